@@ -1,0 +1,7 @@
+packages:
+  - packages/*
+  - examples
+  - test
+
+# The packages name each other as optional peers, which must never be fetched from a registry.
+autoInstallPeers: false

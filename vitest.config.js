@@ -1,0 +1,20 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const packages = fileURLToPath(new URL("packages", import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    // Tests import sources by their public names, so only those that spawn the command need a build.
+    alias: [
+      { find: /^@nodegroups\/(\w+)$/, replacement: `${packages}/$1/src/index.ts` },
+      { find: /^@nodegroups\/(\w+)\/([\w-]+)$/, replacement: `${packages}/$1/src/$2.ts` },
+    ],
+  },
+  test: {
+    include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    setupFiles: ["test/support/loopback-only.mjs"],
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+  },
+});
