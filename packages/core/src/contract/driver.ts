@@ -1,0 +1,220 @@
+import type { NodeGroupsError } from "./errors.js";
+import type { Logger } from "./options.js";
+import type {
+  AutoscalingOptions,
+  Instance,
+  InstanceError,
+  InstanceStatus,
+  NodeTemplate,
+  V1NodeLike,
+} from "./provider.js";
+
+/** A spec, trimmed and without the quotes that a YAML `args` list leaves in. */
+export type Spec = NamedSpec | DiscoverySpec;
+
+export interface NamedSpec {
+  readonly type: "nodes";
+  readonly text: string;
+  readonly min: number;
+  readonly max: number;
+  readonly name: string;
+}
+
+export interface DiscoverySpec {
+  readonly type: "discovery";
+  readonly text: string;
+}
+
+/** Sends one request, without retrying, and rejects with a `NodeGroupsError`. */
+export type Send<T> = (signal: AbortSignal) => Promise<T>;
+
+/**
+ * Every request goes through here, which bounds concurrency, paces, sets time limits and retries
+ * reads. One object serves one whole refresh or write, so it can key a `WeakMap` of shared replies.
+ * Never start a request inside another one's `send`. `operation` is a fixed name, fit for a metric.
+ */
+export interface Call {
+  readonly logger: Logger;
+  read<T>(
+    operation: string,
+    send: Send<T>,
+    options?: { readonly timeoutMs?: number; readonly retry?: boolean },
+  ): Promise<T>;
+  /** Reads every page, each as its own request. A listing that never ends is an error. */
+  pages<T>(
+    operation: string,
+    send: (
+      page: string | undefined,
+      signal: AbortSignal,
+    ) => Promise<{ readonly items: readonly T[]; readonly next?: string | undefined }>,
+  ): Promise<T[]>;
+  /** Sends once. `send` throws `outcome-unknown` if the cloud may have acted. */
+  write<T>(operation: string, send: Send<T>): Promise<T>;
+}
+
+export interface Match {
+  readonly min: number;
+  readonly max: number;
+  readonly matchedBy: string;
+  /** In words, such as `spec` or `tags min and max`. */
+  readonly boundsFrom: string;
+}
+
+/** Why a candidate is left out. The reason names the tag or state responsible. */
+export interface Exclusion {
+  readonly code: string;
+  readonly reason: string;
+}
+
+/**
+ * A candidate group, as plain JSON that holds no secret. A driver adds what it needs later.
+ * Core rereads the members whenever any of it differs from the previous listing.
+ */
+export interface DriverGroup {
+  /** Unique within the cloud, and the same however the cloud spells it. */
+  readonly key: string;
+  readonly id: string;
+  readonly name: string;
+  /** What `min:max:name`, `allowWrites` and overrides may call it besides its id, in any case. */
+  readonly aliases: readonly string[];
+  readonly kind: string;
+  /** The size that the cloud is aiming for. Ignored unless `growth` is `size`. */
+  readonly size: number;
+  readonly etag?: string | undefined;
+  /** By `setSize`, one VM at a time by `create`, or not at all. Without a size, members count. */
+  readonly growth: "size" | "create" | "none";
+  /** How many members one `remove` takes. Default: 1. */
+  readonly removeBatch?: number | undefined;
+  /** The cloud does a `setSize` or `remove` once however often its `token` is sent. */
+  readonly retryTokens?: boolean | undefined;
+  readonly instanceType?: string | undefined;
+  readonly zones?: readonly string[] | undefined;
+  readonly spot?: boolean | undefined;
+  readonly autoscalingOptions?: AutoscalingOptions | undefined;
+  /** What the discovery specs make of it. Core matches `min:max:name` specs itself. */
+  readonly discovered?: Match | Exclusion | undefined;
+  /** It cannot be a group whatever the specs say, such as a terminated pool. */
+  readonly unusable?: Exclusion | undefined;
+  /** `allowWrites` lifts this. */
+  readonly readOnlyReason?: string | undefined;
+}
+
+/** One place that was searched, under a name that stays the same. It is complete or failed. */
+export type Scope<G extends DriverGroup> =
+  | {
+      readonly scope: string;
+      /** Every candidate, matched or not. */
+      readonly groups: readonly G[];
+      /** By VM key: the candidate that a VM belongs to, or why there is none. Explains lookups. */
+      readonly vms?: ReadonlyMap<string, { readonly groupKey: string } | NoGroup> | undefined;
+      /** Set when `groups` is known to be only a part, such as a truncated export. */
+      readonly error?: NodeGroupsError | undefined;
+    }
+  | { readonly scope: string; readonly groups?: undefined; readonly error: NodeGroupsError };
+
+export interface NoGroup {
+  readonly reason: string;
+  readonly message: string;
+}
+
+export interface Identity {
+  /** The same for every spelling of the VM's providerID. */
+  readonly key: string;
+  /** The usual spelling. */
+  readonly id: string;
+  /** The group that the id or the Node's marks name, if they do. */
+  readonly groupKey?: string | undefined;
+}
+
+/** A VM that exists. Leave out those that the cloud lists as already deleted. */
+export interface Member {
+  readonly key: string;
+  readonly id: string;
+  /** Tells apart VMs that had the same id at different times. */
+  readonly uid?: string | undefined;
+  readonly name?: string | undefined;
+  readonly createdAt?: string | undefined;
+  readonly state: Instance["state"];
+  /**
+   * It never came up. Set this only if its power state was read and it does not run, since an
+   * autoscaler deletes such a VM undrained. `true` takes the cause from the failed operation.
+   */
+  readonly failed?: InstanceError | true | undefined;
+}
+
+/** The cloud's word that the group's latest launch failed. */
+export interface LaunchFailure {
+  readonly error: InstanceError;
+  /** Tells this failure from a later one. One seen before a scale-up is not blamed on it. */
+  readonly id?: string | undefined;
+  /** How many requested VMs it accounts for, where the cloud lists them one by one. */
+  readonly count?: number | undefined;
+}
+
+export interface Reading<G extends DriverGroup> {
+  /** Its size must be no newer than `members`: read the size first. */
+  readonly group: G;
+  /** Undefined when the source does not list them. */
+  readonly members: readonly Member[] | undefined;
+  /** The cloud is working on the group, so VMs may still appear or the size may still move. */
+  readonly launching: boolean;
+  /** Look for one when the group is short, and on every fresh read. */
+  readonly failure?: LaunchFailure | undefined;
+}
+
+export type Outcome =
+  | { readonly status: "running" | "succeeded" }
+  /** A later write cancelled it. The work may or may not have happened. */
+  | { readonly status: "superseded" }
+  | { readonly status: "failed"; readonly error: InstanceError };
+
+/** A write that the cloud accepted. Refreshes poll it, so there are no timers. */
+export interface Operation {
+  /** The group's ETag after the write, if the reply had one. */
+  readonly etag?: string | undefined;
+  /** Absent when there is nothing to follow. Read with `retry: false`. */
+  poll?(call: Call): Promise<Outcome>;
+}
+
+/** Translates for one cloud. Core decides what to write and when; writes never retry. */
+export interface CloudDriver<G extends DriverGroup = DriverGroup> {
+  readonly cloud: string;
+  /** Listing is free, as for an export, so core lists even when no spec names this cloud. */
+  readonly offline?: boolean;
+  /** Whether the spec is in this cloud's syntax. Throws `invalid-config` if so but malformed. */
+  claims(spec: Spec): boolean;
+  /** No I/O. Undefined for another cloud's node; `NoGroup` for one of ours that is no VM to manage. */
+  identify(node: V1NodeLike): Identity | NoGroup | undefined;
+  list(specs: readonly Spec[], call: Call): Promise<readonly Scope<G>[]>;
+  /**
+   * Without `fresh`, `group` was just listed under this `call` and may be taken as it is. With it,
+   * everything is read again: size, tags, owner and members.
+   */
+  read(
+    group: G,
+    options: { readonly specs: readonly Spec[]; readonly fresh: boolean },
+    call: Call,
+  ): Promise<Reading<G>>;
+  template(group: G, call: Call): Promise<NodeTemplate>;
+  /** `missing` is a sure "no such VM" that could still be lag; `gone` is one seen terminated. */
+  status(vm: Identity, call: Call): Promise<InstanceStatus | "missing">;
+  /** Throws `conflict` with status 412 when the ETag is stale. */
+  setSize(
+    group: G,
+    to: { readonly size: number; readonly etag: string | undefined; readonly token: string },
+    call: Call,
+  ): Promise<Operation>;
+  /** The same token (a UUID) must mean the same VM. With `resend`, finding it there is success. */
+  create?(
+    group: G,
+    request: { readonly token: string; readonly resend: boolean },
+    call: Call,
+  ): Promise<Operation & { readonly member: Member }>;
+  /** Removes exactly these, and has the cloud lower the size by as many. */
+  remove(
+    group: G,
+    request: { readonly members: readonly Member[]; readonly token: string },
+    call: Call,
+  ): Promise<Operation>;
+  powerOff?(vm: Identity, call: Call): Promise<Operation>;
+}

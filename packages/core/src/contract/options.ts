@@ -1,0 +1,65 @@
+import type { CloudDriver } from "./driver.js";
+import type { ErrorCode } from "./errors.js";
+import type { InstanceError, NodeTemplate } from "./provider.js";
+
+type Log = (fields: Record<string, unknown>, message: string) => void;
+
+/** A pino logger fits. */
+export interface Logger {
+  readonly debug: Log;
+  readonly info: Log;
+  readonly warn: Log;
+  readonly error: Log;
+}
+
+/** What the provider did, for metrics and audit. `type` may gain values. */
+export type ProviderEvent =
+  | {
+      /** One request to a cloud ended. Each retry is its own event. */
+      readonly type: "call";
+      readonly cloud: string;
+      readonly operation: string;
+      readonly result: "ok" | ErrorCode;
+      readonly durationMs: number;
+    }
+  | {
+      /** A write was accepted, or would have been sent but for `dryRun`. */
+      readonly type: "write";
+      readonly cloud: string;
+      readonly group?: string;
+      readonly action: "set-size" | "create" | "remove" | "power-off";
+      readonly size?: number;
+      readonly instances?: readonly string[];
+      readonly description: string;
+      readonly dryRun: boolean;
+    }
+  | {
+      /** A scale-up was refused for lack of resources, or failed after it was accepted. */
+      readonly type: "scale-up-failed";
+      readonly cloud: string;
+      readonly group: string;
+      readonly nodes: number;
+      readonly error: InstanceError;
+    };
+
+export interface ProviderOptions {
+  readonly clouds: readonly CloudDriver[];
+  /** Groups by name, as `min:max:name`. Not together with `autoDiscovery`. */
+  readonly nodes?: readonly string[] | undefined;
+  /** Groups by tag, in each cloud's own syntax. */
+  readonly autoDiscovery?: readonly string[] | undefined;
+  /** Names or ids of read-only groups that may be written all the same. */
+  readonly allowWrites?: readonly string[] | undefined;
+  /** Check and log each write, but send none. */
+  readonly dryRun?: boolean | undefined;
+  /** How long a cloud's reads may lag behind its writes. Default: 2 minutes. */
+  readonly settleTimeMs?: number | undefined;
+  /** Reads in flight at once, for each cloud. Default: 16. */
+  readonly concurrency?: number | undefined;
+  /** The time limit of one request, and for starting its retries. Default: 20 seconds. */
+  readonly requestTimeoutMs?: number | undefined;
+  /** By group name or id. Labels and resources are merged in; `taints` replaces the list. */
+  readonly templateOverrides?: Readonly<Record<string, Partial<NodeTemplate>>> | undefined;
+  readonly logger?: Logger | undefined;
+  readonly onEvent?: ((event: ProviderEvent) => void) | undefined;
+}

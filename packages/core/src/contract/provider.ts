@@ -1,0 +1,165 @@
+import type { ErrorCode } from "./errors.js";
+
+export interface CallOptions {
+  /** Cancels reads, and drops a write that was not yet sent. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** The parts of a Kubernetes Node that identify its VM. A `V1Node` fits. */
+export interface V1NodeLike {
+  readonly metadata?: {
+    readonly name?: string;
+    readonly labels?: Readonly<Record<string, string>>;
+    readonly annotations?: Readonly<Record<string, string>>;
+    readonly creationTimestamp?: Date | string;
+  };
+  readonly spec?: { readonly providerID?: string };
+}
+
+/** A providerID, or a Node as the Kubernetes client returns it. */
+export type NodeRef = string | V1NodeLike;
+
+export type InstanceStatus = "running" | "stopped" | "gone" | "unmanaged";
+
+export interface InstanceError {
+  /** The cloud's own code. */
+  readonly code: string;
+  readonly message: string;
+  /** Quota or capacity ran out, so another group may do better. */
+  readonly outOfResources: boolean;
+}
+
+/** A VM, or a placeholder for one that was requested and does not exist. */
+export interface Instance {
+  /** The usual spelling of its providerID. Match Nodes with `resolve()`, not by comparing this. */
+  readonly id: string;
+  readonly name?: string;
+  readonly createdAt?: string;
+  readonly state: "creating" | "running" | "stopped" | "deleting";
+  /** Set only on a `creating` instance that the cloud failed to deliver. */
+  readonly error?: InstanceError;
+}
+
+export interface Taint {
+  readonly key: string;
+  readonly value?: string;
+  readonly effect: "NoSchedule" | "PreferNoSchedule" | "NoExecute";
+}
+
+/** What a new node of a group will look like. Quantities are strings, such as `16Gi`. */
+export interface NodeTemplate {
+  readonly labels: Readonly<Record<string, string>>;
+  readonly taints: readonly Taint[];
+  readonly capacity: Readonly<Record<string, string>>;
+  readonly allocatable: Readonly<Record<string, string>>;
+}
+
+/** A group's overrides of the autoscaler's defaults. */
+export interface AutoscalingOptions {
+  readonly scaleDownUtilizationThreshold?: number;
+  readonly scaleDownGpuUtilizationThreshold?: number;
+  readonly scaleDownUnneededTimeMs?: number;
+  readonly scaleDownUnreadyTimeMs?: number;
+  readonly maxNodeProvisionTimeMs?: number;
+}
+
+/** A live handle: it stays valid across refreshes. Writes resolve once the cloud accepts them. */
+export interface NodeGroup {
+  readonly id: string;
+  readonly name: string;
+  readonly cloud: string;
+  readonly kind: string;
+  readonly minSize: number;
+  readonly maxSize: number;
+  readonly instanceType: string | undefined;
+  readonly zones: readonly string[];
+  readonly spot: boolean;
+  /** Why writes are refused, if they are. */
+  readonly readOnlyReason: string | undefined;
+  /** The last refresh could not read the group, so this is its last good state. */
+  readonly stale: boolean;
+  readonly autoscalingOptions: AutoscalingOptions | undefined;
+  targetSize(): number;
+  instances(): readonly Instance[];
+  /** Asks for `delta` more nodes. */
+  increaseSize(delta: number, options?: CallOptions): Promise<void>;
+  /** Withdraws unmet capacity; `delta` is negative. It never removes a VM. */
+  decreaseTargetSize(
+    delta: number,
+    options?: CallOptions & {
+      /** Lower only the reported target, with no cloud call. A later refresh sends the write. */
+      readonly defer?: boolean;
+    },
+  ): Promise<void>;
+  /** Removes exactly these nodes and lowers the target. It does not drain them. */
+  deleteNodes(
+    nodes: readonly NodeRef[],
+    options?: CallOptions & { readonly ignoreMinSize?: boolean },
+  ): Promise<void>;
+  template(options?: CallOptions): Promise<NodeTemplate>;
+}
+
+export type Resolution =
+  | { readonly group: NodeGroup; readonly instance?: Instance }
+  | { readonly group?: undefined; readonly reason: string; readonly message: string };
+
+/** Plain JSON. */
+export interface DiscoveryReport {
+  /** Everything that the specs ask for was read. */
+  readonly complete: boolean;
+  readonly groups: readonly {
+    readonly id: string;
+    readonly name: string;
+    readonly cloud: string;
+    readonly kind: string;
+    readonly minSize: number;
+    readonly maxSize: number;
+    readonly targetSize: number;
+    readonly instances: readonly Instance[];
+    /** The source did not list the group's members, so `instances` is empty. */
+    readonly membersUnknown?: true;
+    /** The spec that selected the group. */
+    readonly matchedBy: string;
+    /** Where the bounds came from, in words. */
+    readonly boundsFrom: string;
+    readonly readOnlyReason?: string;
+    readonly stale: boolean;
+  }[];
+  /** Every candidate that was left out. */
+  readonly ignored: readonly {
+    readonly id: string;
+    readonly name: string;
+    readonly cloud: string;
+    readonly code: string;
+    readonly reason: string;
+  }[];
+  /** Each scope that was listed, so that a wrong compartment or resource group shows. */
+  readonly searched: readonly {
+    readonly scope: string;
+    readonly seen: number;
+    readonly matched: number;
+  }[];
+  /** What could not be read, and writes that failed late. */
+  readonly problems: readonly {
+    readonly scope: string;
+    readonly code: ErrorCode;
+    readonly message: string;
+    /** How long the cloud asked to be left alone. */
+    readonly retryAfterMs?: number;
+  }[];
+}
+
+/** Synchronous methods read memory, and throw `not-ready` until the first refresh has ended. */
+export interface NodeGroupProvider {
+  /** Lists the groups and rereads those that need it. Cloud failures go into `problems`. */
+  refresh(options?: CallOptions & { readonly full?: boolean }): Promise<DiscoveryReport>;
+  nodeGroups(): readonly NodeGroup[];
+  nodeGroupForNode(node: NodeRef): NodeGroup | undefined;
+  /** A node's group and instance, or why it has none. */
+  resolve(node: NodeRef): Resolution;
+  /** Asks the cloud about any VM, in a group or not. Throws rather than guess `gone`. */
+  instanceStatus(node: NodeRef, options?: CallOptions): Promise<InstanceStatus>;
+  powerOff(node: NodeRef, options?: CallOptions): Promise<void>;
+  /** Cancels reads, drops writes not yet sent and waits for those in flight. */
+  close(): Promise<void>;
+}

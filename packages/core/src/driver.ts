@@ -1,0 +1,17 @@
+/**
+ * For writing a cloud driver. Unstable: outside the compatibility promise.
+ * @module
+ */
+export { Cache } from "./calls/cache.js";
+export { codeForStatus, parseRetryAfter, readError, transportError } from "./calls/failures.js";
+export type * from "./contract/driver.js";
+export { isPlaceholderId } from "./ledger/placeholder-ids.js";
+export { parseCount, parseDuration } from "./parse/numbers.js";
+export { isRecord, nearest, plural, printable, quote, unquote } from "./parse/text.js";
+export { buildTemplate, type TemplateParts } from "./templates/build.js";
+export {
+  type KubeletSettings,
+  parseKubeletArgs,
+  parsePairs,
+  parseTaint,
+} from "./templates/kubelet.js";

@@ -1,0 +1,5 @@
+export { type ErrorCode, NodeGroupsError } from "./contract/errors.js";
+export type * from "./contract/options.js";
+export type * from "./contract/provider.js";
+export type * from "./contract/termination.js";
+export { parseQuantity } from "./parse/numbers.js";

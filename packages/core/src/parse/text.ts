@@ -1,0 +1,42 @@
+import { closest } from "fastest-levenshtein";
+
+// Control characters, line separators and the marks that reorder text.
+const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
+const LONGEST_QUOTE = 300;
+
+/** One line that cannot steer a terminal or forge a log entry. */
+export function printable(text: string): string {
+  return text
+    .replace(/\r?\n/g, " ")
+    .replace(UNPRINTABLE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Someone else's text, fit to stand in a message. */
+export function quote(text: string): string {
+  const cut = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+  return `"${printable(cut)}"`;
+}
+
+/** Trims, and drops the quotes that a YAML `args` list leaves around a value. */
+export function unquote(text: string): string {
+  let rest = text.trim();
+  while (rest.length > 1 && /^["']/.test(rest) && rest.at(-1) === rest[0]) {
+    rest = rest.slice(1, -1).trim();
+  }
+  return rest;
+}
+
+/** The choice that a misspelt word most likely meant. */
+export function nearest(word: string, choices: readonly string[]): string | undefined {
+  if (choices.length === 0) return undefined;
+  const lower = choices.map((choice) => choice.toLowerCase());
+  return choices[lower.indexOf(closest(word.slice(0, LONGEST_QUOTE).toLowerCase(), lower))];
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
