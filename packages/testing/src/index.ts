@@ -1,1 +1,4 @@
-export {};
+export type * from "./azure/types.js";
+export type * from "./engine/types.js";
+export type * from "./http/types.js";
+export type * from "./oci/types.js";

@@ -1,0 +1,64 @@
+import type { GroupOptions, Json, SimulatedGroup, SimulatedVm, Tags } from "../engine/types.js";
+import type { Simulator, SimulatorOptions } from "../http/types.js";
+
+export type AzureKind = "vmss-uniform" | "vmss-flexible" | "availability-set" | "standalone";
+
+/** A standalone pool is VMs that carry `tags` and `poolName`, so an empty one cannot be seen. */
+export interface AzureGroupOptions extends GroupOptions {
+  /** Default: `vmss-uniform`. */
+  readonly kind?: AzureKind;
+  /** Default: the first. */
+  readonly resourceGroup?: string;
+  /** Default: `Standard_D2s_v3`. */
+  readonly vmSize?: string;
+  readonly zones?: readonly string[];
+  readonly spot?: boolean;
+  /** Further tags on the VMs that it starts with or launches. */
+  readonly vmTags?: Tags;
+}
+
+/** A VM in no group. */
+export interface AzureVmOptions {
+  readonly name: string;
+  readonly resourceGroup?: string;
+  readonly tags?: Tags;
+  readonly body?: Json;
+}
+
+export interface AzureSku {
+  readonly name: string;
+  /** As Azure names them: `vCPUs`, `vCPUsAvailable`, `MemoryGB`, `GPUs`, `CpuArchitectureType`. */
+  readonly capabilities: Readonly<Record<string, string>>;
+}
+
+export interface AzureSimulatorOptions extends SimulatorOptions {
+  readonly subscriptionId?: string;
+  /** Default: `["nodes"]`. A group or VM that names another one creates it. */
+  readonly resourceGroups?: readonly string[];
+  /** Default: `eastus2`. */
+  readonly location?: string;
+  readonly groups?: readonly AzureGroupOptions[];
+  readonly vms?: readonly AzureVmOptions[];
+  /** Besides a few common sizes. */
+  readonly skus?: readonly AzureSku[];
+  /** Enforce the token buckets of ARM and Compute. Default: false. */
+  readonly throttle?: boolean;
+  /** Upper-case resource groups and availability sets in the ids of some replies. Default: true. */
+  readonly varyCase?: boolean;
+}
+
+export interface AzureSimulator extends Simulator {
+  /** For `azure(options)`. */
+  readonly options: {
+    readonly subscriptionId: string;
+    readonly resourceGroups: string[];
+    readonly credential: { getToken(): Promise<{ token: string; expiresOnTimestamp: number }> };
+    readonly endpoint: string;
+  };
+  addGroup(options: AzureGroupOptions): SimulatedGroup;
+  addVm(options: AzureVmOptions): SimulatedVm;
+  /** A body for `vmTemplates`, which names no group. */
+  vmTemplate(): { location: string; properties: Record<string, unknown> };
+  /** The NICs and disks of the VMs that clients created. `attached` is false for one left behind. */
+  resources(): { id: string; type: "nic" | "os-disk" | "data-disk"; attached: boolean }[];
+}

@@ -1,0 +1,59 @@
+import type { GroupOptions, Json, SimulatedGroup, SimulatedVm } from "../engine/types.js";
+import type { Simulator, SimulatorOptions } from "../http/types.js";
+
+export type OciKind = "node-pool" | "instance-pool";
+
+/** `tags` are the freeform tags. */
+export interface OciGroupOptions extends GroupOptions {
+  /** Default: `node-pool`. */
+  readonly kind?: OciKind;
+  /** Its OCID. Default: one made from the name. */
+  readonly id?: string;
+  readonly compartmentId?: string;
+  readonly clusterId?: string;
+  readonly definedTags?: Readonly<Record<string, Json>>;
+  /** Default: `VM.Standard.E4.Flex`. */
+  readonly shape?: string;
+  /** Default for a flexible shape: 2 OCPUs and 16 GB. */
+  readonly shapeConfig?: Json;
+  /** Merged into the `launchDetails` of an instance pool's configuration. */
+  readonly launchDetails?: Json;
+}
+
+export interface OciShape {
+  readonly shape: string;
+  readonly ocpus: number;
+  readonly memoryInGBs: number;
+  readonly gpus?: number;
+  readonly gpuDescription?: string;
+  readonly isFlexible?: boolean;
+}
+
+export interface OciSimulatorOptions extends SimulatorOptions {
+  readonly compartmentId?: string;
+  readonly clusterId?: string;
+  readonly groups?: readonly OciGroupOptions[];
+  /** Besides a few common shapes. */
+  readonly shapes?: readonly OciShape[];
+  /** Calls beyond this rate get 429. Default: no limit. */
+  readonly callsPerSecond?: number;
+}
+
+export interface OciSimulator extends Simulator {
+  /** For `oci(options)`. */
+  readonly options: {
+    readonly auth: {
+      getKeyId(): Promise<string>;
+      getPrivateKey(): string;
+      getPassphrase(): string | null;
+    };
+    readonly region: string;
+    readonly endpoints: { readonly containerEngine: string; readonly compute: string };
+  };
+  /** Where groups are unless they say otherwise. */
+  readonly compartmentId: string;
+  readonly clusterId: string;
+  addGroup(options: OciGroupOptions): SimulatedGroup;
+  /** An instance in no pool. */
+  addVm(options: { readonly name: string; readonly body?: Json }): SimulatedVm;
+}
