@@ -1,0 +1,73 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import { parseDuration } from "@nodegroups/core/driver";
+import type { Command, OptionValues } from "commander";
+import type { CommandDefinition, Context, ExitStatus, Io } from "./command.js";
+import { describeFailure, inert } from "./failure.js";
+import { DurationOption } from "./flags/values.js";
+import { layOut } from "./output/layout.js";
+import { jsonLogger, plainLogger } from "./output/logger.js";
+import { Progress } from "./output/progress.js";
+import { Screen } from "./output/screen.js";
+
+/** A longer delay overflows Node's timers, which then fire at once. */
+const LONGEST_DURATION_MS = 2 ** 31 - 1;
+
+/** Runs a command's action, reports its failure and closes what it opened. */
+export async function invoke(
+  definition: CommandDefinition,
+  command: Command,
+  io: Io,
+): Promise<ExitStatus> {
+  const flags = withDurations(command);
+  const progress = new Progress(io.stderr, io.env);
+  const logger = definition.longRunning
+    ? await jsonLogger(io.stderr, flags.logLevel)
+    : plainLogger(new Screen(io.stderr, io.env), progress, flags.logLevel);
+  const closers: (() => unknown)[] = [];
+  const context: Context = {
+    env: io.env,
+    signal: io.signal,
+    logger,
+    progress,
+    defer: (close) => closers.unshift(close),
+    print(json, render) {
+      progress.stop();
+      const text =
+        flags.output === "json"
+          ? inert(JSON.stringify(json, undefined, 2))
+          : layOut(render(), new Screen(io.stdout, io.env));
+      if (text) io.stdout.write(`${text}\n`);
+    },
+  };
+
+  try {
+    const { run } = await definition.action();
+    return await run(context, flags as never, command.args as never);
+  } catch (error) {
+    const { status, message, fields } = describeFailure(error, io.signal);
+    logger.error(fields, message);
+    if (error instanceof Error && !(error instanceof NodeGroupsError)) {
+      logger.debug({ stack: error.stack }, "Where it failed");
+    }
+    return status;
+  } finally {
+    progress.stop();
+    for (const close of closers) await close();
+  }
+}
+
+/** Durations are parsed here and not by commander, so that `--help` need not load core. */
+function withDurations(command: Command): OptionValues {
+  const flags = { ...command.opts() };
+  for (const option of command.options) {
+    const name = option.attributeName();
+    if (!(option instanceof DurationOption) || typeof flags[name] !== "string") continue;
+    try {
+      flags[name] = Math.ceil(parseDuration(flags[name]));
+      if (flags[name] > LONGEST_DURATION_MS) throw new RangeError("the longest allowed is 596h.");
+    } catch (error) {
+      throw new NodeGroupsError("invalid-argument", `${option.long}: ${(error as Error).message}`);
+    }
+  }
+  return flags;
+}

@@ -1,0 +1,53 @@
+import { Command, CommanderError } from "commander";
+import type { CommandDefinition, ExitStatus, Io } from "./command.js";
+import { commands } from "./commands/index.js";
+import { describeFailure, inert } from "./failure.js";
+import { logLevelOption } from "./flags/common.js";
+
+const VERSION = "0.1.0";
+
+type Invoke = (definition: CommandDefinition, command: Command) => Promise<void>;
+
+export function createProgram(io: Pick<Io, "stdout" | "stderr">, invoke: Invoke): Command {
+  const program = new Command("nodegroups")
+    .description("Find, scale and safely shrink Kubernetes node groups on Azure and OCI.")
+    .version(VERSION)
+    .exitOverride()
+    .showHelpAfterError("Add --help to see the usage.")
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => io.stderr.write(text),
+      outputError: (text, write) => write(inert(text)),
+    })
+    .addHelpText("after", "\nTry it without a cloud:\n  nodegroups discover --demo");
+
+  for (const definition of commands) {
+    const { usage, summary, details, examples } = definition;
+    const command = program
+      .command(usage)
+      .summary(summary)
+      .description(details ? `${summary}. ${details}` : `${summary}.`)
+      .action(() => invoke(definition, command));
+    for (const option of [...definition.options(), logLevelOption()]) command.addOption(option);
+    if (examples) command.addHelpText("after", ["\nExamples:", ...examples].join("\n  "));
+  }
+  return program;
+}
+
+/** Runs one command line to its end. It never throws, and never exits the process. */
+export async function runProgram(argv: readonly string[], io: Io): Promise<ExitStatus> {
+  let status: ExitStatus = 0;
+  const program = createProgram(io, async (definition, command) => {
+    const { invoke } = await import("./invoke.js");
+    status = await invoke(definition, command, io);
+  });
+  try {
+    await program.parseAsync(argv, { from: "user" });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    const failure = describeFailure(error, io.signal);
+    io.stderr.write(`error: ${inert(failure.message)}\n`);
+    return failure.status;
+  }
+}

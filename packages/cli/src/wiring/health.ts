@@ -1,0 +1,63 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { NodeGroupsError } from "@nodegroups/core";
+import { quote } from "@nodegroups/core/driver";
+import { collectDefaultMetrics, Registry } from "prom-client";
+import type { Context } from "../command.js";
+
+export interface Health {
+  /** The command's own metrics. The process's are added. */
+  readonly registry: Registry;
+  readonly ready: () => boolean;
+  /** Default: alive for as long as it answers. */
+  readonly live?: () => boolean;
+}
+
+/** Serves /healthz, /readyz and /metrics until the command ends, if there is an address. */
+export async function serveHealth(
+  context: Context,
+  address: string | undefined,
+  { registry, ready, live = () => true }: Health,
+): Promise<void> {
+  if (address === undefined) return;
+  const where = parseAddress(address);
+  const processMetrics = new Registry();
+  collectDefaultMetrics({ register: processMetrics });
+
+  async function answer(path: string | undefined): Promise<[status: number, body: string]> {
+    if (path === "/healthz") return live() ? [200, "ok\n"] : [503, "not alive\n"];
+    if (path === "/readyz") return ready() ? [200, "ok\n"] : [503, "not ready\n"];
+    if (path === "/metrics") {
+      return [200, await Registry.merge([registry, processMetrics]).metrics()];
+    }
+    return [404, "Try /healthz, /readyz or /metrics.\n"];
+  }
+
+  const server = createServer(async (request, response) => {
+    const [status, body] = await answer(request.url?.split("?")[0]).catch((error: Error) => {
+      context.logger.error({}, `A health request failed: ${error.message}`);
+      return [500, "failed\n"] as const;
+    });
+    response.writeHead(status, { "content-type": registry.contentType }).end(body);
+  });
+  await once(server.listen(where), "listening").catch(({ code }: NodeJS.ErrnoException) => {
+    throw new NodeGroupsError(
+      "invalid-config",
+      `Cannot listen on --health-address ${quote(address)} (${code}). Choose another address.`,
+    );
+  });
+  context.defer(() => server.close().closeAllConnections());
+  const { port } = server.address() as AddressInfo;
+  context.logger.info({ port }, "Serving health and metrics");
+}
+
+/** As in Go, `:8085` is every interface. */
+function parseAddress(address: string): { host: string | undefined; port: number } {
+  const [, bracketed, plain, port] = /^(?:\[(.+)\]|([^:]*)):(\d+)$/.exec(address.trim()) ?? [];
+  if (Number(port) <= 65535) return { host: bracketed || plain || undefined, port: Number(port) };
+  throw new NodeGroupsError(
+    "invalid-config",
+    `--health-address ${quote(address)} is not an address. Write it like :8085 or 127.0.0.1:8085.`,
+  );
+}
