@@ -1,8 +1,13 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
+import { addAbortSignal, type Readable } from "node:stream";
 import { NodeGroupsError } from "../contract/errors.js";
+import type { CallOptions } from "../contract/provider.js";
 
 const MIB = 1024 * 1024;
+/** Just under the longest string that Node can hold. */
 const LARGEST_FILE = 480 * MIB;
 
 const CAUSES: Readonly<Record<string, string>> = {
@@ -12,48 +17,89 @@ const CAUSES: Readonly<Record<string, string>> = {
   EACCES: "permission was denied. Check its owner and mode",
 };
 
+/** It can be read only once, and more than one reader may ask for it. */
+let standardInput: Promise<string> | undefined;
+
 /** What messages call the input at this path. */
 export function inputName(path: string): string {
   return path === "-" ? "standard input" : path;
 }
 
 /** A file's text with `\n` line ends. `-` is standard input. Throws `invalid-config`. */
-export async function readText(path: string): Promise<string> {
-  const name = inputName(path);
+export async function readText(path: string, { signal }: CallOptions = {}): Promise<string> {
+  if (path === "-") {
+    standardInput ??= readStream(async () => process.stdin, inputName(path), signal);
+    return standardInput;
+  }
+  // Such a path is a file's contents given by mistake, so it is not repeated.
+  if (/^\s*\{\s*"|\n/.test(path)) {
+    throw new NodeGroupsError(
+      "invalid-config",
+      "A file's contents were given in place of its path. Save them to a file, and name that.",
+    );
+  }
+  return readStream(() => openFile(path), path || '""', signal);
+}
+
+async function openFile(path: string): Promise<Readable> {
+  const expanded = path.replace(/^~(?=[\\/])/, homedir);
+  checkSize((await stat(expanded)).size, path);
+  return createReadStream(expanded, { highWaterMark: MIB });
+}
+
+async function readStream(
+  open: () => Promise<Readable>,
+  name: string,
+  signal: AbortSignal | undefined,
+): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   try {
-    const stream =
-      path === "-"
-        ? process.stdin
-        : createReadStream(path.replace(/^~(?=[\\/])/, homedir), { highWaterMark: MIB });
+    const stream = await open();
+    if (signal) addAbortSignal(signal, stream);
     for await (const chunk of stream as AsyncIterable<Buffer>) {
       size += chunk.length;
-      if (size > LARGEST_FILE) break;
+      checkSize(size, name);
       chunks.push(chunk);
     }
   } catch (error) {
+    if (error instanceof NodeGroupsError) throw error;
+    signal?.throwIfAborted();
     const code = (error as NodeJS.ErrnoException).code ?? "unknown error";
     throw new NodeGroupsError("invalid-config", `Cannot read ${name}: ${CAUSES[code] ?? code}.`);
-  }
-  if (size > LARGEST_FILE) {
-    throw new NodeGroupsError(
-      "invalid-config",
-      `${name} is larger than the limit of ${LARGEST_FILE / MIB} MiB. Split it, or export less.`,
-    );
   }
   return decodeText(Buffer.concat(chunks), name);
 }
 
-/** UTF-8 or UTF-16, with or without a byte-order mark. */
+function checkSize(size: number, name: string): void {
+  if (size <= LARGEST_FILE) return;
+  throw new NodeGroupsError(
+    "invalid-config",
+    `${name} is larger than the limit of ${LARGEST_FILE / MIB} MiB. Split it, or export less.`,
+  );
+}
+
+/** UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252. */
 export function decodeText(bytes: Uint8Array, name: string): string {
-  const [first, second] = bytes;
-  let encoding = "utf-8";
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) encoding = "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) encoding = "utf-16be";
-  const text = new TextDecoder(encoding).decode(bytes);
+  const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   if (text.includes("\0")) {
-    throw new NodeGroupsError("invalid-config", `${name} is not text. Save it as UTF-8 or UTF-16.`);
+    throw new NodeGroupsError(
+      "invalid-config",
+      `${name} is not text. Unpack it if it is compressed, or save it as UTF-8.`,
+    );
   }
-  return text.replace(/\r\n?/g, "\n");
+  // Files joined end to end keep each one's mark.
+  return text.replace(/\r\n?/g, "\n").replaceAll("\ufeff", "");
+}
+
+function decode(bytes: Buffer): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) {
+    return bytes.toString("utf16le");
+  }
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) {
+    const pairs = Buffer.from(bytes.subarray(0, bytes.length - (bytes.length % 2)));
+    return pairs.swap16().toString("utf16le");
+  }
+  return isUtf8(bytes) ? bytes.toString() : new TextDecoder("windows-1252").decode(bytes);
 }
