@@ -1,1 +1,1 @@
-export {};
+export type { Cluster } from "./api/cluster.js";

@@ -1,0 +1,87 @@
+import { type CallOptions, NodeGroupsError } from "@nodegroups/core";
+import { quote } from "@nodegroups/core/driver";
+import { type Client, isTransient, retryDelayMs } from "./client.js";
+import type { Condition, Node, NodeTaint } from "./objects.js";
+import { pause } from "./waiting.js";
+
+const PATCH_ATTEMPTS = 6;
+
+/** A JSON merge patch: `null` removes a key, and `taints` replaces the whole list. */
+export interface NodePatch {
+  readonly metadata?: {
+    readonly annotations?: Readonly<Record<string, string | null>>;
+    readonly labels?: Readonly<Record<string, string | null>>;
+  };
+  readonly spec?: {
+    readonly unschedulable?: boolean | null;
+    readonly taints?: readonly NodeTaint[] | null;
+  };
+}
+
+function nodePath(name: string): string {
+  // The name goes into paths and field selectors, so it must be nothing more than a name.
+  if (typeof name !== "string" || !/^[a-z0-9][a-z0-9.-]{0,252}$/.test(name)) {
+    throw new NodeGroupsError(
+      "invalid-argument",
+      `${quote(String(name))} is not a Node name: use lower-case letters, digits, "-" and ".".`,
+    );
+  }
+  return `/api/v1/nodes/${name}`;
+}
+
+/** Throws `not-found` if there is no such Node. */
+export async function getNode(
+  client: Client,
+  name: string,
+  { signal }: CallOptions = {},
+): Promise<Node> {
+  const node = await client.find<Node>(nodePath(name), { signal });
+  if (node?.metadata) return node;
+  throw new NodeGroupsError(
+    "not-found",
+    `The cluster has no Node ${quote(name)}. Check the name and the kubeconfig's context.`,
+    { status: 404 },
+  );
+}
+
+export async function listNodes(
+  client: Client,
+  { labelSelector, signal }: CallOptions & { readonly labelSelector?: string | undefined } = {},
+): Promise<Node[]> {
+  return (await client.list<Node>("/api/v1/nodes", { query: { labelSelector }, signal })).items;
+}
+
+/**
+ * Reads the Node and writes the patch that `change` makes of it, pinned to the UID and
+ * resourceVersion read. After a conflict or a lost reply it reads and asks again, so `change`
+ * must return undefined once there is nothing left to do. `changed` is whether this call wrote.
+ */
+export async function patchNode(
+  client: Client,
+  name: string,
+  change: (node: Node) => NodePatch | undefined | Promise<NodePatch | undefined>,
+  { signal, dryRun }: CallOptions & { readonly dryRun?: boolean } = {},
+): Promise<{ node: Node; changed: boolean }> {
+  let replyLost = false;
+  for (let attempt = 1; ; attempt++) {
+    const node = await getNode(client, name, { signal });
+    const patch = await change(node);
+    if (!patch) return { node, changed: replyLost };
+    const { uid, resourceVersion } = node.metadata;
+    const body = { ...patch, metadata: { ...patch.metadata, uid, resourceVersion } };
+    const options = { body, signal, query: { dryRun: dryRun ? "All" : undefined } };
+    try {
+      return { node: await client.request<Node>("PATCH", nodePath(name), options), changed: true };
+    } catch (error) {
+      if (!(error instanceof NodeGroupsError) || attempt === PATCH_ATTEMPTS) throw error;
+      const { code } = error;
+      if (code !== "conflict" && !isTransient(error)) throw error;
+      replyLost ||= code === "outcome-unknown";
+      if (attempt > 1 || code !== "conflict") await pause(retryDelayMs(error, attempt), signal);
+    }
+  }
+}
+
+export function readyCondition(node: Node): Condition | undefined {
+  return node.status?.conditions?.find((condition) => condition.type === "Ready");
+}

@@ -1,0 +1,67 @@
+// The parts of Kubernetes objects that this package reads, as they are on the wire.
+
+export interface Metadata {
+  readonly name: string;
+  readonly uid: string;
+  readonly resourceVersion: string;
+  readonly creationTimestamp?: string;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+}
+
+export interface NodeTaint {
+  readonly key: string;
+  readonly value?: string;
+  readonly effect: string;
+  readonly timeAdded?: string;
+}
+
+export interface Condition {
+  readonly type: string;
+  readonly status: string;
+  readonly lastHeartbeatTime?: string;
+  readonly lastTransitionTime?: string;
+}
+
+export interface Node {
+  readonly metadata: Metadata;
+  readonly spec?: {
+    readonly providerID?: string;
+    readonly unschedulable?: boolean;
+    readonly taints?: readonly NodeTaint[];
+  };
+  readonly status?: {
+    readonly conditions?: readonly Condition[];
+    readonly nodeInfo?: { readonly bootID?: string };
+  };
+}
+
+export interface Pod {
+  readonly metadata: Metadata & {
+    readonly namespace: string;
+    /** When the grace period ends, not when the deletion was asked for. */
+    readonly deletionTimestamp?: string;
+    readonly deletionGracePeriodSeconds?: number;
+    readonly finalizers?: readonly string[];
+    readonly ownerReferences?: readonly {
+      readonly apiVersion: string;
+      readonly kind: string;
+      readonly name: string;
+      readonly controller?: boolean;
+    }[];
+  };
+  readonly spec?: {
+    readonly terminationGracePeriodSeconds?: number;
+    readonly volumes?: readonly { readonly emptyDir?: object }[];
+  };
+  readonly status?: { readonly phase?: string };
+}
+
+/** The body of a refusal. */
+export interface Status {
+  readonly message?: string;
+  readonly reason?: string;
+  readonly details?: {
+    readonly causes?: readonly { readonly reason?: string; readonly message?: string }[];
+  };
+}

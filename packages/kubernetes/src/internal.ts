@@ -1,0 +1,9 @@
+/**
+ * What the `nodegroups` command needs beyond the public API. Unstable: outside the
+ * compatibility promise.
+ * @module
+ */
+export { Client } from "./api/client.js";
+export { loadKubeconfig } from "./api/kubeconfig.js";
+export { getNode, listNodes } from "./api/nodes.js";
+export type { Node } from "./api/objects.js";
