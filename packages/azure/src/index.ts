@@ -1,1 +1,1 @@
-export {};
+export { type ScheduledEventsOptions, scheduledEvents } from "./scheduled-events.js";

@@ -2,3 +2,4 @@ export type * from "./azure/types.js";
 export type * from "./engine/types.js";
 export type * from "./http/types.js";
 export type * from "./oci/types.js";
+export * from "./scheduled-events.js";
