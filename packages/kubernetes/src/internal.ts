@@ -7,3 +7,4 @@ export { Client } from "./api/client.js";
 export { loadKubeconfig } from "./api/kubeconfig.js";
 export { getNode, listNodes } from "./api/nodes.js";
 export type { Node } from "./api/objects.js";
+export { setCordon } from "./drain/cordon.js";

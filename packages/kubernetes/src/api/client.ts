@@ -92,7 +92,7 @@ export class Client {
     const items: T[] = [];
     let next: string | undefined;
     for (let pages = 0; pages < MOST_PAGES; pages++) {
-      const query = { limit: PAGE_SIZE, ...options.query, continue: next };
+      const query = { ...options.query, limit: options.query?.limit ?? PAGE_SIZE, continue: next };
       const page = await this.request<Page<T>>("GET", path, { ...options, query });
       // Anything else must not pass for an empty list.
       if (page.items !== null && !Array.isArray(page.items)) break;
@@ -204,6 +204,9 @@ export function isTransient(error: unknown): error is NodeGroupsError {
   );
 }
 
-export function retryDelayMs(error: NodeGroupsError, attempt: number): number {
-  return Math.max(Math.min(error.retryAfterMs ?? 0, LONGEST_RETRY_AFTER_MS), backOffMs(attempt));
+export function retryDelayMs(
+  refusal: { readonly retryAfterMs?: number | undefined },
+  attempt: number,
+): number {
+  return Math.max(Math.min(refusal.retryAfterMs ?? 0, LONGEST_RETRY_AFTER_MS), backOffMs(attempt));
 }

@@ -18,6 +18,12 @@ export interface NodePatch {
   };
 }
 
+interface PatchOptions extends CallOptions {
+  /** The server checks the patch and stores nothing. */
+  readonly dryRun?: boolean;
+  readonly fieldManager?: string;
+}
+
 function nodePath(name: string): string {
   // The name goes into paths and field selectors, so it must be nothing more than a name.
   if (typeof name !== "string" || !/^[a-z0-9][a-z0-9.-]{0,252}$/.test(name)) {
@@ -60,7 +66,7 @@ export async function patchNode(
   client: Client,
   name: string,
   change: (node: Node) => NodePatch | undefined | Promise<NodePatch | undefined>,
-  { signal, dryRun }: CallOptions & { readonly dryRun?: boolean } = {},
+  { signal, dryRun, fieldManager }: PatchOptions = {},
 ): Promise<{ node: Node; changed: boolean }> {
   let replyLost = false;
   for (let attempt = 1; ; attempt++) {
@@ -69,7 +75,7 @@ export async function patchNode(
     if (!patch) return { node, changed: replyLost };
     const { uid, resourceVersion } = node.metadata;
     const body = { ...patch, metadata: { ...patch.metadata, uid, resourceVersion } };
-    const options = { body, signal, query: { dryRun: dryRun ? "All" : undefined } };
+    const options = { body, signal, query: { fieldManager, dryRun: dryRun ? "All" : undefined } };
     try {
       return { node: await client.request<Node>("PATCH", nodePath(name), options), changed: true };
     } catch (error) {

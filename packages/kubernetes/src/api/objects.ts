@@ -7,6 +7,10 @@ export interface Metadata {
   readonly creationTimestamp?: string;
   readonly labels?: Readonly<Record<string, string>>;
   readonly annotations?: Readonly<Record<string, string>>;
+  readonly managedFields?: readonly {
+    readonly manager?: string;
+    readonly fieldsV1?: Readonly<Record<string, object>>;
+  }[];
 }
 
 export interface NodeTaint {

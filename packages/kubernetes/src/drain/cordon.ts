@@ -1,0 +1,37 @@
+import type { CallOptions } from "@nodegroups/core";
+import { Client } from "../api/client.js";
+import type { Cluster } from "../api/cluster.js";
+import { patchNode } from "../api/nodes.js";
+import type { Node } from "../api/objects.js";
+import { checkOptions, dryRunMode } from "./options.js";
+import type { DrainOptions } from "./types.js";
+
+/** Lets pods be scheduled on the node again. `changed` is false if it had no cordon. */
+export async function uncordon(
+  cluster: Cluster,
+  nodeName: string,
+  options: CallOptions & Pick<DrainOptions, "dryRun"> = {},
+): Promise<{ changed: boolean }> {
+  checkOptions(options, "uncordon", ["dryRun", "signal"]);
+  const { changed } = await setCordon(new Client(cluster), nodeName, false, options);
+  return { changed };
+}
+
+/** In a dry run, `changed` says whether it would have. */
+export async function setCordon(
+  client: Client,
+  name: string,
+  wanted: boolean,
+  options: DrainOptions,
+): Promise<{ node: Node; changed: boolean }> {
+  const mode = dryRunMode(options);
+  const differs = (node: Node): boolean => Boolean(node.spec?.unschedulable) !== wanted;
+  const patch = { spec: { unschedulable: wanted || null } };
+  const result = await patchNode(
+    client,
+    name,
+    (node) => (differs(node) && mode !== "client" ? patch : undefined),
+    { signal: options.signal, dryRun: mode === "server" },
+  );
+  return mode === "client" ? { ...result, changed: differs(result.node) } : result;
+}
