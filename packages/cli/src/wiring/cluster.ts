@@ -1,11 +1,11 @@
-import type { loadKubeConfig } from "@nodegroups/kubernetes";
+import type { Cluster } from "@nodegroups/kubernetes";
 import type { Context } from "../command.js";
 import type { ClusterFlags } from "../flags/common.js";
 
-export type Cluster = Awaited<ReturnType<typeof loadKubeConfig>>;
+export type { Cluster };
 
 /** The cluster that the flags name. With none configured it throws: there is no default address. */
 export async function loadCluster({ env }: Context, flags: ClusterFlags): Promise<Cluster> {
-  const kubernetes = await import("@nodegroups/kubernetes");
-  return kubernetes.loadKubeConfig({ path: flags.kubeconfig, context: flags.context, env });
+  const { loadKubeconfig } = await import("@nodegroups/kubernetes/internal");
+  return loadKubeconfig({ kubeconfig: flags.kubeconfig, context: flags.context, env });
 }
