@@ -10,6 +10,8 @@ export interface Behaviour {
   readonly sizeDrops?: "accepted" | "completed";
   /** `fail` puts the VM and the size back at the end; `stick` never ends, even on `finish()`. */
   readonly deletes?: "succeed" | "fail" | "stick";
+  /** What a second delete of a VM that is being deleted does. Default: `ignored`. */
+  readonly repeatedDelete?: "ignored" | "refused" | "decrements";
   /** A write cancels the running operations, whose work is `dropped` or still `done`. */
   readonly preempts?: false | "dropped" | "done";
   /** Reads show the group as it was this long ago. `Infinity` freezes them, and 0 catches up. */
@@ -37,7 +39,8 @@ export interface LaunchFault {
   readonly leavesFailed?: boolean;
 }
 
-export type PowerState = "starting" | "running" | "stopping" | "stopped" | "deallocated";
+export type PowerState =
+  "starting" | "running" | "stopping" | "stopped" | "deallocating" | "deallocated";
 
 /** A live view of one VM. */
 export interface SimulatedVm {

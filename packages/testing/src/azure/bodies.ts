@@ -1,0 +1,173 @@
+import type { View } from "../engine/history.js";
+import { at, isJson, merge, timestamp } from "../engine/json.js";
+import type { Json } from "../engine/types.js";
+import type { VmView } from "../engine/vm.js";
+import { DEFAULT_SIZE, type Placed, type Subscription } from "./subscription.js";
+
+const SETS = "virtualMachineScaleSets";
+const LINUX = { adminUsername: "azureuser", linuxConfiguration: { provisionVMAgent: true } };
+const STORAGE = {
+  imageReference: {
+    publisher: "Canonical",
+    offer: "ubuntu-24_04-lts",
+    sku: "server",
+    version: "latest",
+  },
+  osDisk: {
+    osType: "Linux",
+    createOption: "FromImage",
+    caching: "ReadWrite",
+    managedDisk: { storageAccountType: "Premium_LRS" },
+    diskSizeGB: 128,
+  },
+};
+const SPOT = { priority: "Spot", evictionPolicy: "Delete" };
+const PROVISIONING = {
+  creating: "Creating",
+  ready: "Succeeded",
+  failed: "Failed",
+  deleting: "Deleting",
+  gone: "Deleting",
+};
+/** A GET never returns these. */
+const SECRETS = {
+  properties: {
+    userData: undefined,
+    osProfile: { customData: undefined, adminPassword: undefined },
+  },
+};
+
+export function scaleSetBody(sub: Subscription, set: Placed, view: View): Json {
+  const uniform = set.kind === "vmss-uniform";
+  const state = view.failure ? "Failed" : "Succeeded";
+  const body = {
+    ...resource(sub, set.resourceGroup, SETS, set.name),
+    tags: view.tags,
+    zones: set.zones,
+    etag: view.etag,
+    sku: { name: set.vmSize ?? DEFAULT_SIZE, tier: "Standard", capacity: view.size },
+    properties: {
+      orchestrationMode: uniform ? "Uniform" : "Flexible",
+      provisioningState: view.busy ? "Updating" : state,
+      singlePlacementGroup: false,
+      platformFaultDomainCount: 1,
+      ...(uniform && { overprovision: false, upgradePolicy: { mode: "Manual" } }),
+      virtualMachineProfile: {
+        osProfile: { computerNamePrefix: set.name, ...LINUX },
+        storageProfile: STORAGE,
+        networkProfile: networkProfile(sub),
+        ...(set.spot && SPOT),
+      },
+    },
+  };
+  return merge(body, view.body);
+}
+
+export function availabilitySetBody(sub: Subscription, set: Placed): Json {
+  const view = set.engine.view();
+  const virtualMachines = view.vms.map(({ name }) => ({
+    id: sub.path(set.resourceGroup, "virtualMachines", sub.shout(name)),
+  }));
+  const body = {
+    ...resource(sub, set.resourceGroup, "availabilitySets", set.name),
+    tags: view.tags,
+    sku: { name: "Aligned" },
+    properties: { platformUpdateDomainCount: 5, platformFaultDomainCount: 2, virtualMachines },
+  };
+  return merge(body, view.body);
+}
+
+export function vmBody(sub: Subscription, group: Placed, vm: VmView, expand: boolean): Json {
+  const { kind, name, zones, vmSize = DEFAULT_SIZE, resourceGroup } = group;
+  const view = group.engine.view();
+  const uniform = kind === "vmss-uniform";
+  const launched = {
+    zones: zones?.length ? [zones[vm.serial % zones.length]] : undefined,
+    properties: {
+      hardwareProfile: { vmSize },
+      storageProfile: STORAGE,
+      osProfile: { computerName: vm.nodeName, ...LINUX },
+      ...(group.spot && !uniform && SPOT),
+    },
+  };
+  const own = {
+    ...resource(sub, resourceGroup, "virtualMachines", vm.name),
+    ...(uniform && {
+      id: sub.path(sub.shout(resourceGroup), SETS, `${name}/virtualMachines/${vm.instanceId}`),
+      type: `Microsoft.Compute/${SETS}/virtualMachines`,
+      instanceId: vm.instanceId,
+      sku: { name: vmSize, tier: "Standard" },
+    }),
+    etag: '"1"',
+    properties: {
+      vmId: vm.uid,
+      provisioningState: PROVISIONING[vm.state],
+      timeCreated: timestamp(vm.createdAt),
+      instanceView: expand ? instanceViewBody(vm) : undefined,
+      ...(kind === "vmss-flexible" && {
+        virtualMachineScaleSet: { id: sub.path(resourceGroup, SETS, name) },
+      }),
+      ...(kind === "availability-set" && {
+        availabilitySet: { id: sub.path(resourceGroup, "availabilitySets", sub.shout(name)) },
+      }),
+    },
+  };
+  const base = merge(vm.request ? merge(vm.request, SECRETS) : launched, own);
+  const body = { ...base, tags: vmTags(group, view, vm) };
+  return merge(kind === "standalone" ? merge(body, view.body) : body, vm.body);
+}
+
+/** The lists that carry power state leave out tags and most of the model. */
+export function statusBody(sub: Subscription, resourceGroup: string, vm: VmView): Json {
+  return {
+    ...resource(sub, resourceGroup, "virtualMachines", vm.name),
+    properties: { instanceView: instanceViewBody(vm) },
+  };
+}
+
+export function instanceViewBody(vm: VmView): Json {
+  const state = PROVISIONING[vm.state].toLowerCase();
+  const error = vm.state === "failed" ? vm.error : undefined;
+  const provisioning = {
+    code: `ProvisioningState/${state}${error ? `/${error.code}` : ""}`,
+    level: vm.state === "failed" ? "Error" : "Info",
+    displayStatus: `Provisioning ${state}`,
+    message: error?.message,
+  };
+  const power = { code: `PowerState/${vm.power}`, level: "Info", displayStatus: `VM ${vm.power}` };
+  const body = {
+    computerName: vm.nodeName,
+    statuses: vm.power ? [provisioning, power] : [provisioning],
+  };
+  const changes = at(vm.body, "properties.instanceView");
+  return isJson(changes) ? merge(body, changes) : body;
+}
+
+export function vmTemplate(sub: Subscription): { location: string; properties: Json } {
+  const properties = {
+    hardwareProfile: { vmSize: DEFAULT_SIZE },
+    storageProfile: STORAGE,
+    osProfile: LINUX,
+    networkProfile: { networkApiVersion: "2022-11-01", ...networkProfile(sub) },
+  };
+  return structuredClone({ location: sub.location, properties });
+}
+
+function vmTags({ kind, name, vmTags }: Placed, view: View, vm: VmView): unknown {
+  const retagged = kind === "standalone" && view.tags !== vm.firstTags;
+  if (vm.request && !retagged) return vm.request.tags;
+  if (kind === "availability-set" || name === "") return vmTags;
+  return { ...view.tags, ...(kind === "standalone" && { poolName: name }), ...vmTags };
+}
+
+function resource(sub: Subscription, resourceGroup: string, type: string, name: string): Json {
+  const id = sub.path(resourceGroup, type, name);
+  return { name, id, type: `Microsoft.Compute/${type}`, location: sub.location };
+}
+
+function networkProfile(sub: Subscription): Json {
+  const subnet = { id: sub.path("network", "virtualNetworks", "cluster/subnets/nodes", "Network") };
+  const ipConfigurations = [{ name: "primary", properties: { primary: true, subnet } }];
+  const nic = { name: "nic", properties: { primary: true, ipConfigurations } };
+  return { networkInterfaceConfigurations: [nic] };
+}

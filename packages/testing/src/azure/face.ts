@@ -1,0 +1,112 @@
+import { textAt } from "../engine/json.js";
+import { Refusal } from "../engine/writes.js";
+import { type Face, HttpError, type Reply, type Request, router } from "../http/exchange.js";
+import type { Attachments } from "./attachments.js";
+import { tokenReply } from "./identity.js";
+import { EVERYWHERE, operationReply } from "./replies.js";
+import { scaleSetRoutes } from "./scale-sets.js";
+import { catalogue, skuBodies } from "./skus.js";
+import { DEFAULT_SIZE, type Subscription, same } from "./subscription.js";
+import { throttle } from "./throttle.js";
+import type { AzureSimulatorOptions } from "./types.js";
+import { virtualMachineRoutes } from "./virtual-machines.js";
+
+const CODES = {
+  400: "InvalidParameter",
+  401: "InvalidAuthenticationToken",
+  403: "AuthorizationFailed",
+  404: "ResourceNotFound",
+  409: "OperationNotAllowed",
+  412: "PreconditionFailed",
+  429: "OperationNotAllowed",
+  500: "InternalServerError",
+  502: "BadGateway",
+  503: "ServiceUnavailable",
+  504: "GatewayTimeout",
+};
+
+/** Azure Resource Manager, as far as Compute goes. */
+export function armFace(
+  sub: Subscription,
+  attachments: Attachments,
+  options: AzureSimulatorOptions,
+): Face {
+  const skus = catalogue(options.skus);
+  const charge = options.throttle ? throttle() : undefined;
+  const route = router([
+    ...scaleSetRoutes(sub),
+    ...virtualMachineRoutes(sub, attachments),
+    [
+      "GET",
+      `${EVERYWHERE}/locations/:name/operations/:id`,
+      (request, { id }) => operationReply(request, sub.cloud.operations.get(id)),
+    ],
+    ["GET", `${EVERYWHERE}/skus`, listSkus],
+  ]);
+
+  function listSkus({ query }: Request): Reply {
+    const location = /^location eq '(.*)'$/i.exec(query.$filter ?? "")?.[1] ?? sub.location;
+    const value = same(location, sub.location) ? skuBodies(skus.values(), sub.location) : [];
+    return { status: 200, body: { value, nextLink: null } };
+  }
+
+  /** Quota is set in VMs, and Azure tells it in cores. */
+  function coresPerVm({ path, body }: Request): number {
+    const [, , , , resourceGroup = "", , , type = "", name = ""] = path.split("/");
+    const size =
+      sub.find(resourceGroup, type, name)?.vmSize ??
+      textAt(body, "properties.hardwareProfile.vmSize");
+    return Number(skus.get((size ?? DEFAULT_SIZE).toLowerCase())?.capabilities.vCPUs ?? 2);
+  }
+
+  return {
+    requestIdHeader: "x-ms-request-id",
+    codes: CODES,
+    errorBody({ status, code, message }) {
+      const details = status === 429 ? [{ code: "TooManyRequests", message }] : undefined;
+      return { error: { code, message, details } };
+    },
+    aside: tokenReply,
+    handle(request) {
+      admit(sub, request);
+      const remaining = charge?.(request);
+      try {
+        const reply = route(request);
+        if (reply) return { ...reply, headers: { ...reply.headers, ...remaining } };
+      } catch (error) {
+        throw error instanceof Refusal ? refused(error, coresPerVm(request)) : error;
+      }
+      const message = `The simulator has no ${request.method} ${request.path}.`;
+      throw new HttpError(400, "NoRegisteredProviderFound", message);
+    },
+  };
+}
+
+function admit(sub: Subscription, { headers, query, path }: Request): void {
+  if (!/^Bearer \S/.test(headers.authorization ?? "")) {
+    throw new HttpError(401, "AuthenticationFailed", "The request has no bearer token.");
+  }
+  if (!query["api-version"]) {
+    throw new HttpError(400, "MissingApiVersionParameter", "api-version is required.");
+  }
+  if (!same(path.split("/")[2] ?? "", sub.id)) {
+    throw new HttpError(404, "SubscriptionNotFound", "The subscription could not be found.");
+  }
+}
+
+function refused({ why }: Refusal, cores: number): HttpError {
+  switch (why.reason) {
+    case "stale-etag":
+      return new HttpError(412, CODES[412], `If-Match does not match the etag ${why.etag}.`);
+    case "busy":
+      return new HttpError(409, CODES[409], "The VM is marked for deletion.");
+    case "quota":
+      return new HttpError(
+        409,
+        CODES[409],
+        "The operation results in exceeding approved standardFamily Cores quota. " +
+          `Current Limit: ${why.limit * cores}, Current Usage: ${why.usage * cores}, ` +
+          `Additional Required: ${why.required * cores}.`,
+      );
+  }
+}

@@ -1,0 +1,106 @@
+import { at, listAt } from "../engine/json.js";
+import type { Json } from "../engine/types.js";
+import type { Vm, VmView } from "../engine/vm.js";
+import { checkEtag, deleteVms, setSize } from "../engine/writes.js";
+import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
+import { instanceViewBody, scaleSetBody, vmBody } from "./bodies.js";
+import { accepted, EVERYWHERE, expands, IN_GROUP, listing, powerAction } from "./replies.js";
+import { type Placed, type Subscription, same } from "./subscription.js";
+
+const TYPE = "virtualMachineScaleSets";
+const SET = `${IN_GROUP}/${TYPE}/:name`;
+const INSTANCE = `${SET}/virtualMachines/:id`;
+
+type Params = Parameters<Route[2]>[1];
+
+export function scaleSetRoutes(sub: Subscription): Route[] {
+  const setOf = ({ group, name }: Params): Placed => sub.get(group, TYPE, name);
+
+  function list(request: Request, resourceGroup: string | undefined): Reply {
+    return listing(request, sub.list(resourceGroup, ["vmss-uniform", "vmss-flexible"]), (set) => {
+      const spelt = resourceGroup ? set : { ...set, resourceGroup: sub.shout(set.resourceGroup) };
+      return scaleSetBody(sub, spelt, set.engine.view());
+    });
+  }
+
+  function get(_: Request, params: Params): Reply {
+    const set = setOf(params);
+    return withEtag(scaleSetBody(sub, set, set.engine.view()));
+  }
+
+  function resize(request: Request, params: Params): Reply {
+    const set = setOf(params);
+    const capacity = at(request.body, "sku.capacity");
+    if (typeof capacity !== "number" || !Number.isInteger(capacity) || capacity < 0) {
+      throw new HttpError(400, "InvalidParameter", "sku.capacity must be a whole number.");
+    }
+    if (!scaleSetBody(sub, set, set.engine.live()).sku) {
+      throw new HttpError(409, "OperationNotAllowed", "A set without a profile cannot scale.");
+    }
+    checkEtag(set.engine, request.headers["if-match"]);
+    const operation = setSize(set.engine, capacity);
+    return accepted(sub, request, operation, withEtag(scaleSetBody(sub, set, set.engine.live())));
+  }
+
+  function listInstances(request: Request, params: Params): Reply {
+    const set = setOf(params);
+    return listing(request, set.engine.view().vms, (vm) => {
+      if (set.kind === "vmss-uniform") return vmBody(sub, set, vm, expands(request));
+      const id = sub.path(set.resourceGroup, TYPE, `${set.name}/virtualMachines/${vm.name}`);
+      return { name: vm.name, id, instanceId: vm.name, location: sub.location };
+    });
+  }
+
+  function shown(params: Params): VmView {
+    const set = setOf(params);
+    if (!/^\d+$/.test(params.id)) {
+      throw new HttpError(400, "InvalidParameter", "The instanceId must be a number.");
+    }
+    const vm = set.engine.view().vms.find(({ instanceId }) => instanceId === params.id);
+    if (!vm) throw new HttpError(404, "NotFound", "The scale set has no such instance.");
+    return vm;
+  }
+
+  function remove(request: Request, set: Placed, ids: readonly unknown[]): Reply {
+    if (ids.length === 0) throw new HttpError(400, "InvalidParameter", "instanceIds is required.");
+    const vms = [...new Set(ids.map((id) => active(set, `${id}`)))];
+    return accepted(sub, request, deleteVms(set.engine, vms));
+  }
+
+  return [
+    ["GET", `${EVERYWHERE}/${TYPE}`, (request) => list(request, undefined)],
+    ["GET", `${IN_GROUP}/${TYPE}`, (request, { group }) => list(request, group)],
+    ["GET", SET, get],
+    ["PATCH", SET, resize],
+    ["PUT", SET, resize],
+    ["GET", `${SET}/virtualMachines`, listInstances],
+    ["GET", INSTANCE, (request, p) => withEtag(vmBody(sub, setOf(p), shown(p), expands(request)))],
+    [
+      "GET",
+      `${INSTANCE}/instanceView`,
+      (_, p) => ({ status: 200, body: instanceViewBody(shown(p)) }),
+    ],
+    [
+      "POST",
+      `${SET}/delete`,
+      (request, p) => remove(request, setOf(p), listAt(request.body, "instanceIds")),
+    ],
+    ["DELETE", INSTANCE, (request, p) => remove(request, setOf(p), [p.id])],
+    [
+      "POST",
+      `${INSTANCE}/:action`,
+      (request, p) => powerAction(sub, request, active(setOf(p), p.id), p.action),
+    ],
+  ];
+}
+
+function active(set: Placed, id: string): Vm {
+  const vm = set.engine.members.find(({ instanceId }) => same(instanceId, id));
+  if (vm) return vm;
+  const message = `The provided instanceId ${id} is not an active Virtual Machine Scale Set VM instanceId.`;
+  throw new HttpError(400, "InvalidParameter", message);
+}
+
+function withEtag(body: Json): Reply {
+  return { status: 200, headers: { etag: body.etag as string | undefined }, body };
+}

@@ -1,0 +1,75 @@
+import { randomUUID } from "node:crypto";
+import type { Group } from "./group.js";
+import { merge } from "./json.js";
+import type { Json, PowerState, SimulatedVm, Tags } from "./types.js";
+
+export interface CloudError {
+  readonly code: string;
+  readonly message: string;
+}
+
+export type VmNames = Pick<SimulatedVm, "providerID" | "nodeName" | "name" | "instanceId">;
+
+/** A VM as a read shows it, which may be as it was. */
+export type VmView = Readonly<Omit<Vm, "set" | "evict" | "group">>;
+
+export class Vm implements SimulatedVm {
+  readonly providerID: string;
+  readonly nodeName: string;
+  readonly name: string;
+  readonly instanceId: string;
+  readonly uid: string = randomUUID();
+  readonly createdAt: number = Date.now();
+  /** Its number in the group, which a later VM may get again. */
+  readonly serial: number;
+  /** The group's tags when it was made. */
+  readonly firstTags: Tags;
+  state: SimulatedVm["state"] = "ready";
+  power: PowerState | undefined = "running";
+  error: CloudError | undefined = undefined;
+  request: Json | undefined = undefined;
+  body: Json | undefined = undefined;
+  /** It is being deleted, and the size has yet to drop for it. */
+  owesDrop = false;
+  readonly #group: Group;
+
+  constructor(group: Group, serial: number, names: VmNames) {
+    this.#group = group;
+    this.serial = serial;
+    this.firstTags = group.tags;
+    this.providerID = names.providerID;
+    this.nodeName = names.nodeName;
+    this.name = names.name;
+    this.instanceId = names.instanceId;
+  }
+
+  get group(): Group {
+    return this.#group;
+  }
+
+  set(changes: Parameters<SimulatedVm["set"]>[0]): void {
+    this.#group.change(() => {
+      if (this.state === "gone") return;
+      if ("power" in changes) this.power = changes.power;
+      if (changes.body) this.body = merge(this.body ?? {}, changes.body);
+      if (!changes.state) return;
+      const counted = takesPlace(this);
+      this.state = changes.state;
+      this.owesDrop = false;
+      this.#group.capacity += Number(takesPlace(this)) - Number(counted);
+    });
+  }
+
+  evict(): void {
+    this.#group.change(() => {
+      if (this.state === "gone") return;
+      if (takesPlace(this)) this.#group.adjust(-1);
+      this.#group.discard(this);
+    });
+  }
+}
+
+/** Whether it counts against its group's size. */
+export function takesPlace(vm: VmView): boolean {
+  return vm.state !== "deleting" || vm.owesDrop;
+}

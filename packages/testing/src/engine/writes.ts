@@ -1,0 +1,179 @@
+import type { Group } from "./group.js";
+import type { Operation } from "./operation.js";
+import type { Json, PowerState } from "./types.js";
+import type { CloudError, Vm } from "./vm.js";
+
+/** The cloud turns a write down at once. Each cloud says so in its own words. */
+export class Refusal extends Error {
+  readonly why:
+    | { readonly reason: "stale-etag"; readonly etag: string }
+    | { readonly reason: "busy" }
+    | {
+        readonly reason: "quota";
+        readonly limit: number;
+        readonly usage: number;
+        readonly required: number;
+      };
+
+  constructor(why: Refusal["why"]) {
+    super(why.reason);
+    this.why = why;
+  }
+}
+
+const DELETE_FAILED: CloudError = { code: "InternalError", message: "The VM was not deleted." };
+
+export function checkEtag(group: Group, etag: string | undefined): void {
+  if (etag === undefined || etag === "*" || etag === group.etag) return;
+  throw new Refusal({ reason: "stale-etag", etag: group.etag });
+}
+
+/** The size is absolute: the cloud launches or removes whatever it takes to meet it. */
+export function setSize(group: Group, size: number): Operation {
+  if (size > group.capacity) checkQuota(group, size - group.capacity + group.shortfall);
+  const from = group.heading;
+  if (size !== group.capacity) group.version++;
+  group.capacity = size;
+  group.failure = undefined;
+  group.writes.push({ type: "resize", from, to: group.heading, vms: [] });
+  group.trim();
+
+  const underWay = group.active.reduce((sum, { work }) => sum + (work.unlisted ?? 0), 0);
+  const launches = Math.max(0, group.shortfall - underWay);
+  const unlisted = group.behaviour.vmsAppear === "completed" ? launches : 0;
+  const listed = Array.from({ length: launches - unlisted }, () => launch(group));
+  const pending = (): Vm[] => listed.filter((vm) => vm.state === "creating");
+  return group.begin({
+    type: "resize",
+    launches,
+    unlisted,
+    complete() {
+      const late = Math.max(0, Math.min(unlisted, group.shortfall));
+      return deliver(group, [...pending(), ...Array.from({ length: late }, () => launch(group))]);
+    },
+    abandon: () => pending().forEach(boot),
+  });
+}
+
+export function createVm(group: Group, name: string, request?: Json): Operation & { vm: Vm } {
+  checkQuota(group, 1);
+  const from = group.heading;
+  const vm = Object.assign(launch(group, name), { request });
+  group.capacity++;
+  group.writes.push({ type: "create", from, to: group.heading, vms: [] });
+  const complete = (): CloudError | undefined => {
+    if (vm.state !== "creating") return undefined;
+    const fault = group.behaviour.launchFailure;
+    if (fault && group.spared++ >= (fault.deliver ?? 0)) return fail(vm, launchError(group));
+    boot(vm);
+    return undefined;
+  };
+  return Object.assign(group.begin({ type: "create", complete, abandon: complete }), { vm });
+}
+
+/** Without `decrement` the size stays, and the cloud replaces the VMs. */
+export function deleteVms(group: Group, named: readonly Vm[], decrement = true): Operation {
+  const { repeatedDelete = "ignored", sizeDrops = "accepted", deletes } = group.behaviour;
+  const vms = named.filter((vm) => vm.state !== "deleting");
+  const repeats = named.length - vms.length;
+  if (repeats > 0 && repeatedDelete === "refused") throw new Refusal({ reason: "busy" });
+
+  const from = group.heading;
+  for (const vm of vms) {
+    vm.state = "deleting";
+    vm.owesDrop = decrement && group.traits.sized && sizeDrops === "completed";
+    if (decrement && !vm.owesDrop) group.adjust(-1);
+  }
+  if (decrement && repeats > 0 && repeatedDelete === "decrements") {
+    group.adjust(-repeats);
+    group.trim();
+  }
+  group.writes.push({ type: "delete", from, to: group.heading, vms: named });
+
+  const pending = (): Vm[] => vms.filter((vm) => vm.state === "deleting");
+  const putBack = (error?: CloudError): CloudError | undefined => {
+    for (const vm of pending()) {
+      if (decrement && !vm.owesDrop) group.adjust(1);
+      vm.owesDrop = false;
+      vm.error = error ?? vm.error;
+      vm.state = vm.error ? "failed" : "ready";
+      if (vm.power === "starting") vm.power = "running";
+    }
+    return error;
+  };
+  return group.begin({
+    type: "delete",
+    stuck: deletes === "stick" && vms.length > 0,
+    complete() {
+      if (group.behaviour.deletes === "fail") return putBack(DELETE_FAILED);
+      for (const vm of pending()) {
+        if (vm.owesDrop) group.adjust(-1);
+        group.discard(vm);
+        if (!decrement) group.spawn();
+      }
+      return undefined;
+    },
+    abandon: putBack,
+  });
+}
+
+export function setPower(vm: Vm, during: PowerState, after: PowerState): Operation {
+  if (vm.state === "deleting") throw new Refusal({ reason: "busy" });
+  const before = vm.power;
+  if (before !== after) vm.power = during;
+  const settle = (power: PowerState | undefined): undefined => {
+    if (vm.power === during) vm.power = power;
+  };
+  return vm.group.begin({
+    type: "power",
+    complete: () => settle(after),
+    abandon: () => settle(before),
+  });
+}
+
+function checkQuota(group: Group, required: number): void {
+  const { quota: limit = Infinity } = group.behaviour;
+  const usage = group.members.length;
+  if (usage + required > limit) throw new Refusal({ reason: "quota", limit, usage, required });
+}
+
+function launch(group: Group, name?: string): Vm {
+  return Object.assign(group.spawn(name), { state: "creating", power: "starting" });
+}
+
+function boot(vm: Vm): void {
+  vm.state = "ready";
+  vm.power = "running";
+}
+
+function fail(vm: Vm, error: CloudError): CloudError {
+  Object.assign(vm, { state: "failed", power: "deallocated", error });
+  return error;
+}
+
+function launchError({ behaviour: { launchFailure }, traits }: Group): CloudError {
+  const { code, message } = launchFailure ?? {};
+  if (code === undefined) return { ...traits.noCapacity, ...(message && { message }) };
+  return { code, message: message ?? `The launch failed with ${code}.` };
+}
+
+function deliver(group: Group, vms: readonly Vm[]): CloudError | undefined {
+  const fault = group.behaviour.launchFailure;
+  const delivered = fault ? (fault.deliver ?? 0) : vms.length;
+  vms.slice(0, delivered).forEach(boot);
+  const failed = vms.slice(delivered);
+  if (failed.length === 0) {
+    if (group.shortfall <= 0) group.failedSlots = 0;
+    return undefined;
+  }
+  const error = launchError(group);
+  const leaves = fault?.leavesFailed ? group.traits.leaves : "nothing";
+  for (const vm of failed) {
+    if (leaves === "vm") fail(vm, error);
+    else group.discard(vm);
+  }
+  group.failedSlots =
+    leaves === "slot" ? Math.min(group.failedSlots + failed.length, group.shortfall) : 0;
+  group.failure = error;
+  return error;
+}

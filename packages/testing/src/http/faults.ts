@@ -1,0 +1,35 @@
+import type { Fault } from "./types.js";
+
+export class Faults {
+  readonly #entries = new Set<{ readonly fault: Fault; seen: number }>();
+
+  add(fault: Fault): () => void {
+    const entry = { fault, seen: 0 };
+    this.#entries.add(entry);
+    return () => void this.#entries.delete(entry);
+  }
+
+  clear(): void {
+    this.#entries.clear();
+  }
+
+  /** The fault that hits this request, if any. */
+  take(method: string, path: string): Fault | undefined {
+    for (const entry of this.#entries) {
+      if (!matches(entry.fault, method, path)) continue;
+      const { skip = 0, times = Infinity } = entry.fault;
+      const hit = ++entry.seen - skip;
+      if (hit >= times) this.#entries.delete(entry);
+      if (hit > 0 && hit <= times) return entry.fault;
+    }
+    return undefined;
+  }
+}
+
+function matches(fault: Fault, method: string, path: string): boolean {
+  if (fault.method === "write" ? method === "GET" : fault.method && fault.method !== method) {
+    return false;
+  }
+  if (typeof fault.path === "string") return path.toLowerCase().includes(fault.path.toLowerCase());
+  return fault.path === undefined || path.search(fault.path) >= 0;
+}

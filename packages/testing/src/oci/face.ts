@@ -1,0 +1,59 @@
+import { Refusal } from "../engine/writes.js";
+import { Bucket } from "../http/bucket.js";
+import { type Face, HttpError, router } from "../http/exchange.js";
+import { computeRoutes } from "./compute.js";
+import { type ApiKey, checkSignature } from "./identity.js";
+import { nodePoolRoutes } from "./node-pools.js";
+import { shapesRoute } from "./shapes.js";
+import { notFound, type Tenancy } from "./tenancy.js";
+import type { OciSimulatorOptions } from "./types.js";
+import { workRequestRoutes } from "./work-requests.js";
+
+const CODES = {
+  400: "InvalidParameter",
+  401: "NotAuthenticated",
+  403: "NotAllowed",
+  404: "NotAuthorizedOrNotFound",
+  409: "IncorrectState",
+  412: "NoEtagMatch",
+  429: "TooManyRequests",
+  500: "InternalServerError",
+  502: "BadGateway",
+  503: "ServiceUnavailable",
+  504: "GatewayTimeout",
+};
+
+const REFUSALS = {
+  "stale-etag": [412, CODES[412], "if-match does not match the resource's etag."],
+  busy: [409, CODES[409], "The instance is being terminated."],
+  quota: [400, "LimitExceeded", "A service limit was exceeded."],
+} as const;
+
+/** Container Engine and Compute on one port: their paths start with different versions. */
+export function ociFace(tenancy: Tenancy, key: ApiKey, options: OciSimulatorOptions): Face {
+  const { callsPerSecond: rate } = options;
+  const bucket = rate === undefined ? undefined : new Bucket(rate, rate, 1000);
+  const route = router([
+    ...nodePoolRoutes(tenancy),
+    ...computeRoutes(tenancy),
+    ...workRequestRoutes(tenancy),
+    shapesRoute(options.shapes),
+  ]);
+  return {
+    requestIdHeader: "opc-request-id",
+    codes: CODES,
+    errorBody: ({ code, message }) => ({ code, message }),
+    handle(request) {
+      checkSignature(key, request);
+      if (bucket?.waitMs()) throw new HttpError(429, CODES[429], "Too many requests.");
+      bucket?.take();
+      try {
+        return route(request) ?? notFound();
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        const [status, code, message] = REFUSALS[error.why.reason];
+        throw new HttpError(status, code, message);
+      }
+    },
+  };
+}

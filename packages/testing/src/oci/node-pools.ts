@@ -1,0 +1,121 @@
+import type { View } from "../engine/history.js";
+import { at, merge } from "../engine/json.js";
+import type { Json } from "../engine/types.js";
+import type { VmView } from "../engine/vm.js";
+import { deleteVms, setSize } from "../engine/writes.js";
+import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
+import { checkIfMatch, listing, member, OKE, passes, validSize, withEtag } from "./replies.js";
+import { AVAILABILITY_DOMAIN, ocid, type Pool, type Tenancy } from "./tenancy.js";
+import { acceptedAs } from "./work-requests.js";
+
+const SUBNET = ocid("subnet", "nodes");
+const IMAGE = ocid("image", "oke");
+const VERSION = "v1.34.1";
+
+export function nodePoolRoutes(tenancy: Tenancy): Route[] {
+  const pool = (id: string): Pool => tenancy.get("node-pool", id);
+
+  function list(request: Request): Reply {
+    const { compartmentId, clusterId, name, lifecycleState } = request.query;
+    const found = tenancy
+      .list("node-pool", compartmentId)
+      .filter((each) => passes(clusterId, each.clusterId) && passes(name, each.name))
+      .filter((each) => !lifecycleState || passes(lifecycleState, summary(each).lifecycleState));
+    return listing(request, found, summary);
+  }
+
+  function update(request: Request, target: Pool): Reply {
+    checkIfMatch(target.engine, request);
+    const size = validSize(at(request.body, "nodeConfigDetails.size"));
+    if (at(request.body, "nodeConfigDetails.placementConfigs")) {
+      throw new HttpError(400, "InvalidParameter", "Sending placementConfigs would replace nodes.");
+    }
+    return acceptedAs(target, setSize(target.engine, size));
+  }
+
+  function deleteNode(request: Request, target: Pool, id: string): Reply {
+    checkIfMatch(target.engine, request);
+    const decrement = request.query.isDecrementSize === "true";
+    return acceptedAs(target, deleteVms(target.engine, [member(target.engine, id)], decrement));
+  }
+
+  return [
+    ["GET", `${OKE}/nodePools`, list],
+    ["GET", `${OKE}/nodePools/:id`, (_, { id }) => detail(pool(id))],
+    ["PUT", `${OKE}/nodePools/:id`, (request, { id }) => update(request, pool(id))],
+    [
+      "DELETE",
+      `${OKE}/nodePools/:id/node/:name`,
+      (request, p) => deleteNode(request, pool(p.id), p.name),
+    ],
+  ];
+}
+
+function summary(pool: Pool): Json {
+  const view = pool.engine.view();
+  return { ...merge(common(pool, view), view.body), nodes: undefined, nodeMetadata: undefined };
+}
+
+function detail(pool: Pool): Reply {
+  const view = pool.engine.view();
+  const failed = Array.from({ length: view.failedSlots }, () => ({
+    id: "",
+    name: `oke-${pool.name}`,
+    nodePoolId: pool.id,
+    lifecycleState: "CREATING",
+    nodeError: view.failure,
+  }));
+  const nodes = [...view.departed, ...view.vms].map((vm) => node(pool, vm));
+  const body = { ...common(pool, view), nodeMetadata: {}, nodes: [...nodes, ...failed] };
+  return withEtag(view.etag, merge(body, view.body));
+}
+
+function common(pool: Pool, view: View): Json {
+  // A failed launch that no node shows leaves the pool updating for good.
+  const stuck = view.failure && view.failedSlots === 0 && view.vms.length < view.size;
+  return {
+    id: pool.id,
+    name: pool.name,
+    compartmentId: pool.compartmentId,
+    clusterId: pool.clusterId,
+    lifecycleState: view.busy || stuck ? "UPDATING" : "ACTIVE",
+    kubernetesVersion: VERSION,
+    nodeShape: pool.shape,
+    nodeShapeConfig: pool.shapeConfig,
+    nodeImageId: IMAGE,
+    nodeSourceDetails: { sourceType: "IMAGE", imageId: IMAGE, bootVolumeSizeInGBs: 100 },
+    initialNodeLabels: [],
+    subnetIds: [SUBNET],
+    nodeConfigDetails: {
+      size: view.size,
+      placementConfigs: [{ availabilityDomain: AVAILABILITY_DOMAIN, subnetId: SUBNET }],
+      nodePoolPodNetworkOptionDetails: { cniType: "FLANNEL_OVERLAY" },
+    },
+    freeformTags: view.tags,
+    definedTags: pool.definedTags ?? {},
+  };
+}
+
+function node(pool: Pool, vm: VmView): Json {
+  const settled = vm.power === "running" ? "ACTIVE" : "INACTIVE";
+  const states = {
+    creating: "CREATING",
+    deleting: "DELETING",
+    gone: "DELETED",
+    ready: settled,
+    failed: settled,
+  };
+  const body = {
+    id: vm.instanceId,
+    name: vm.name,
+    nodePoolId: pool.id,
+    kubernetesVersion: VERSION,
+    availabilityDomain: AVAILABILITY_DOMAIN,
+    faultDomain: `FAULT-DOMAIN-${(vm.serial % 3) + 1}`,
+    subnetId: SUBNET,
+    privateIp: `10.0.${vm.serial >> 8}.${vm.serial & 255}`,
+    lifecycleState: states[vm.state],
+    nodeError: null,
+  };
+  return merge(body, vm.body);
+}
