@@ -1,1 +1,2 @@
-export {};
+export type { OciOptions } from "./config/options.js";
+export { oci } from "./driver.js";

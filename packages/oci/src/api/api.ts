@@ -1,0 +1,117 @@
+import type { Logger } from "@nodegroups/core";
+import type { Call, Send } from "@nodegroups/core/driver";
+import { loadCredential } from "../auth/credential.js";
+import { shared } from "../auth/shared.js";
+import type { Credential } from "../auth/signature.js";
+import { checkRegion, invalidConfig, type OciOptions } from "../config/options.js";
+import { loadSettings, type Settings } from "../config/settings.js";
+import type { SdkClient, Service } from "./services.js";
+import { exchange } from "./transport.js";
+
+interface Page<T> {
+  readonly items: readonly T[];
+  readonly opcNextPage?: string | undefined;
+}
+
+type Run<C> = <T>(
+  operation: string,
+  signal: AbortSignal,
+  use: (client: C) => Promise<T>,
+) => Promise<T>;
+
+/** Sends the SDK's operations through a `Call`. Credentials stay in private fields. */
+export class Api {
+  readonly #options: OciOptions;
+  readonly #services = new Map<unknown, Promise<unknown>>();
+  #settings: Promise<Settings> | undefined;
+  #credential: Send<Credential> | undefined;
+
+  constructor(options: OciOptions) {
+    this.#options = options;
+  }
+
+  async read<C extends SdkClient, T>(
+    call: Call,
+    service: Service<C>,
+    operation: string,
+    use: (client: C) => Promise<T>,
+    options?: { readonly retry?: boolean },
+  ): Promise<T> {
+    const run = await this.#open(service, call.logger);
+    return call.read(operation, (signal) => run(operation, signal, use), options);
+  }
+
+  /** `page` is ready for a query, which the SDK does not encode. */
+  async pages<C extends SdkClient, T>(
+    call: Call,
+    service: Service<C>,
+    operation: string,
+    use: (client: C, page: string | undefined) => Promise<Page<T>>,
+  ): Promise<T[]> {
+    const run = await this.#open(service, call.logger);
+    return call.pages(operation, async (page, signal) => {
+      const reply = await run(operation, signal, (client) =>
+        use(client, page && encodeURIComponent(page)),
+      );
+      return { items: reply.items, next: reply.opcNextPage };
+    });
+  }
+
+  async write<C extends SdkClient, T>(
+    call: Call,
+    service: Service<C>,
+    operation: string,
+    use: (client: C) => Promise<T>,
+  ): Promise<T> {
+    const run = await this.#open(service, call.logger);
+    return call.write(operation, (signal) => run(operation, signal, use));
+  }
+
+  /** Reads the settings and loads the SDK, neither of which counts against a request's time. */
+  #open<C extends SdkClient>(service: Service<C>, logger: Logger): Promise<Run<C>> {
+    let opened = this.#services.get(service) as Promise<Run<C>> | undefined;
+    if (!opened) {
+      opened = this.#load(service, logger);
+      this.#services.set(service, opened);
+      // A file that is mended later is read again.
+      opened.catch(() => {
+        this.#services.delete(service);
+        this.#settings = undefined;
+      });
+    }
+    return opened;
+  }
+
+  async #load<C extends SdkClient>(service: Service<C>, logger: Logger): Promise<Run<C>> {
+    this.#settings ??= loadSettings(this.#options, logger);
+    const settings = await this.#settings;
+    this.#credential ??= shared(() => loadCredential(this.#options.auth, settings, logger));
+    const getCredential = this.#credential;
+    const [Client, common] = await Promise.all([service.load(), import("oci-common")]);
+    const configuration = {
+      retryConfiguration: common.NoRetryConfigurationDetails,
+      circuitBreaker: new common.CircuitBreaker({ disableClientCircuitBreaker: true }),
+    };
+    const endpoint = settings[service.endpoint];
+    let regionId: string | undefined;
+
+    return async (operation, signal, use) => {
+      const credential = await getCredential(signal);
+      if (!endpoint) {
+        regionId ??= common.Region.getRegionIdFromShortCode(regionOf(settings, credential));
+      }
+      return exchange(operation, await credential.signingKey(signal), signal, (httpClient) => {
+        // A client for each request, since that is the only way to give each its own signal.
+        const client = new Client({ httpClient }, configuration);
+        return use(Object.assign(client, endpoint ? { endpoint } : { regionId }));
+      });
+    };
+  }
+}
+
+function regionOf({ region, env, method }: Settings, credential: Credential): string {
+  const found = region ?? credential.region ?? checkRegion(env.OCI_REGION, "OCI_REGION");
+  if (found) return found;
+  const variable = method === "workload-identity" ? "OCI_RESOURCE_PRINCIPAL_REGION" : "OCI_REGION";
+  throw invalidConfig(`No OCI region is set. Set ${variable}, or give the region option.`);
+}

@@ -1,0 +1,80 @@
+import { type ErrorCode, type InstanceError, NodeGroupsError } from "@nodegroups/core";
+import { codeForStatus, isRecord, parseRetryAfter, printable } from "@nodegroups/core/driver";
+
+const LONGEST_MESSAGE = 600;
+
+// A work request has a general code, and names the cause in its message.
+const SHORTAGE =
+  /\b(?:LimitExceeded|QuotaExceeded|OutOf(?:Host)?Capacity)\b|out of (?:host )?capacity/i;
+
+/** By OCI's own code. The HTTP status decides the rest. */
+const CODES: ReadonlyMap<string, ErrorCode> = new Map([
+  ["NotAuthenticated", "permission-denied"],
+  ["NotAuthorized", "permission-denied"],
+  ["SignUpRequired", "permission-denied"],
+  ["NotAuthorizedOrNotFound", "not-found"],
+  ["RelatedResourceNotAuthorizedOrNotFound", "permission-denied"],
+  ["NoEtagMatch", "conflict"],
+  ["IncorrectState", "conflict"],
+  ["TooManyRequests", "throttled"],
+]);
+
+const ADVICE: ReadonlyMap<number, string> = new Map([
+  [401, " Check the credential, its region and this machine's clock."],
+  [404, " Either it does not exist in this region, or the IAM policy gives no permission for it."],
+]);
+
+/** A reply other than 2xx. Only its code and message are kept: any other body is not OCI's. */
+export function replyError(what: string, response: Response, body: unknown): NodeGroupsError {
+  const { status, headers } = response;
+  const cloudCode = field(body, "code");
+  const message = field(body, "message");
+  const code =
+    status !== 429 && SHORTAGE.test(`${cloudCode} ${message}`)
+      ? "out-of-resources"
+      : (CODES.get(cloudCode ?? "") ?? codeForStatus(status));
+  const answer = [status, cloudCode].filter(Boolean).join(" ") + (message ? `: ${message}` : "");
+  return new NodeGroupsError(
+    code,
+    `${what} failed with ${answer.replace(/\.?$/, ".")}${ADVICE.get(status) ?? ""}`,
+    {
+      cloudCode,
+      status,
+      requestId: headers.get("opc-request-id") ?? undefined,
+      retryAfterMs: parseRetryAfter(headers.get("retry-after")),
+    },
+  );
+}
+
+/** The most telling of the errors of some nodes or of a work request. */
+export function launchError(errors: readonly unknown[]): InstanceError {
+  const all = errors.map((error) => {
+    const code = field(error, "code") ?? "Failed";
+    const message = field(error, "message") ?? "OCI gave no cause.";
+    return { code, message, outOfResources: SHORTAGE.test(`${code} ${message}`) };
+  });
+  return all.find((error) => error.outOfResources) ?? all[0] ?? launchError([{}]);
+}
+
+/** It has no status, so that nobody takes it for the answer about a pool. */
+export function tokenRefused(peer: string, status: number, advice: string): NodeGroupsError {
+  return status >= 500 || status === 429
+    ? new NodeGroupsError("unavailable", `${peer} answered ${status}.`)
+    : new NodeGroupsError("permission-denied", `${peer} answered ${status}. ${advice}`);
+}
+
+/** A cloud failure, as opposed to a cancellation, which must go on up. */
+export function cloudFailure(error: unknown): NodeGroupsError {
+  if (error instanceof NodeGroupsError) return error;
+  throw error;
+}
+
+export function isDenied(error: NodeGroupsError): boolean {
+  return error.code === "not-found" || error.code === "permission-denied";
+}
+
+function field(body: unknown, name: string): string | undefined {
+  const value = isRecord(body) ? body[name] : undefined;
+  if (typeof value !== "string" || value === "") return undefined;
+  return printable(value.slice(0, LONGEST_MESSAGE));
+}

@@ -1,0 +1,65 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import { quote } from "@nodegroups/core/driver";
+import type { AuthenticationDetailsProvider } from "oci-common";
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+/** What is left out comes from the upstream autoscaler's file and variables. */
+export interface OciOptions {
+  /** Default: workload identity or instance principal if asked for, else `~/.oci/config`. */
+  readonly auth?: AuthenticationDetailsProvider | undefined;
+  /** Such as `us-phoenix-1`. Default: the credential's. */
+  readonly region?: string | undefined;
+  /** Base URLs, without a version. Default: the region's. */
+  readonly endpoints?:
+    | { readonly containerEngine?: string | undefined; readonly compute?: string | undefined }
+    | undefined;
+  /** The path of upstream's INI file, which is read on first use. */
+  readonly cloudConfig?: string | undefined;
+  /** Default: `process.env`. */
+  readonly env?: Env | undefined;
+}
+
+export function invalidConfig(message: string): NodeGroupsError {
+  return new NodeGroupsError("invalid-config", message);
+}
+
+/** Checks what needs no I/O. */
+export function checkOptions(options: OciOptions): OciOptions {
+  const { auth, region, endpoints, cloudConfig } = options;
+  if (auth !== undefined && typeof auth?.getKeyId !== "function") {
+    throw invalidConfig("auth must be an authentication provider from oci-common.");
+  }
+  if (cloudConfig !== undefined && typeof cloudConfig !== "string") {
+    throw invalidConfig("cloudConfig must be the path of a file.");
+  }
+  return {
+    ...options,
+    region: checkRegion(region, "The region option"),
+    endpoints: {
+      containerEngine: checkEndpoint(endpoints?.containerEngine, "endpoints.containerEngine"),
+      compute: checkEndpoint(endpoints?.compute, "endpoints.compute"),
+    },
+  };
+}
+
+/** A region becomes part of a host name, so it must be nothing more than a name. */
+export function checkRegion(region: string | undefined, source: string): string | undefined {
+  if (!region) return undefined;
+  const name = String(region).trim().toLowerCase();
+  if (/^[a-z0-9-]{1,63}$/.test(name)) return name;
+  throw invalidConfig(`${source} is ${quote(name)}. Give a region's name, such as us-phoenix-1.`);
+}
+
+/** The SDK appends the version, and would double a trailing slash. */
+export function checkEndpoint(endpoint: string | undefined, source: string): string | undefined {
+  if (!endpoint) return undefined;
+  const text = String(endpoint).trim();
+  const address = text.includes("://") ? text : `https://${text}`;
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.href !== url.origin + url.pathname) {
+    // Not quoted, since a URL can hold a password.
+    throw invalidConfig(`${source} must be an http or https URL with no user, query or fragment.`);
+  }
+  return url.origin + url.pathname.replace(/(\/20\d{6})?\/*$/, "");
+}

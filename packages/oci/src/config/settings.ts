@@ -1,0 +1,84 @@
+import type { Logger } from "@nodegroups/core";
+import { nearest, quote, unquote } from "@nodegroups/core/driver";
+import { readIni, type Section } from "./ini.js";
+import { checkEndpoint, checkRegion, type Env, invalidConfig, type OciOptions } from "./options.js";
+import { expandHome } from "./profile.js";
+
+/** The options, with upstream's file and then its variables filling the gaps. */
+export interface Settings {
+  readonly env: Env;
+  readonly method: "workload-identity" | "instance-principal" | "config-file";
+  /** A region that beats the credential's own. */
+  readonly region: string | undefined;
+  readonly containerEngine: string | undefined;
+  readonly compute: string | undefined;
+}
+
+const OWN_COMPARTMENT = "each pool's own compartment is used";
+const CALLERS_PACE = "whoever calls refresh() sets the pace, as serve does";
+const NO_MARKS = "lookups cost no call, so Nodes are never annotated";
+
+const IDLE_KEYS: ReadonlyMap<string, string> = new Map([
+  ["compartment-id", OWN_COMPARTMENT],
+  ["refresh-interval", CALLERS_PACE],
+  ["use-non-member-annotation", NO_MARKS],
+]);
+const KEYS = ["region", "use-instance-principals", ...IDLE_KEYS.keys()];
+const IDLE_VARIABLES = {
+  OCI_COMPARTMENT_ID: OWN_COMPARTMENT,
+  OCI_REFRESH_INTERVAL: CALLERS_PACE,
+  OCI_USE_NON_POOL_MEMBER_ANNOTATION: NO_MARKS,
+  DECREASE_TARGET_CHECK_VIA_COMPUTE: "a size is never lowered below the instances that exist",
+};
+
+export async function loadSettings(options: OciOptions, logger: Logger): Promise<Settings> {
+  const { cloudConfig: path, endpoints, env = process.env } = options;
+  const file: Section = path ? await readGlobal(expandHome(path, env)) : new Map();
+  const variable = (name: string): boolean | undefined => flag(env[name], name);
+  const method = (): Settings["method"] => {
+    if (variable("OCI_USE_WORKLOAD_IDENTITY")) return "workload-identity";
+    const principal =
+      flag(file.get("use-instance-principals"), `use-instance-principals in ${path}`) ??
+      (variable("OCI_USE_INSTANCE_PRINCIPAL") || variable("OKE_USE_INSTANCE_PRINCIPAL"));
+    return principal ? "instance-principal" : "config-file";
+  };
+  const settings: Settings = {
+    env,
+    method: method(),
+    region: options.region ?? checkRegion(file.get("region"), `region in ${path}`),
+    containerEngine:
+      endpoints?.containerEngine ?? checkEndpoint(env.OKE_HOST_OVERRIDE, "OKE_HOST_OVERRIDE"),
+    compute: endpoints?.compute,
+  };
+
+  for (const setting of file.keys()) {
+    if (KEYS.includes(setting) && !IDLE_KEYS.has(setting)) continue;
+    const why = IDLE_KEYS.get(setting) ?? `it is unknown, and nearest to ${nearest(setting, KEYS)}`;
+    logger.warn({ setting }, `${setting} in ${path} has no effect: ${why}.`);
+  }
+  for (const [setting, why] of Object.entries(IDLE_VARIABLES)) {
+    if (env[setting]) logger.warn({ setting }, `${setting} has no effect: ${why}.`);
+  }
+  return settings;
+}
+
+/** Upstream's dialect has quotes, trailing comments and section names in any case. */
+async function readGlobal(path: string): Promise<Section> {
+  const sections = [...(await readIni(path))];
+  const global = sections.filter(([name]) => name.toLowerCase() === "global");
+  if (global.length === 0 && sections.length > 0) {
+    throw invalidConfig(
+      `${path} has no [Global] section. If it holds OCI profiles, name it in OCI_CONFIG_FILE instead.`,
+    );
+  }
+  const entries = global.flatMap(([, section]) => [...section]);
+  return new Map(entries.map(([key, value]) => [key, unquote(value.replace(/[#;].*/s, ""))]));
+}
+
+function flag(value: string | undefined, source: string): boolean | undefined {
+  const word = unquote(value ?? "");
+  if (word === "") return undefined;
+  if (/^(true|yes|on|1)$/i.test(word)) return true;
+  if (/^(false|no|off|0)$/i.test(word)) return false;
+  throw invalidConfig(`${source} is ${quote(word)}. Set it to true or false.`);
+}

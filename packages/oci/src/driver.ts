@@ -1,0 +1,49 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import type { CloudDriver } from "@nodegroups/core/driver";
+import { Api } from "./api/api.js";
+import { checkOptions, type OciOptions } from "./config/options.js";
+import { identify } from "./ids/identify.js";
+import type { PoolKind } from "./ids/ocid.js";
+import { checkWritable, type OciGroup } from "./pools/group.js";
+import { instancePools } from "./pools/instance-pools.js";
+import { instanceStatus, powerOff } from "./pools/instances.js";
+import type { Pools } from "./pools/kind.js";
+import { Listing } from "./pools/listing.js";
+import { nodePools } from "./pools/node-pools.js";
+import { claims, selectorsOf } from "./specs/parse.js";
+import { liveShapes } from "./templates/shapes.js";
+
+/** OKE node pools and instance pools. It does no I/O until the provider first needs OCI. */
+export function oci(options: OciOptions = {}): CloudDriver {
+  const api = new Api(checkOptions(options));
+  const shapes = liveShapes(api);
+  const pools: Record<PoolKind, Pools> = {
+    "node-pool": nodePools(api, shapes),
+    "instance-pool": instancePools(api, shapes),
+  };
+  const listing = new Listing(pools);
+
+  const driver: CloudDriver<OciGroup> = {
+    cloud: "oci",
+    claims,
+    identify,
+    list: (specs, call) => listing.list(specs, call),
+    read: (group, { specs, fresh }, call) =>
+      pools[group.kind].read(group, selectorsOf(specs), fresh, call),
+    template: (group, call) => pools[group.kind].template(group, call),
+    status: (vm, call) => instanceStatus(api, vm.id, call),
+    powerOff: (vm, call) => powerOff(api, vm, call),
+    async setSize(group, to, call) {
+      checkWritable(group);
+      return pools[group.kind].setSize(group, to, call);
+    },
+    async remove(group, { members: [member, ...others], token }, call) {
+      checkWritable(group);
+      if (!member || others.length > 0) {
+        throw new NodeGroupsError("invalid-argument", "OCI removes one node for each request.");
+      }
+      return pools[group.kind].remove(group, member, token, call);
+    },
+  };
+  return driver;
+}

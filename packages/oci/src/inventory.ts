@@ -1,0 +1,96 @@
+/**
+ * Reads what OCI's API or CLI printed, with no credentials and no SDK.
+ * Unstable: outside the compatibility promise.
+ * @module
+ */
+import { NodeGroupsError, type NodeTemplate } from "@nodegroups/core";
+import type { CloudDriver, Scope } from "@nodegroups/core/driver";
+import type { models } from "oci-core";
+import { cloudFailure } from "./api/errors.js";
+import { identify } from "./ids/identify.js";
+import { Catalogue } from "./offline/catalogue.js";
+import { type Export, isShape, readExport } from "./offline/documents.js";
+import type { InstancePool, OciGroup } from "./pools/group.js";
+import { claims, type Selector, selectorsOf } from "./specs/parse.js";
+import { configurationBlueprint, faultDomainOf } from "./templates/blueprint.js";
+import { poolTemplate, type ShapeLookup } from "./templates/template.js";
+
+export { recognises } from "./offline/documents.js";
+
+/** A read-only driver over parsed files. `name` is what messages call each. */
+export function inventory(
+  documents: readonly { readonly name: string; readonly document: unknown }[],
+): CloudDriver {
+  const exports = documents.map(({ name, document }) => readExport(name, document));
+  const catalogue = new Catalogue(exports);
+  const refuse = async (): Promise<never> => {
+    throw new NodeGroupsError("read-only", "An inventory is a copy, so it takes no writes.");
+  };
+
+  const driver: CloudDriver<OciGroup> = {
+    cloud: "oci",
+    offline: true,
+    claims,
+    identify,
+    list: async (specs) => exports.flatMap((from) => scopeOf(from, catalogue, selectorsOf(specs))),
+    read: async (group, { specs }) =>
+      catalogue.read(catalogue.get(group.id) ?? {}, selectorsOf(specs)),
+    template: (group) => template(group, catalogue, exports),
+    status: async () => {
+      throw new NodeGroupsError("unsupported", "An inventory cannot tell whether a VM runs now.");
+    },
+    setSize: refuse,
+    remove: refuse,
+    powerOff: refuse,
+  };
+  return driver;
+}
+
+function scopeOf(from: Export, catalogue: Catalogue, selectors: Selector[]): Scope<OciGroup>[] {
+  const scope = from.name;
+  try {
+    const readings = catalogue.poolsOf(from).map((pool) => catalogue.read(pool, selectors));
+    if (readings.length === 0 && from.resources.length > 0 && !from.truncated) return [];
+    const vms = readings.flatMap(({ group, members = [] }) =>
+      members.map(({ key }) => [key, { groupKey: group.key }] as const),
+    );
+    const error = from.truncated
+      ? new NodeGroupsError(
+          "invalid-config",
+          `${scope} is incomplete: it has opc-next-page. Export it again with --all.`,
+        )
+      : undefined;
+    return [{ scope, groups: readings.map(({ group }) => group), vms: new Map(vms), error }];
+  } catch (error) {
+    return [{ scope, error: cloudFailure(error) }];
+  }
+}
+
+async function template(
+  group: OciGroup,
+  catalogue: Catalogue,
+  exports: readonly Export[],
+): Promise<NodeTemplate> {
+  const lacks = (what: string, command: string): NodeGroupsError =>
+    new NodeGroupsError(
+      "unsupported",
+      `The inventory lacks ${what}. Add the output of \`oci ${command}\`.`,
+    );
+  const lookUp: ShapeLookup = async (name) => {
+    const resources = exports.flatMap((from) => from.resources);
+    const shape = resources.find((resource) => isShape(resource) && resource.shape === name);
+    if (!shape) throw lacks(`the shape ${name}`, "compute shape list --all");
+    return { ...shape, shape: name };
+  };
+  if (group.kind === "node-pool") {
+    return poolTemplate(group, { ...group.blueprint, kubelet: group.kubelet }, lookUp);
+  }
+  const configuration: unknown = catalogue.get(group.configurationId);
+  if (!configuration) {
+    throw lacks(`${group.configurationId}`, "compute-management instance-configuration get");
+  }
+  const blueprint = configurationBlueprint(configuration as models.InstanceConfiguration);
+  const pool: InstancePool = catalogue.get(group.id) ?? {};
+  const faultDomain = faultDomainOf(pool.placementConfigurations) ?? blueprint.faultDomain;
+  return poolTemplate(group, { ...blueprint, faultDomain }, lookUp);
+}

@@ -1,0 +1,143 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import {
+  type DriverGroup,
+  type Exclusion,
+  type KubeletSettings,
+  parseKubeletArgs,
+} from "@nodegroups/core/driver";
+import type { models as oke } from "oci-containerengine";
+import type { models as core } from "oci-core";
+import { inWords, keyOf, type PoolKind } from "../ids/ocid.js";
+import { discover, freeformTag, type Tagged } from "../specs/match.js";
+import type { Selector } from "../specs/parse.js";
+import { type Blueprint, nodePoolBlueprint, zoneOf } from "../templates/blueprint.js";
+
+export type NodePool = oke.NodePool;
+export type InstancePool = Partial<Omit<core.InstancePool, "lifecycleState" | "poolType">> & {
+  readonly lifecycleState?: string;
+  readonly availabilityDomains?: readonly string[];
+};
+
+interface Pool extends DriverGroup {
+  readonly kind: PoolKind;
+  readonly compartmentId: string;
+  readonly state: string;
+  readonly storageTag: string | undefined;
+  /** Its size cannot be set safely, whatever `allowWrites` says. */
+  readonly frozen: string | undefined;
+}
+
+export interface NodePoolGroup extends Pool {
+  readonly kind: "node-pool";
+  readonly blueprint: Blueprint;
+  /** Absent from a listing, which has no node metadata. */
+  readonly kubelet?: KubeletSettings;
+}
+
+export interface InstancePoolGroup extends Pool {
+  readonly kind: "instance-pool";
+  readonly configurationId: string | undefined;
+}
+
+/** Made only of what a listing shows, so that a pool looks the same listed or fetched. */
+export type OciGroup = NodePoolGroup | InstancePoolGroup;
+
+const ENDED = ["DELETING", "DELETED", "TERMINATING", "TERMINATED"];
+
+export function nodePoolGroup(pool: NodePool, selectors: readonly Selector[]): NodePoolGroup {
+  const size = count(pool.nodeConfigDetails?.size);
+  const perSubnet = size === undefined ? count(pool.quantityPerSubnet) : undefined;
+  const legacySize =
+    perSubnet === undefined ? undefined : perSubnet * (pool.subnetIds?.length ?? 0);
+  const base = basics("node-pool", pool, pool.name, size ?? legacySize, selectors);
+  const frozen =
+    legacySize === undefined
+      ? base.frozen
+      : "it is a legacy pool, sized by quantityPerSubnet, which cannot move one node at a time";
+  const blueprint = nodePoolBlueprint(pool);
+  return {
+    ...base,
+    kind: "node-pool",
+    frozen,
+    readOnlyReason: frozen,
+    instanceType: blueprint.shape,
+    zones: zones(pool.nodeConfigDetails?.placementConfigs?.map((p) => p.availabilityDomain)),
+    spot: blueprint.preemptible,
+    blueprint,
+  };
+}
+
+export function kubeletOf(pool: NodePool): KubeletSettings {
+  return parseKubeletArgs(String(pool.nodeMetadata?.["kubelet-extra-args"] ?? ""));
+}
+
+export function instancePoolGroup(
+  pool: InstancePool,
+  selectors: readonly Selector[],
+): InstancePoolGroup {
+  const base = basics("instance-pool", pool, pool.displayName, count(pool.size), selectors);
+  const stopped = base.state === "STOPPED" || base.state === "STOPPING";
+  return {
+    ...base,
+    kind: "instance-pool",
+    readOnlyReason:
+      base.frozen ?? (stopped ? `the pool is ${base.state}, so it launches nothing` : undefined),
+    retryTokens: true,
+    zones: zones(
+      pool.availabilityDomains ?? pool.placementConfigurations?.map((p) => p.availabilityDomain),
+    ),
+    configurationId: pool.instanceConfigurationId ?? undefined,
+  };
+}
+
+/** States come in any letter case: an instance pool's members are `Running`. */
+export function stateOf(state: unknown): string {
+  return typeof state === "string" ? state.toUpperCase() : "";
+}
+
+/** A compressed reply has `--gzip` added to its ETag, which is no part of the pool's own. */
+export function etagOf(reply: { readonly etag?: string | undefined }): string | undefined {
+  return reply.etag?.replace(/--gzip(?="?$)/, "");
+}
+
+export function checkWritable(group: OciGroup): void {
+  if (!group.frozen) return;
+  throw new NodeGroupsError("unsupported", `Cannot write to ${group.id}: ${group.frozen}.`);
+}
+
+function basics(
+  kind: PoolKind,
+  pool: Tagged & { readonly id?: string; readonly lifecycleState?: string },
+  name: unknown,
+  size: number | undefined,
+  selectors: readonly Selector[],
+): Omit<Pool, "kind"> {
+  const { id } = pool;
+  if (typeof id !== "string" || id === "") {
+    throw new NodeGroupsError("unavailable", `OCI sent one of its ${inWords(kind)}s with no id.`);
+  }
+  const state = stateOf(pool.lifecycleState);
+  const ended: Exclusion = { code: "terminated", reason: `its lifecycle state is ${state}` };
+  return {
+    key: keyOf(id),
+    id,
+    name: typeof name === "string" && name !== "" ? name : id,
+    aliases: [],
+    size: size ?? 0,
+    growth: size === undefined ? "none" : "size",
+    discovered: discover(kind, pool, selectors),
+    unusable: ENDED.includes(state) ? ended : undefined,
+    compartmentId: String(pool.compartmentId ?? ""),
+    state,
+    storageTag: freeformTag(pool, "cluster-autoscaler/node-ephemeral-storage"),
+    frozen: size === undefined ? "OCI did not give its size" : undefined,
+  };
+}
+
+function count(value: unknown): number | undefined {
+  return typeof value === "number" && Number.isSafeInteger(value) && value >= 0 ? value : undefined;
+}
+
+function zones(domains: readonly unknown[] | undefined): string[] {
+  return [...new Set((domains ?? []).flatMap((domain) => zoneOf(domain) ?? []))];
+}

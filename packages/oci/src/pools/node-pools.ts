@@ -1,0 +1,158 @@
+import type { Call, Member } from "@nodegroups/core/driver";
+import type { models, requests, responses } from "oci-containerengine";
+import type { Api } from "../api/api.js";
+import { cloudFailure } from "../api/errors.js";
+import { containerEngine } from "../api/services.js";
+import { keyOf } from "../ids/ocid.js";
+import { poolTemplate, type ShapeLookup } from "../templates/template.js";
+import { etagOf, kubeletOf, type NodePoolGroup, nodePoolGroup } from "./group.js";
+import { instanceStatus } from "./instances.js";
+import type { Pools } from "./kind.js";
+import { type Nodes, shortfall, sortNodes } from "./members.js";
+import { WorkRequests } from "./work-requests.js";
+
+const LARGEST_PAGE = 1000;
+const ONCE = { retry: false };
+
+export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<NodePoolGroup> {
+  const workRequests = okeWorkRequests(api);
+  /** What `find` fetched, for the `read` that follows it in the same refresh. */
+  const fetched = new WeakMap<Call, Map<string, responses.GetNodePoolResponse>>();
+  const get = (nodePoolId: string, call: Call): Promise<responses.GetNodePoolResponse> =>
+    api.read(call, containerEngine, "GetNodePool", (client) => client.getNodePool({ nodePoolId }));
+
+  return {
+    async list({ compartmentId, clusterId }, selectors, call) {
+      const pools = await api.pages(call, containerEngine, "ListNodePools", (client, page) =>
+        client.listNodePools({
+          compartmentId: encodeURIComponent(compartmentId),
+          clusterId,
+          limit: LARGEST_PAGE,
+          page,
+        }),
+      );
+      return pools.map((pool) => nodePoolGroup(pool, selectors));
+    },
+
+    async find(id, call) {
+      const reply = await get(id, call);
+      fetched.set(call, (fetched.get(call) ?? new Map()).set(keyOf(id), reply));
+      return nodePoolGroup(reply.nodePool, []);
+    },
+
+    async read({ id, key }, selectors, fresh, call) {
+      const reply = (!fresh && fetched.get(call)?.get(key)) || (await get(id, call));
+      fetched.get(call)?.delete(key);
+      const pool = reply.nodePool;
+      const group = {
+        ...nodePoolGroup(pool, selectors),
+        etag: etagOf(reply),
+        kubelet: kubeletOf(pool),
+      };
+      const busy = group.state === "CREATING" || group.state === "UPDATING";
+      if (!pool.nodes && (group.size > 0 || group.frozen)) {
+        return { group, members: undefined, launching: busy };
+      }
+
+      const nodes = sortNodes(pool.nodes ?? []);
+      const { failure, pending } = nodes;
+      const members = await withFailures(api, nodes, call);
+      const missing = shortfall(group.size, members);
+      if (failure) {
+        const launching = pending || (busy && missing > (failure.count ?? 0));
+        return { group, members, launching, failure };
+      }
+      if (!fresh && missing <= 0) return { group, members, launching: busy || pending };
+      return { group, members, ...(await workRequests.progress(group, busy || pending, call)) };
+    },
+
+    async template(group, call) {
+      const kubelet = group.kubelet ?? kubeletOf((await get(group.id, call)).nodePool);
+      return poolTemplate(group, { ...group.blueprint, kubelet }, shapes(call));
+    },
+
+    async setSize(group, { size, etag }, call) {
+      const reply = await api.write(call, containerEngine, "UpdateNodePool", (client) =>
+        client.updateNodePool({
+          nodePoolId: group.id,
+          // The size alone: sending the placement back, even unchanged, may replace nodes.
+          updateNodePoolDetails: { nodeConfigDetails: { size } },
+          ifMatch: etag,
+        }),
+      );
+      return workRequests.follow(reply.opcWorkRequestId, group);
+    },
+
+    async remove(group, member, _token, call) {
+      const reply = await api.write(call, containerEngine, "DeleteNode", (client) =>
+        client.deleteNode({
+          nodePoolId: group.id,
+          nodeId: member.id,
+          isDecrementSize: true,
+          // The caller has drained it, and OKE would otherwise take up to an hour to do so again.
+          overrideEvictionGraceDuration: "PT0M",
+          isForceDeletionAfterOverrideGraceDuration: true,
+        }),
+      );
+      return workRequests.follow(reply.opcWorkRequestId, group);
+    },
+  };
+}
+
+/** A node with an error has failed only if Compute says that its instance does not run. */
+async function withFailures(api: Api, nodes: Nodes, call: Call): Promise<Member[]> {
+  if (nodes.suspects.size === 0) return nodes.members;
+  return Promise.all(
+    nodes.members.map(async (member): Promise<Member> => {
+      const failed = nodes.suspects.get(member.key);
+      if (!failed) return member;
+      const status = await instanceStatus(api, member.id, call, ONCE).catch(cloudFailure);
+      return status === "gone" || status === "stopped"
+        ? { ...member, state: "creating", failed }
+        : member;
+    }),
+  );
+}
+
+function okeWorkRequests(api: Api): WorkRequests {
+  type Query = requests.ListWorkRequestsRequest;
+  return new WorkRequests({
+    resizes: /^NODEPOOL_(CREATE|UPDATE|RECONCILE)$/i,
+    permission: "read cluster-work-requests",
+    list: (group, page, call) => {
+      const query: Query = {
+        compartmentId: encodeURIComponent(group.compartmentId),
+        resourceId: encodeURIComponent(group.id),
+        resourceType: "NODEPOOL" as Query["resourceType"],
+        sortBy: "TIME_ACCEPTED" as Query["sortBy"],
+        sortOrder: "DESC" as models.SortOrder,
+        page,
+      };
+      return api.read(
+        call,
+        containerEngine,
+        "ListWorkRequests",
+        (client) => client.listWorkRequests(query),
+        ONCE,
+      );
+    },
+    get: (workRequestId, call) =>
+      api.read(
+        call,
+        containerEngine,
+        "GetWorkRequest",
+        async (client) => (await client.getWorkRequest({ workRequestId })).workRequest,
+        ONCE,
+      ),
+    errors: (workRequestId, group, call) => {
+      const query = { workRequestId, compartmentId: encodeURIComponent(group.compartmentId) };
+      return api.read(
+        call,
+        containerEngine,
+        "ListWorkRequestErrors",
+        async (client) => (await client.listWorkRequestErrors(query)).items,
+        ONCE,
+      );
+    },
+  });
+}

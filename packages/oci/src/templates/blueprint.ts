@@ -1,0 +1,89 @@
+import {
+  type KubeletSettings,
+  parseCount,
+  parseKubeletArgs,
+  parsePairs,
+} from "@nodegroups/core/driver";
+import type { models as oke } from "oci-containerengine";
+import type { models as core } from "oci-core";
+
+/** What a pool says about its next node, less everything that could be secret. */
+export interface Blueprint {
+  readonly shape: string | undefined;
+  readonly ocpus: number | undefined;
+  readonly vcpus?: number | undefined;
+  readonly memoryGiB: number | undefined;
+  readonly singleThreaded?: boolean;
+  readonly bootVolumeGiB: number | undefined;
+  readonly maxPods: number | undefined;
+  readonly faultDomain: string | undefined;
+  readonly preemptible: boolean;
+  readonly labels: Readonly<Record<string, string>>;
+  readonly kubelet?: KubeletSettings;
+}
+
+/** What the smallest VCN-native node holds: one VNIC's addresses. */
+const PODS_PER_VNIC = 31;
+
+export function nodePoolBlueprint(pool: oke.NodePool): Blueprint {
+  const placements = pool.nodeConfigDetails?.placementConfigs ?? [];
+  const network = pool.nodeConfigDetails?.nodePoolPodNetworkOptionDetails as
+    | Partial<oke.OciVcnIpNativeNodePoolPodNetworkOptionDetails>
+    | undefined;
+  const native = network?.cniType === "OCI_VCN_IP_NATIVE";
+  const labels = (pool.initialNodeLabels ?? []).flatMap(({ key, value }) =>
+    key ? [[key, String(value ?? "")]] : [],
+  );
+  return {
+    shape: pool.nodeShape ?? undefined,
+    ocpus: positive(pool.nodeShapeConfig?.ocpus),
+    memoryGiB: positive(pool.nodeShapeConfig?.memoryInGBs),
+    bootVolumeGiB: positive(pool.nodeSourceDetails?.bootVolumeSizeInGBs),
+    maxPods: positive(network?.maxPodsPerNode) ?? (native ? PODS_PER_VNIC : undefined),
+    faultDomain: faultDomainOf(placements),
+    preemptible: placements.some((placement) => placement.preemptibleNodeConfig),
+    labels: Object.fromEntries(labels),
+  };
+}
+
+/** Of a configuration with several options, the first. */
+export function configurationBlueprint(configuration: core.InstanceConfiguration): Blueprint {
+  const details = configuration.instanceDetails as
+    | Partial<core.ComputeInstanceDetails & core.ComputeInstanceOptions>
+    | undefined;
+  const launch = details?.launchDetails ?? details?.options?.[0]?.launchDetails ?? {};
+  const metadata = (key: string): string => String(launch.metadata?.[key] ?? "");
+  const platform = launch.platformConfig as { isSymmetricMultiThreadingEnabled?: boolean };
+  const source = launch.sourceDetails as { bootVolumeSizeInGBs?: number } | undefined;
+  return {
+    shape: launch.shape ?? undefined,
+    ocpus: positive(launch.shapeConfig?.ocpus),
+    vcpus: positive(launch.shapeConfig?.vcpus),
+    memoryGiB: positive(launch.shapeConfig?.memoryInGBs),
+    singleThreaded: platform?.isSymmetricMultiThreadingEnabled === false,
+    bootVolumeGiB: positive(source?.bootVolumeSizeInGBs),
+    maxPods: parseCount(metadata("oke-max-pods")) || undefined,
+    faultDomain: launch.faultDomain ?? undefined,
+    // OKE marks the preemptible nodes of its own pools only.
+    preemptible: false,
+    labels: parsePairs(metadata("oke-initial-node-labels")),
+    kubelet: parseKubeletArgs(metadata("kubelet-extra-args")),
+  };
+}
+
+/** In the first availability domain, which is the one that a template describes. */
+export function faultDomainOf(
+  placements: readonly { readonly faultDomains?: readonly string[] }[] | undefined,
+): string | undefined {
+  return placements?.[0]?.faultDomains?.[0] ?? undefined;
+}
+
+/** `PHX-AD-1`, without the tenancy's prefix. */
+export function zoneOf(availabilityDomain: unknown): string | undefined {
+  if (typeof availabilityDomain !== "string") return undefined;
+  return availabilityDomain.slice(availabilityDomain.indexOf(":") + 1) || undefined;
+}
+
+export function positive(value: unknown): number | undefined {
+  return typeof value === "number" && Number.isFinite(value) && value > 0 ? value : undefined;
+}

@@ -1,0 +1,87 @@
+import { NodeGroupsError, type NodeTemplate, type Taint } from "@nodegroups/core";
+import { buildTemplate, quote } from "@nodegroups/core/driver";
+import type { models } from "oci-core";
+import { parseOcid } from "../ids/ocid.js";
+import type { OciGroup } from "../pools/group.js";
+import { type Blueprint, positive } from "./blueprint.js";
+
+/** Throws if there is no such shape. */
+export type ShapeLookup = (name: string, compartmentId: string) => Promise<models.Shape>;
+
+const GIB = 1024 ** 3;
+const DEFAULT_BOOT_VOLUME_GIB = 50;
+/** The system, images and the kubelet's own margin take the rest of a boot volume. */
+const USABLE_DISK = 0.6;
+const PREEMPTIBLE = "oci.oraclecloud.com/oke-is-preemptible";
+
+// `VM.GPU.A10.1` is x86: there the A is the GPU's.
+const ARM = /^(?:VM|BM)\.Standard\.(?:A\d|Ampere)/i;
+const ONE_THREAD_ARM = /\.(?:A1|Ampere)\./i;
+const AMD_GPU = /\bAMD\b|\bMI\d/i;
+
+/** The two oldest regions label their nodes with a short code. */
+const REGION_LABELS: ReadonlyMap<string, string> = new Map([
+  ["us-phoenix-1", "phx"],
+  ["us-ashburn-1", "iad"],
+]);
+
+export async function poolTemplate(
+  group: OciGroup,
+  blueprint: Blueprint,
+  lookUp: ShapeLookup,
+): Promise<NodeTemplate> {
+  const { shape: name, kubelet, maxPods, faultDomain, preemptible } = blueprint;
+  if (!name) throw new NodeGroupsError("unsupported", `${group.id} names no shape.`);
+  const threads = blueprint.singleThreaded || ONE_THREAD_ARM.test(name) ? 1 : 2;
+  const chosen = blueprint.ocpus ?? (blueprint.vcpus && blueprint.vcpus / threads);
+  const selfContained = chosen && blueprint.memoryGiB && !/GPU/i.test(name);
+  const shape = selfContained ? undefined : await lookUp(name, group.compartmentId);
+
+  const ocpus = chosen ?? positive(shape?.ocpus);
+  const memoryGiB = blueprint.memoryGiB ?? (shape && ocpus && defaultMemory(shape, ocpus));
+  if (!ocpus || !memoryGiB) {
+    throw new NodeGroupsError("unavailable", `OCI gave no CPU or memory for shape ${quote(name)}.`);
+  }
+
+  const labels: Record<string, string> = {};
+  const resources: Record<string, string> = {};
+  const taints: Taint[] = [];
+  if (faultDomain) labels["oci.oraclecloud.com/fault-domain"] = faultDomain;
+  if (group.storageTag) resources["ephemeral-storage"] = group.storageTag;
+  if (positive(shape?.gpus)) {
+    const key = AMD_GPU.test(`${name} ${shape?.gpuDescription}`) ? "amd.com/gpu" : "nvidia.com/gpu";
+    resources[key] = String(shape?.gpus);
+    taints.push({ key, value: "present", effect: "NoSchedule" });
+  }
+  if (preemptible) {
+    labels[PREEMPTIBLE] = "true";
+    taints.push({ key: PREEMPTIBLE, value: "", effect: "NoSchedule" });
+  }
+
+  const region = parseOcid(group.id)?.region ?? "";
+  const diskGiB = (blueprint.bootVolumeGiB ?? DEFAULT_BOOT_VOLUME_GIB) * USABLE_DISK;
+  return buildTemplate({
+    name: group.name,
+    instanceType: name,
+    arch: ARM.test(name) ? "arm64" : "amd64",
+    os: "linux",
+    region: REGION_LABELS.get(region) ?? (region || undefined),
+    zone: group.zones?.[0],
+    cpu: ocpus * threads,
+    memoryBytes: memoryGiB * GIB,
+    ephemeralStorageBytes: Math.floor(diskGiB) * GIB,
+    pods: maxPods && Math.min(maxPods, kubelet?.maxPods ?? maxPods),
+    resources,
+    labels: { ...labels, ...blueprint.labels },
+    taints,
+    kubelet,
+  });
+}
+
+/** A flexible shape's memory follows its OCPUs. */
+function defaultMemory(shape: models.Shape, ocpus: number): number | undefined {
+  const perOcpu = positive(shape.memoryOptions?.defaultPerOcpuInGBs);
+  if (perOcpu && ocpus !== shape.ocpus) return perOcpu * ocpus;
+  const memory = positive(shape.memoryInGBs);
+  return memory && (memory * ocpus) / (positive(shape.ocpus) ?? ocpus);
+}
