@@ -196,6 +196,9 @@ importers:
       '@nodegroups/testing':
         specifier: workspace:*
         version: link:../packages/testing
+      node-forge:
+        specifier: ^1.4.5
+        version: 1.4.5
       oci-common:
         specifier: 2.139.1
         version: 2.139.1
@@ -1265,6 +1268,10 @@ packages:
     peerDependenciesMeta:
       encoding:
         optional: true
+
+  node-forge@1.4.5:
+    resolution: {integrity: sha512-z5BfO63F15VDXH2JaidFCClCyILPNIKoy1IewBTLXecAmQGNsSGbepQR+jOpam3QXvs94vj1VP6j6i4QtOojmA==}
+    engines: {node: '>= 6.13.0'}
 
   oauth4webapi@3.8.9:
     resolution: {integrity: sha512-gyn4jpaxyYFm1epl3mwqc1sFShLjT9eq/63JW+Nvk286Lz6FC72pVv/SyhJHxo+sQiHEcjIHs4TtFKX/+Md07A==}
@@ -2566,6 +2573,8 @@ snapshots:
   node-fetch@2.7.0:
     dependencies:
       whatwg-url: 5.0.0
+
+  node-forge@1.4.5: {}
 
   oauth4webapi@3.8.9: {}
 
