@@ -3,3 +3,4 @@ export type * from "./contract/options.js";
 export type * from "./contract/provider.js";
 export type * from "./contract/termination.js";
 export { parseQuantity } from "./parse/numbers.js";
+export { createProvider } from "./provider.js";

@@ -151,6 +151,8 @@ export interface DiscoveryReport {
 
 /** Synchronous methods read memory, and throw `not-ready` until the first refresh has ended. */
 export interface NodeGroupProvider {
+  /** Writes are checked and logged, but not sent. */
+  readonly dryRun?: boolean;
   /** Lists the groups and rereads those that need it. Cloud failures go into `problems`. */
   refresh(options?: CallOptions & { readonly full?: boolean }): Promise<DiscoveryReport>;
   nodeGroups(): readonly NodeGroup[];

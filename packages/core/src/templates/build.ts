@@ -9,8 +9,8 @@ export interface TemplateParts {
   /** The group's name, from which a host name is made up. */
   readonly name: string;
   readonly instanceType?: string | undefined;
-  readonly arch: string;
-  readonly os: string;
+  readonly arch?: string | undefined;
+  readonly os?: string | undefined;
   readonly region?: string | undefined;
   readonly zone?: string | undefined;
   readonly cpu: number;

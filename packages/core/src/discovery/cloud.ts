@@ -1,0 +1,166 @@
+import { createHash } from "node:crypto";
+import { readError } from "../calls/failures.js";
+import type { Call, DriverGroup, Match, NoGroup, Scope } from "../contract/driver.js";
+import type { NodeGroupsError } from "../contract/errors.js";
+import type { DiscoveryReport } from "../contract/provider.js";
+import { Group, type InstanceIndex } from "../groups/group.js";
+import type { Link } from "../groups/link.js";
+import type { Problem } from "../groups/state.js";
+import { overdue } from "./rereads.js";
+import { isMatch, select } from "./select.js";
+
+/** A group that a listing drops by mistake gets its handle and its accepted writes back. */
+const KEEP_RETIRED_MS = 15 * 60_000;
+
+type Listed = Extract<Scope<DriverGroup>, { groups: unknown }> & { groups: readonly DriverGroup[] };
+type Ignored = DiscoveryReport["ignored"][number];
+
+/** One cloud's groups, and the refresh that finds them. */
+export class Cloud {
+  readonly link: Link;
+  readonly index: InstanceIndex = new Map();
+  readonly #groups = new Map<string, Group>();
+  /** The last good listing of each scope. */
+  #scopes = new Map<string, Listed>();
+  #ignored = new Map<string, Ignored>();
+  #refreshedAt = 0;
+
+  constructor(link: Link) {
+    this.link = link;
+  }
+
+  groups(): Group[] {
+    return [...this.#groups.values()].filter((group) => group.exposed);
+  }
+
+  group(key: string): Group | undefined {
+    return this.#groups.get(key);
+  }
+
+  ignored(key: string): Ignored | undefined {
+    return this.#ignored.get(key);
+  }
+
+  /** What the last listing said about a VM. */
+  placeOf(key: string): { readonly groupKey: string } | NoGroup | undefined {
+    for (const { vms } of this.#scopes.values()) {
+      const place = vms?.get(key);
+      if (place) return place;
+    }
+    return undefined;
+  }
+
+  async refresh(full: boolean, signal: AbortSignal): Promise<Omit<DiscoveryReport, "groups">> {
+    const { link } = this;
+    const call = link.call("read", signal);
+    const watches = new Map([...this.#groups].map(([key, group]) => [key, group.watch()]));
+    const scopes = await this.#list(call, signal);
+    const problems = scopes.flatMap(({ scope, error }) => (error ? [problem(scope, error)] : []));
+    const { candidates, current } = this.#merge(scopes);
+    const selection = select([...candidates.values()], link.specs, {
+      complete: problems.length === 0,
+      isGroup: (key) => this.#groups.get(key)?.exposed ?? false,
+    });
+    problems.push(...selection.problems.map(({ scope, error }) => problem(scope, error)));
+
+    const matches = new Map<string, Match>();
+    this.#ignored = new Map();
+    for (const { key, id, name } of candidates.values()) {
+      const verdict = selection.verdicts.get(key);
+      if (isMatch(verdict)) matches.set(key, verdict);
+      else if (verdict) this.#ignored.set(key, { id, name, cloud: link.cloud, ...verdict });
+    }
+    this.#retireAllBut(matches);
+
+    const now = Date.now();
+    const due = new Set(overdue(this.groups(), now, this.#refreshedAt));
+    this.#refreshedAt = now;
+    const reads = [...matches].map(async ([key, match]): Promise<Problem[]> => {
+      const listed = current.get(key);
+      if (!listed) {
+        const group = this.#groups.get(key);
+        if (group) group.state.stale = true;
+        return [];
+      }
+      const group = this.#groups.get(key) ?? new Group(link, listed, match, this.index);
+      this.#groups.set(key, group);
+      const version = createHash("sha256").update(JSON.stringify(listed)).digest("base64");
+      if (!full && !due.has(group) && !group.needsRead(version)) return [];
+      const run = { call, signal, untouched: watches.get(key) ?? group.watch() };
+      const error = await group.refresh({ group: listed, match, version }, run);
+      return error ? [problem(listed.id, error)] : [];
+    });
+    problems.push(...(await Promise.all(reads)).flat());
+
+    for (const { scope, code, message } of problems) {
+      link.settings.logger.warn({ cloud: link.cloud, scope, code }, message);
+    }
+    return {
+      complete: problems.length === 0,
+      ignored: [...this.#ignored.values()],
+      searched: scopes.flatMap(({ scope, groups }) => {
+        const matched = groups?.filter(({ key }) => matches.has(key)).length ?? 0;
+        return groups ? [{ scope, seen: groups.length, matched }] : [];
+      }),
+      problems: [...problems, ...[...this.#groups.values()].flatMap((g) => g.state.takeProblems())],
+    };
+  }
+
+  async #list(call: Call, signal: AbortSignal): Promise<readonly Scope<DriverGroup>[]> {
+    const { driver, specs, cloud } = this.link;
+    if (specs.length === 0 && !driver.offline) return [];
+    const scopes = await driver
+      .list(specs, call)
+      .catch((thrown: unknown) => [{ scope: cloud, error: readError(thrown, cloud) }]);
+    signal.throwIfAborted();
+    return scopes;
+  }
+
+  /** What was just listed, and with it what a failed or partial listing must not take away. */
+  #merge(scopes: readonly Scope<DriverGroup>[]): {
+    readonly current: ReadonlyMap<string, DriverGroup>;
+    readonly candidates: ReadonlyMap<string, DriverGroup>;
+  } {
+    const current = new Map<string, DriverGroup>();
+    const next = new Map<string, Listed>();
+    for (const scope of scopes) {
+      if (!scope.groups) continue;
+      next.set(scope.scope, scope);
+      for (const group of scope.groups) {
+        if (!isMatch(current.get(group.key)?.discovered)) current.set(group.key, group);
+      }
+    }
+    const candidates = new Map(current);
+    if (scopes.some(({ error }) => error)) {
+      const complete = new Set(scopes.filter(({ error }) => !error).map(({ scope }) => scope));
+      for (const [name, old] of this.#scopes) {
+        if (complete.has(name)) continue;
+        const kept = old.groups.filter(({ key }) => !current.has(key));
+        for (const group of kept) candidates.set(group.key, group);
+        const partial = next.get(name);
+        next.set(name, { ...(partial ?? old), groups: [...(partial?.groups ?? []), ...kept] });
+      }
+    }
+    this.#scopes = next;
+    return { current, candidates };
+  }
+
+  #retireAllBut(matches: ReadonlyMap<string, Match>): void {
+    const { cloud, settings } = this.link;
+    for (const [key, group] of this.#groups) {
+      if (matches.has(key)) continue;
+      if (group.exposed) {
+        const reason = this.#ignored.get(key)?.reason ?? "it is no longer listed";
+        settings.logger.info({ cloud, group: group.state.id, reason }, "retired a node group");
+      }
+      group.retire();
+      const { retiredAt = 0, ledger } = group.state;
+      const keep = Date.now() - retiredAt <= KEEP_RETIRED_MS || Date.now() <= ledger.lagsUntil;
+      if (!keep) this.#groups.delete(key);
+    }
+  }
+}
+
+function problem(scope: string, { code, message, retryAfterMs }: NodeGroupsError): Problem {
+  return { scope, code, message, ...(retryAfterMs !== undefined && { retryAfterMs }) };
+}

@@ -1,0 +1,72 @@
+import type { Identity, NoGroup } from "../contract/driver.js";
+import type { NodeRef, Resolution, V1NodeLike } from "../contract/provider.js";
+import { asNode } from "../groups/node-refs.js";
+import { placeholderGroup } from "../ledger/placeholder-ids.js";
+import { printable, quote } from "../parse/text.js";
+import type { Cloud } from "./cloud.js";
+
+/** The cloud and VM that a node stands for, or why it stands for none. */
+export function identify(
+  clouds: readonly Cloud[],
+  node: V1NodeLike,
+): { readonly cloud: Cloud; readonly vm: Identity } | NoGroup {
+  for (const cloud of clouds) {
+    const vm = cloud.link.driver.identify(node);
+    if (vm) return "key" in vm ? { cloud, vm } : vm;
+  }
+  const providerID = node.spec?.providerID;
+  if (!providerID) {
+    const message = "The node has no providerID, and nothing else identifies its VM.";
+    return { reason: "no-provider-id", message };
+  }
+  const names = clouds.map(({ link }) => link.cloud).join(" or ");
+  return { reason: "foreign-provider-id", message: `${quote(providerID)} is no VM of ${names}.` };
+}
+
+/** Reads memory only. A miss in a group that the node names has the next refresh reread it. */
+export function resolve(clouds: readonly Cloud[], ref: NodeRef): Resolution {
+  if (typeof ref === "string") {
+    for (const { index } of clouds) {
+      const hit = index.get(ref);
+      if (hit?.instance.id === ref) return hit;
+    }
+  }
+  const node = asNode(ref);
+  const providerID = node.spec?.providerID ?? "";
+  const owner = placeholderGroup(providerID);
+  if (owner) {
+    const cloud = clouds.find(({ link }) => link.cloud === owner.cloud);
+    const group = cloud?.groups().find(({ handle }) => handle.id === owner.id)?.handle;
+    const message = `It stands for a node of ${quote(owner.id)}, which is not a node group.`;
+    return cloud?.index.get(providerID) ?? (group ? { group } : { reason: "unlisted", message });
+  }
+  const found = identify(clouds, node);
+  if (!("vm" in found)) return found;
+  return found.cloud.index.get(found.vm.key) ?? explainMiss(found.cloud, found.vm);
+}
+
+function explainMiss(cloud: Cloud, vm: Identity): Resolution {
+  const place = cloud.placeOf(vm.key);
+  if (place && "reason" in place) return place;
+  const groupKey = place?.groupKey ?? vm.groupKey;
+  if (groupKey === undefined) {
+    const message = "No node group listed this VM at the last refresh.";
+    return { reason: "not-in-a-group", message };
+  }
+  const ignored = cloud.ignored(groupKey);
+  if (ignored) {
+    const message = `Its group ${quote(ignored.name)} is ignored: ${printable(ignored.reason)}`;
+    return { reason: "group-ignored", message };
+  }
+  const group = cloud.group(groupKey);
+  if (group?.exposed) {
+    group.missed(vm.key);
+    return { group: group.handle };
+  }
+  return group && group.state.retiredAt === undefined
+    ? { reason: "group-unread", message: `Its group ${quote(group.state.id)} could not be read.` }
+    : {
+        reason: "unlisted",
+        message: `Its group ${quote(groupKey)} was not found where the specs search.`,
+      };
+}

@@ -1,0 +1,121 @@
+import { readError } from "../calls/failures.js";
+import type { Call, DriverGroup, Match } from "../contract/driver.js";
+import type { NodeGroupsError } from "../contract/errors.js";
+import type { Instance, NodeGroup } from "../contract/provider.js";
+import { inMotion } from "../ledger/ledger.js";
+import { GroupHandle } from "./handle.js";
+import type { Link } from "./link.js";
+import { GroupState } from "./state.js";
+import { Writer } from "./writer.js";
+
+/** Every group's instances in one cloud, by key and by usual spelling. */
+export type InstanceIndex = Map<string, { readonly group: NodeGroup; readonly instance: Instance }>;
+
+/** A Node whose VM is gone keeps missing, and must not cost a reread on every refresh. */
+const MISS_AGAIN_MS = 60_000;
+
+/** Ties a group's state, writer and handle together, and keeps them up to date. */
+export class Group {
+  readonly state: GroupState;
+  readonly handle: NodeGroup;
+  readonly #writer: Writer;
+  readonly #index: InstanceIndex;
+  #indexed: string[] = [];
+  readonly #misses = new Set<string>();
+  #missesSince = 0;
+
+  constructor(link: Link, definition: DriverGroup, match: Match, index: InstanceIndex) {
+    this.#index = index;
+    this.state = new GroupState(link, definition, match, (byKey) => this.#reindex(byKey));
+    this.#writer = new Writer(this.state);
+    this.handle = new GroupHandle(this.state, this.#writer);
+  }
+
+  get readAt(): number {
+    return this.state.readAt;
+  }
+
+  /** Whether callers may see it. */
+  get exposed(): boolean {
+    return this.state.readAt > 0 && this.state.retiredAt === undefined;
+  }
+
+  needsRead(version: string): boolean {
+    const { state } = this;
+    const changed = state.dirty || state.stale || state.version !== version;
+    return changed || !this.exposed || inMotion(state.ledger);
+  }
+
+  /** Returns a test of whether no write has touched the group since now. */
+  watch(): () => boolean {
+    return this.#writer.queue.watch();
+  }
+
+  missed(key: string): void {
+    if (Date.now() - this.#missesSince > MISS_AGAIN_MS) {
+      this.#misses.clear();
+      this.#missesSince = Date.now();
+    }
+    if (!this.#misses.has(key)) this.state.dirty = true;
+    this.#misses.add(key);
+  }
+
+  retire(): void {
+    this.state.retiredAt ??= Date.now();
+    this.#reindex(new Map());
+  }
+
+  /** Rereads the members, and sends what earlier writes left to do. Returns why it could not. */
+  async refresh(
+    listed: { readonly group: DriverGroup; readonly match: Match; readonly version: string },
+    run: { readonly call: Call; readonly signal: AbortSignal; readonly untouched: () => boolean },
+  ): Promise<NodeGroupsError | undefined> {
+    const { state } = this;
+    const { call, signal } = run;
+    try {
+      state.dirty = false;
+      const ended = await state.poll(call);
+      // A listing may be older than a write, or lag more than the group's own read did.
+      const doubtful =
+        listed.group.size !== state.ledger.size && Date.now() <= state.ledger.lagsUntil;
+      const fresh = ended || doubtful || !run.untouched();
+      const untouched = this.watch();
+      const sighting = await state.read(
+        listed.group,
+        fresh,
+        fresh ? state.link.call("read", signal) : call,
+      );
+      state.retiredAt = undefined;
+      if (untouched()) {
+        state.match = listed.match;
+        state.version = listed.version;
+        state.absorb(sighting);
+      } else if (ended) {
+        // The reading may show half of a write, but a failure must not wait for the next refresh.
+        await this.#writer.queue.run(signal, async () =>
+          state.absorb(await state.readFresh(signal)),
+        );
+      } else state.dirty = true;
+    } catch (thrown) {
+      state.dirty = true;
+      signal.throwIfAborted();
+      state.stale = true;
+      return readError(thrown, state.link.cloud);
+    }
+    await this.#writer.followUp(signal);
+    return undefined;
+  }
+
+  #reindex(byKey: ReadonlyMap<string, Instance>): void {
+    for (const key of this.#indexed) {
+      if (this.#index.get(key)?.group === this.handle) this.#index.delete(key);
+    }
+    this.#indexed = [];
+    if (this.state.retiredAt !== undefined) return;
+    for (const [key, instance] of byKey) {
+      const entry = { group: this.handle, instance };
+      this.#index.set(key, entry).set(instance.id, entry);
+      this.#indexed.push(key, instance.id);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import { setMaxListeners } from "node:events";
+import { withSignals } from "../calls/abort.js";
+import { CloudCall } from "../calls/call.js";
+import { Gate, type Lane } from "../calls/gate.js";
+import type { Call, CloudDriver, Spec } from "../contract/driver.js";
+import { NodeGroupsError } from "../contract/errors.js";
+import type { ProviderEvent } from "../contract/options.js";
+import type { Clock } from "../ledger/ledger.js";
+import type { Settings } from "../settings.js";
+
+type WriteEvent = Extract<ProviderEvent, { type: "write" }>;
+
+/** The way to one cloud: its driver, and the limits that all of its requests share. */
+export class Link {
+  readonly cloud: string;
+  readonly driver: CloudDriver;
+  readonly specs: readonly Spec[];
+  readonly settings: Settings;
+  readonly gate: Gate;
+  readonly #closing = new AbortController();
+  readonly #tasks = new Set<Promise<unknown>>();
+
+  constructor(driver: CloudDriver, specs: readonly Spec[], settings: Settings) {
+    this.cloud = driver.cloud;
+    this.driver = driver;
+    this.specs = specs;
+    this.settings = settings;
+    this.gate = new Gate(settings.concurrency);
+    setMaxListeners(0, this.#closing.signal);
+  }
+
+  clock(): Clock {
+    return { now: Date.now(), settleMs: this.settings.settleTimeMs };
+  }
+
+  call(lane: Lane, signal: AbortSignal, onWrite?: () => void): Call {
+    return new CloudCall(this, lane, signal, onWrite);
+  }
+
+  /** Runs work that the caller's signal or `close` cancels, and that `close` waits for. */
+  async run<T>(
+    signal: AbortSignal | undefined,
+    task: (signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    const work = withSignals([signal, this.#closing.signal], task);
+    this.#tasks.add(work);
+    try {
+      return await work;
+    } finally {
+      this.#tasks.delete(work);
+    }
+  }
+
+  announce(write: Omit<WriteEvent, "type" | "cloud" | "dryRun">): void {
+    const { dryRun, logger, emit } = this.settings;
+    const { description, ...fields } = write;
+    const message = dryRun ? `dry run: would ${description}` : `accepted: ${description}`;
+    logger.info({ cloud: this.cloud, ...fields, dryRun }, message);
+    emit({ type: "write", cloud: this.cloud, ...write, dryRun });
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort(new NodeGroupsError("unavailable", "The provider is closed."));
+    await Promise.allSettled(this.#tasks);
+  }
+}

@@ -1,0 +1,55 @@
+import { abortable } from "../calls/abort.js";
+import { Cache } from "../calls/cache.js";
+import { readError } from "../calls/failures.js";
+import type { NodeTemplate } from "../contract/provider.js";
+import { answersTo } from "../discovery/select.js";
+import { buildTemplate } from "../templates/build.js";
+import { applyOverride } from "../templates/override.js";
+import type { GroupState } from "./state.js";
+
+const KEEP_MS = 10 * 60_000;
+
+/** A group's node template, kept until the group's definition changes. */
+export class GroupTemplate {
+  readonly #state: GroupState;
+  readonly #cache = new Cache<NodeTemplate>(KEEP_MS);
+  #version = "";
+
+  constructor(state: GroupState) {
+    this.#state = state;
+  }
+
+  async get(caller: AbortSignal | undefined): Promise<NodeTemplate> {
+    const { link, definition } = this.#state;
+    const version = JSON.stringify({ ...definition, size: undefined, etag: undefined });
+    if (version !== this.#version) this.#cache.clear();
+    this.#version = version;
+    const template = await link.run(caller, (signal) =>
+      abortable(
+        this.#cache.get("template", () => this.#load(signal)),
+        signal,
+      ),
+    );
+    return structuredClone(template);
+  }
+
+  async #load(signal: AbortSignal): Promise<NodeTemplate> {
+    const { link, definition } = this.#state;
+    const override = Object.entries(link.settings.templateOverrides).find(([name]) =>
+      answersTo(definition, name),
+    )?.[1];
+    let base: NodeTemplate;
+    try {
+      base = await link.driver.template(definition, link.call("read", signal));
+    } catch (thrown) {
+      signal.throwIfAborted();
+      const error = readError(thrown, link.cloud);
+      // An override can stand in for a machine size that the cloud does not describe.
+      const passing = error.code === "unavailable" || error.code === "throttled";
+      if (passing || !override?.capacity?.cpu || !override.capacity.memory) throw error;
+      const { name, instanceType } = definition;
+      base = buildTemplate({ name, instanceType, cpu: 0, memoryBytes: 0 });
+    }
+    return override ? applyOverride(base, override) : base;
+  }
+}

@@ -1,0 +1,101 @@
+import type { Identity, Member } from "../contract/driver.js";
+import { NodeGroupsError } from "../contract/errors.js";
+import { plural, quote } from "../parse/text.js";
+import {
+  allMembers,
+  isLeaving,
+  type Ledger,
+  type Placeholder,
+  sameVm,
+  staying,
+  targetSize,
+} from "./ledger.js";
+
+/** A VM as the caller named it, with the `uid` that its id stood for at that time. */
+export interface NamedVm extends Identity {
+  readonly uid: string | undefined;
+}
+
+export interface RemovalPlan {
+  readonly members: readonly Member[];
+  readonly placeholders: readonly Placeholder[];
+  /** Recent members that are not listed now: either gone, or moved out of the group. */
+  readonly vanished: readonly NamedVm[];
+}
+
+export function notAMember(id: string, group: string): NodeGroupsError {
+  return new NodeGroupsError(
+    "not-a-member",
+    `${quote(id)} is not a member of ${group}, so nothing was deleted. Look up its group first.`,
+  );
+}
+
+/** Checks the whole batch, and leaves out what is already on its way out. */
+export function planRemoval(
+  ledger: Ledger,
+  named: { readonly vms: readonly NamedVm[]; readonly placeholders: ReadonlySet<string> },
+  rules: { readonly min: number; readonly retryTokens: boolean },
+): RemovalPlan {
+  const byKey = new Map(allMembers(ledger).map((member) => [member.key, member]));
+  const members: Member[] = [];
+  const vanished: NamedVm[] = [];
+  for (const vm of named.vms) {
+    const member = byKey.get(vm.key);
+    const removal = ledger.removals.find((entry) => sameVm(entry.member, vm));
+    const departure = ledger.departed.findLast((gone) => sameVm(gone, vm));
+    if (!member || !sameVm(member, vm)) {
+      if (removal || departure?.removedByUs) continue;
+      if (member) throw replaced(vm);
+      if (!departure) throw notAMember(vm.id, ledger.group.id);
+      vanished.push(vm);
+    } else if (!isLeaving(ledger, member)) {
+      if (removal && !rules.retryTokens) throw stillInDoubt(vm);
+      members.push(member);
+    }
+  }
+  const placeholders = ledger.placeholders.filter(
+    (one) => !one.withdrawn && named.placeholders.has(one.id),
+  );
+  if (members.some((member) => !member.failed)) {
+    checkMin(ledger, members, placeholders.length, rules.min);
+  }
+  return { members, placeholders, vanished };
+}
+
+function checkMin(
+  ledger: Ledger,
+  members: readonly Member[],
+  withdrawn: number,
+  min: number,
+): void {
+  const wanted = ledger.placeholders.filter((one) => !one.withdrawn).length;
+  // The cloud's size may still count VMs that are being deleted, and doubted deletes may land.
+  const size = Math.min(targetSize(ledger), staying(ledger).length + wanted);
+  const doubted = ledger.removals.filter(
+    ({ status, member }) => status === "doubted" && !members.some((one) => sameVm(one, member)),
+  );
+  const count = members.length + withdrawn;
+  const from = size - doubted.length;
+  if (from - count >= min) return;
+  throw new NodeGroupsError(
+    "out-of-bounds",
+    `Deleting ${plural(count, "node")} would take ${ledger.group.id} from ${from} to ` +
+      `${from - count}, below its minimum of ${min}. Delete fewer, or lower the minimum.`,
+  );
+}
+
+function replaced(vm: NamedVm): NodeGroupsError {
+  return new NodeGroupsError(
+    "conflict",
+    `The VM at ${vm.id} is gone and a new one has its id, so nothing was deleted. ` +
+      "Drain the new node first if it is to go too.",
+  );
+}
+
+function stillInDoubt(vm: NamedVm): NodeGroupsError {
+  return new NodeGroupsError(
+    "outcome-unknown",
+    `An earlier delete of ${vm.id} got no reply and may still land, so nothing was sent. ` +
+      "Try again after the settling time.",
+  );
+}

@@ -1,0 +1,77 @@
+import { abortable, Serial } from "./calls/abort.js";
+import { NodeGroupsError } from "./contract/errors.js";
+import type { ProviderOptions } from "./contract/options.js";
+import type { DiscoveryReport, NodeGroupProvider } from "./contract/provider.js";
+import { Cloud } from "./discovery/cloud.js";
+import { resolve } from "./discovery/lookup.js";
+import { routeSpecs } from "./discovery/specs.js";
+import type { Group } from "./groups/group.js";
+import { Link } from "./groups/link.js";
+import { instanceStatus, powerOff } from "./machines.js";
+import { checkOptions } from "./settings.js";
+
+/** Checks the options and does no I/O. Throws `invalid-config`. Call `refresh()` next. */
+export function createProvider(options: ProviderOptions): NodeGroupProvider {
+  const settings = checkOptions(options);
+  const clouds = [...routeSpecs(options)].map(
+    ([driver, specs]) => new Cloud(new Link(driver, specs, settings)),
+  );
+  const refreshes = new Serial();
+  let ready = false;
+
+  const readyClouds = (): readonly Cloud[] => {
+    if (ready) return clouds;
+    throw new NodeGroupsError("not-ready", "Nothing is known yet. Await refresh() first.");
+  };
+  const groups = (): Group[] => readyClouds().flatMap((cloud) => cloud.groups());
+
+  const refresh = async (full: boolean, signal?: AbortSignal): Promise<DiscoveryReport> => {
+    const runs = clouds.map((cloud) => cloud.link.run(signal, (own) => cloud.refresh(full, own)));
+    await Promise.allSettled(runs);
+    const parts = await Promise.all(runs);
+    ready = true;
+    return {
+      complete: parts.every((part) => part.complete),
+      groups: groups().map(describe),
+      ignored: parts.flatMap((part) => part.ignored),
+      searched: parts.flatMap((part) => part.searched),
+      problems: parts.flatMap((part) => part.problems),
+    };
+  };
+
+  return {
+    dryRun: settings.dryRun,
+    refresh: ({ full = false, signal } = {}) =>
+      abortable(
+        refreshes.run(() => refresh(full, signal)),
+        signal,
+      ),
+    nodeGroups: () => groups().map(({ handle }) => handle),
+    nodeGroupForNode: (node) => resolve(readyClouds(), node).group,
+    resolve: (node) => resolve(readyClouds(), node),
+    instanceStatus: (node, call) => instanceStatus(clouds, node, call?.signal),
+    powerOff: (node, call) => powerOff(clouds, node, call?.signal),
+    close: async () => {
+      await Promise.all(clouds.map(({ link }) => link.close()));
+    },
+  };
+}
+
+function describe({ handle, state }: Group): DiscoveryReport["groups"][number] {
+  const { id, name, cloud, kind, minSize, maxSize, readOnlyReason, stale } = handle;
+  return {
+    id,
+    name,
+    cloud,
+    kind,
+    minSize,
+    maxSize,
+    targetSize: handle.targetSize(),
+    instances: handle.instances(),
+    ...(!state.ledger.members && { membersUnknown: true as const }),
+    matchedBy: state.match.matchedBy,
+    boundsFrom: state.match.boundsFrom,
+    ...(readOnlyReason !== undefined && { readOnlyReason }),
+    stale,
+  };
+}
