@@ -9,6 +9,8 @@ export type Span = string | { readonly text: string; readonly style: Style | und
 export type Text = Span | readonly Span[];
 
 export interface Row {
+  /** A line over the row. */
+  readonly heading?: Text | undefined;
   readonly cells: readonly Text[];
   /** Lines under the row, as wide as the screen. */
   readonly notes?: readonly Text[];
@@ -51,10 +53,12 @@ function paint(text: Text, screen: Screen): string {
     .join("");
 }
 
-/** Breaks between words only, so that an id can still be copied whole. */
+/** Breaks between words only. A line with a word too long is left whole, so an id can be copied. */
 function wrap(line: string, width: number, indent = 0): string[] {
   const room = Math.max(width - indent, 1);
-  const lines = line.length <= room ? [line] : wrapAnsi(line, room).split("\n");
+  if (line.length * 2 <= room) return [" ".repeat(indent) + line];
+  const fits = line.split(" ").every((word) => widthOf(word) <= room);
+  const lines = fits && widthOf(line) > room ? wrapAnsi(line, room).split("\n") : [line];
   return lines.map((part) => " ".repeat(indent) + part);
 }
 
@@ -62,41 +66,49 @@ function widthOf(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
 }
 
-/** Nothing is cut short: a table too wide for the screen becomes one record after another. */
-function tableLines({ head, rows }: Table, screen: Screen): string[] {
-  const painted = rows.map((row) => {
-    const { cells, notes = [] } = "cells" in row ? row : { cells: row };
-    return {
-      cells: cells.map((cell) => paint(cell, screen)),
-      notes: notes.flatMap((note) => wrap(paint(note, screen), screen.width, GAP)),
-    };
+/** Nothing is cut short: the columns that do not fit the screen go under their row. */
+function tableLines({ head = [], rows }: Table, screen: Screen): string[] {
+  const titles = head.map((title) => styled("dim", title));
+  const all = (head.length > 0 ? [titles, ...rows] : rows).map((row) => {
+    const { cells, ...around }: Row = "cells" in row ? row : { cells: row };
+    return { ...around, cells: cells.map((cell) => paint(cell, screen)), isHead: row === titles };
   });
-  const titles = head?.map((title) => screen.paint("dim", title));
-  const all = titles ? [{ cells: titles, notes: [] }, ...painted] : painted;
   const widths: number[] = [];
   for (const { cells } of all) {
     cells.forEach((cell, at) => {
       widths[at] = Math.max(widths[at] ?? 0, widthOf(cell));
     });
   }
-  const lastWidth = widths.pop() ?? 0;
-  const indent = widths.reduce((sum, width) => sum + width + GAP, 0);
+  const padded = widths.slice(0, lastColumn(widths, screen.width));
+  const indent = padded.reduce((sum, width) => sum + width + GAP, 0);
 
-  if (indent + Math.min(lastWidth, NARROWEST_WRAPPED) > screen.width) {
-    return painted.flatMap(({ cells: [first = "", ...rest], notes }) => [
-      first,
-      ...rest.flatMap((cell, at) =>
-        cell ? wrap(titles ? `${titles[at + 1]} ${cell}` : cell, screen.width, GAP) : [],
-      ),
-      ...notes,
-    ]);
-  }
-  return all.flatMap(({ cells, notes }) => {
-    const lead = widths.map((width, at) => {
+  return all.flatMap(({ heading, cells, notes = [], isHead }) => {
+    const lead = padded.map((width, at) => {
       const cell = cells[at] ?? "";
       return cell + " ".repeat(width + GAP - widthOf(cell));
     });
-    const [first = "", ...rest] = wrap(cells[widths.length] ?? "", screen.width, indent);
-    return [(lead.join("") + first.slice(indent)).trimEnd(), ...rest, ...notes];
+    const [first = "", ...rest] = wrap(cells[padded.length] ?? "", screen.width, indent);
+    const spilt = cells.flatMap((cell, at) => {
+      if (isHead || at <= padded.length || !cell) return [];
+      return head[at] ? `${screen.paint("dim", `${head[at].toLowerCase()}:`)} ${cell}` : cell;
+    });
+    const under = [spilt.join("  "), ...notes.map((note) => paint(note, screen))].filter(Boolean);
+    return [
+      ...(heading ? wrap(paint(heading, screen), screen.width) : []),
+      (lead.join("") + first.slice(indent)).trimEnd(),
+      ...rest,
+      ...under.flatMap((line) => wrap(line, screen.width, GAP)),
+    ];
   });
+}
+
+/** The last column that stays in its row. */
+function lastColumn(widths: readonly number[], room: number): number {
+  let used = 0;
+  for (const [at, width] of widths.entries()) {
+    const needed = at === widths.length - 1 ? Math.min(width, NARROWEST_WRAPPED) : width;
+    if (used + needed > room) return Math.max(at - 1, 0);
+    used += width + GAP;
+  }
+  return Math.max(widths.length - 1, 0);
 }

@@ -42,3 +42,12 @@ export async function jsonLogger(stream: OutputStream, level: LogLevel): Promise
   );
   return logger;
 }
+
+/** Lowers the entries that carry `field` to `debug`, because the command's result already shows them. */
+export function withoutLogsOf(field: string, logger: Logger): Logger {
+  const at =
+    (level: LogLevel): Logger["info"] =>
+    (fields, message) =>
+      logger[field in fields ? "debug" : level](fields, message);
+  return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
+}

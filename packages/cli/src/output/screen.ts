@@ -1,7 +1,14 @@
 import { printable } from "@nodegroups/core/driver";
 import type { Io, OutputStream } from "../command.js";
 
-const STYLES = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39] };
+const STYLES = {
+  bold: [1, 22],
+  dim: [2, 22],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  cyan: [36, 39],
+};
 
 export type Style = keyof typeof STYLES;
 

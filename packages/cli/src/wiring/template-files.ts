@@ -4,8 +4,10 @@ import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
 
 type Mapping = Record<string, unknown>;
 
+export type VmTemplates = Readonly<Record<string, Mapping>>;
+
 /** The bodies that `--vm-template GROUP=FILE` names, by group. The driver checks their contents. */
-export async function readVmTemplates(pairs: readonly string[]): Promise<Record<string, Mapping>> {
+export async function readVmTemplates(pairs: readonly string[]): Promise<VmTemplates> {
   const templates = new Map<string, Mapping>();
   for (const pair of pairs) {
     const [, group, path] = /^([^=]+)=(.+)$/.exec(unquote(pair))?.map(unquote) ?? [];

@@ -1,0 +1,58 @@
+import { type NodeGroup, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
+import type { Context } from "../command.js";
+import { describeFailure } from "../failure.js";
+import { waitUntilSettled } from "../groups/writes.js";
+import { type Verdict, type Victim, victimLabel } from "./victims.js";
+
+export type Verdicts = Map<Victim, Verdict>;
+
+/** Deletes one group's victims, and records for each whether the cloud took it. */
+export async function remove(
+  { progress, signal }: Context,
+  [group, victims]: [NodeGroup, readonly Victim[]],
+  ignoreMinSize: boolean,
+  verdicts: Verdicts,
+): Promise<void> {
+  progress.update(`Deleting from ${group.name}`);
+  const ids = victims.map(({ instance }) => instance.id);
+  try {
+    await group.deleteNodes(ids, { ignoreMinSize, signal });
+    for (const victim of victims) verdicts.set(victim, { outcome: "accepted" });
+  } catch (error) {
+    const { code, deleted = [] } = error instanceof NodeGroupsError ? error : {};
+    const failure: Verdict = {
+      outcome: code === "outcome-unknown" ? "unknown" : "kept",
+      reason: describeFailure(error, signal).message,
+    };
+    for (const victim of victims) {
+      verdicts.set(
+        victim,
+        deleted.includes(victim.instance.id) ? { outcome: "accepted" } : failure,
+      );
+    }
+  }
+}
+
+/** Follows each accepted delete until the VM is gone, or is back because the delete failed. */
+export function awaitRemovals(
+  context: Context,
+  provider: NodeGroupProvider,
+  timeoutMs: number,
+  verdicts: Verdicts,
+): Promise<boolean> {
+  return waitUntilSettled(context, provider, timeoutMs, () => {
+    const going: string[] = [];
+    for (const [victim, { outcome }] of verdicts) {
+      if (outcome !== "accepted") continue;
+      const { group, instance } = victim;
+      // Azure may give the id to a new VM.
+      const now = group
+        .instances()
+        .find(({ id, createdAt }) => id === instance.id && createdAt === instance.createdAt);
+      if (group.stale || now?.state === "deleting") going.push(victimLabel(victim));
+      else if (!now) verdicts.set(victim, { outcome: "deleted" });
+      else verdicts.set(victim, { outcome: "kept", reason: "The cloud failed to delete it." });
+    }
+    return going.length > 0 ? `Deleting ${going.join(", ")}` : undefined;
+  });
+}

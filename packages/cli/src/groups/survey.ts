@@ -1,0 +1,82 @@
+import {
+  type DiscoveryReport,
+  type NodeGroup,
+  type NodeGroupProvider,
+  NodeGroupsError,
+  type V1NodeLike,
+} from "@nodegroups/core";
+import { nearest, quote, unquote } from "@nodegroups/core/driver";
+import type { Context, ExitStatus } from "../command.js";
+import type { ProviderFlags } from "../flags/provider.js";
+import { connect, type ProviderHooks } from "../wiring/provider.js";
+
+/** A provider after its first refresh. */
+export interface Survey {
+  readonly provider: NodeGroupProvider;
+  readonly report: DiscoveryReport;
+  readonly demoNodes: readonly V1NodeLike[] | undefined;
+}
+
+export function hasSpecs(flags: ProviderFlags): boolean {
+  return Boolean(flags.nodes ?? flags.nodeGroupAutoDiscovery ?? flags.demo);
+}
+
+export const HOW_TO_SELECT =
+  "Give --node-group-auto-discovery or --nodes as you give them to the autoscaler, or try --demo.";
+
+export function requireSpecs(flags: ProviderFlags): void {
+  if (hasSpecs(flags)) return;
+  throw new NodeGroupsError("invalid-config", `No groups are selected. ${HOW_TO_SELECT}`);
+}
+
+export async function survey(
+  context: Context,
+  flags: ProviderFlags,
+  hooks: ProviderHooks = {},
+): Promise<Survey> {
+  context.progress.update("Listing the groups");
+  const { provider, demoNodes } = await connect(context, flags, hooks);
+  const report = await provider.refresh({ signal: context.signal });
+  context.signal.throwIfAborted();
+  return { provider, report, demoNodes };
+}
+
+export function statusOf(report: DiscoveryReport): ExitStatus {
+  if (report.problems.some(({ code }) => code === "invalid-config")) return 2;
+  return report.complete ? 0 : 1;
+}
+
+/** The group with this id or name, in any letter case. */
+export function findGroup({ provider, report }: Survey, given: string): NodeGroup {
+  const wanted = unquote(given).toLowerCase();
+  const called = <T extends { id: string; name: string }>(all: readonly T[]): T[] => {
+    const byId = all.filter(({ id }) => id.toLowerCase() === wanted);
+    return byId.length > 0 ? byId : all.filter(({ name }) => name.toLowerCase() === wanted);
+  };
+  const groups = provider.nodeGroups();
+  const found = called(groups);
+  if (found.length > 1) {
+    const ids = found.map(({ id }) => id).join(" and ");
+    throw new NodeGroupsError("invalid-argument", `${quote(given)} fits ${ids}. Give the id.`);
+  }
+  if (found[0]) return found[0];
+
+  const [ignored] = called(report.ignored);
+  if (ignored) {
+    throw new NodeGroupsError("not-found", `${quote(given)} is not selected: ${ignored.reason}`);
+  }
+  throwIfIncomplete(report, `${quote(given)} was not found`);
+  const guess = nearest(
+    wanted,
+    groups.map(({ name }) => name),
+  );
+  const hint = guess ? `The nearest is ${quote(guess)}.` : "The specs match none.";
+  throw new NodeGroupsError("not-found", `There is no group ${quote(given)}. ${hint}`);
+}
+
+/** Blames what could not be read for something that is missing. */
+export function throwIfIncomplete({ problems }: DiscoveryReport, missing: string): void {
+  const problem = problems.find(({ code }) => code === "invalid-config") ?? problems[0];
+  if (!problem) return;
+  throw new NodeGroupsError(problem.code, `${missing}. ${problem.scope}: ${problem.message}`);
+}

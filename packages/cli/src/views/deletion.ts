@@ -1,0 +1,20 @@
+import type { Verdicts } from "../deletion/removal.js";
+import { type Verdict, victimLabel } from "../deletion/victims.js";
+import { type Block, type Span, styled } from "../output/layout.js";
+
+export function deletionView(verdicts: Verdicts, dryRun: boolean): Block[] {
+  const words: Record<Verdict["outcome"], Span> = {
+    accepted: dryRun ? "would be deleted" : styled("green", "being deleted"),
+    deleted: styled("green", "deleted"),
+    kept: styled("red", dryRun ? "would be kept" : "kept"),
+    unknown: styled("red", "unknown"),
+  };
+  const rows = [...verdicts].map(([victim, { outcome, reason = "" }]) => ({
+    cells: [victimLabel(victim), victim.group.name, words[outcome]],
+    notes: [reason],
+  }));
+  return [
+    { head: ["NODE", "GROUP", "RESULT"], rows },
+    ...(dryRun ? ["Dry run: nothing was changed."] : []),
+  ];
+}

@@ -1,0 +1,48 @@
+import type { Instance } from "@nodegroups/core";
+import { type Span, styled } from "../output/layout.js";
+import type { Style } from "../output/screen.js";
+
+const STATES = {
+  running: "green",
+  creating: "yellow",
+  failed: "red",
+  stopped: "yellow",
+  deleting: "yellow",
+} satisfies Record<string, Style>;
+
+type State = keyof typeof STATES;
+
+function stateOf({ state, error }: Instance): State {
+  return error ? "failed" : state;
+}
+
+export function stateSpan(instance: Instance): Span {
+  return styled(STATES[stateOf(instance)], stateOf(instance));
+}
+
+function counts(instances: readonly Instance[]): { text: string; style: Style }[] {
+  return Object.entries(STATES).flatMap(([state, style]) => {
+    const count = instances.filter((instance) => stateOf(instance) === state).length;
+    return count > 0 ? [{ text: `${count} ${state}`, style }] : [];
+  });
+}
+
+/** Such as `3 running, 1 failed`. */
+export function countSpans(instances: readonly Instance[]): Span[] {
+  const spans = counts(instances).flatMap((span, at) => (at > 0 ? [", ", span] : [span]));
+  return spans.length > 0 ? spans : [styled("dim", "none")];
+}
+
+export function countText(instances: readonly Instance[]): string {
+  return (
+    counts(instances)
+      .map(({ text }) => text)
+      .join(", ") || "no nodes"
+  );
+}
+
+/** Each different reason why nodes were not delivered. */
+export function launchErrors(instances: readonly Instance[]): string[] {
+  const errors = instances.flatMap(({ error }) => (error ? `${error.code}: ${error.message}` : []));
+  return [...new Set(errors)];
+}

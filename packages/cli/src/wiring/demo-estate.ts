@@ -1,0 +1,43 @@
+import type { AzureSimulatorOptions, OciSimulatorOptions } from "@nodegroups/testing";
+
+const autoscale = { autoscale: "true" };
+/** Long enough for `--wait` to have something to show. */
+const behaviour = { operationMs: 1000 };
+
+export const azureEstate: AzureSimulatorOptions = {
+  behaviour,
+  groups: [
+    { name: "web", size: 4, zones: ["1", "2"], tags: { ...autoscale, min: "2", max: "8" } },
+    { name: "batch", kind: "vmss-flexible", size: 3, spot: true, tags: autoscale },
+    {
+      name: "gpu",
+      vmSize: "Standard_NC6s_v3",
+      tags: {
+        ...autoscale,
+        max: "4",
+        "k8s.io_cluster-autoscaler_node-template_taint_sku": "gpu:NoSchedule",
+      },
+      behaviour: { launchFailure: {} },
+    },
+    { name: "legacy", kind: "availability-set", size: 2, tags: autoscale },
+    { name: "edge", kind: "standalone", size: 1, tags: autoscale },
+    { name: "system", size: 2, tags: { autoscale: "false" } },
+  ],
+  // As OpenShift's installer leaves a control-plane machine.
+  vms: [{ name: "master-1", tags: { "kubernetes.io_cluster.demo-x7k2p": "owned" } }],
+};
+
+export const ociEstate: OciSimulatorOptions = {
+  behaviour,
+  groups: [
+    { name: "api", id: "ocid1.nodepool.oc1.phx.api", size: 3, tags: autoscale },
+    { name: "staging", id: "ocid1.nodepool.oc1.phx.staging", size: 1, tags: { team: "qa" } },
+    {
+      name: "render",
+      id: "ocid1.instancepool.oc1.phx.render",
+      kind: "instance-pool",
+      size: 2,
+      tags: autoscale,
+    },
+  ],
+};

@@ -1,0 +1,72 @@
+import type { V1NodeLike } from "@nodegroups/core";
+import type { CloudDriver } from "@nodegroups/core/driver";
+import { type Simulator, simulateAzure, simulateOci } from "@nodegroups/testing";
+import type { Context } from "../command.js";
+import { type Cloud, loadClouds } from "./clouds.js";
+import { azureEstate, ociEstate } from "./demo-estate.js";
+import type { VmTemplates } from "./template-files.js";
+
+interface DemoCloud {
+  readonly driver: CloudDriver;
+  readonly simulator: Simulator;
+  /** What selects its groups when the user gives no spec. */
+  readonly specs: readonly string[];
+}
+
+interface Demo {
+  readonly clouds: readonly CloudDriver[];
+  readonly specs: readonly string[];
+  /** A Node for each VM, in place of a cluster. */
+  readonly nodes: readonly V1NodeLike[];
+}
+
+/** The real drivers and SDKs on loopback simulators. The user's environment plays no part. */
+export async function startDemo(
+  context: Context,
+  named: readonly Cloud[] | undefined,
+  given: { readonly specs: readonly string[]; readonly vmTemplates: VmTemplates },
+): Promise<Demo> {
+  const started = await loadClouds(named, async (cloud) => {
+    const demo = await (cloud === "azure" ? azureDemo(given.vmTemplates) : ociDemo(given.specs));
+    context.defer(() => demo.simulator.close());
+    return demo;
+  });
+  return {
+    clouds: started.map(({ driver }) => driver),
+    specs: started.flatMap(({ specs }) => specs),
+    nodes: started
+      .flatMap(({ simulator }) => simulator.vms())
+      .filter(({ state }) => state === "ready")
+      .map(({ nodeName, providerID }) => ({ metadata: { name: nodeName }, spec: { providerID } })),
+  };
+}
+
+async function azureDemo(vmTemplates: VmTemplates): Promise<DemoCloud> {
+  const { azure } = await import("@nodegroups/azure");
+  const simulator = await simulateAzure(azureEstate);
+  simulator.group("batch").vms()[0]?.set({ power: "deallocated" });
+  const driver = azure({
+    ...simulator.options,
+    env: {},
+    vmTemplates: { legacy: simulator.vmTemplate(), ...vmTemplates },
+  });
+  return { driver, simulator, specs: ["label:autoscale=true,min=0,max=10"] };
+}
+
+/** It takes on the OCIDs in the user's spec, so that a real one can be tried as it is. */
+async function ociDemo(specs: readonly string[]): Promise<DemoCloud> {
+  const { oci } = await import("@nodegroups/oci");
+  const ocid = (key: string): string | undefined =>
+    new RegExp(`${key}\\s*:\\s*(ocid[\\w.-]+)`).exec(specs.join())?.[1];
+  const compartmentId = ocid("compartmentId") ?? "ocid1.compartment.oc1..demo";
+  const clusterId = ocid("clusterId") ?? "ocid1.cluster.oc1.phx.demo";
+  const simulator = await simulateOci({ ...ociEstate, compartmentId, clusterId });
+  return {
+    driver: oci({ ...simulator.options, env: {} }),
+    simulator,
+    specs: [
+      `clusterId:${clusterId},compartmentId:${compartmentId},nodepoolTags:autoscale=true,min:1,max:5`,
+      `compartmentId:${compartmentId},instancepoolTags:autoscale=true,min:0,max:8`,
+    ],
+  };
+}
