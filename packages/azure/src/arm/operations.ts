@@ -1,0 +1,35 @@
+import type { Operation, Outcome, Send } from "@nodegroups/core/driver";
+import { at, textAt } from "../model/json.js";
+import { instanceError, type Reply } from "./errors.js";
+
+/** A poll answers 200 even for a failure. */
+function outcomeOf({ status, body }: Reply, secrets: readonly string[] | undefined): Outcome {
+  const state = textAt(body, "status")?.toLowerCase();
+  if (state === "canceled" || state === "cancelled") return { status: "superseded" };
+  if (state === "failed") {
+    const error = instanceError(at(body, "error"), secrets);
+    return error.code === "OperationPreempted"
+      ? { status: "superseded" }
+      : { status: "failed", error };
+  }
+  // A `Location` has no status in its body, and answers 202 until the end.
+  const done = state === undefined ? status !== 202 : state === "succeeded";
+  return { status: done ? "succeeded" : "running" };
+}
+
+/** The long-running operation that an accepted write began. */
+export function operationOf(
+  { status, headers, body }: Reply,
+  secrets: readonly string[] | undefined,
+  sendTo: (link: string) => Send<Reply> | undefined,
+): Operation {
+  const etag = headers.etag ?? textAt(body, "etag");
+  const link = headers["azure-asyncoperation"] ?? (status === 202 ? headers.location : undefined);
+  const send = link ? sendTo(link) : undefined;
+  if (!send) return { etag };
+  return {
+    etag,
+    poll: async (call) =>
+      outcomeOf(await call.read("operations.get", send, { retry: false }), secrets),
+  };
+}

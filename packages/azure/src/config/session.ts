@@ -1,0 +1,61 @@
+import { Cache, type Call } from "@nodegroups/core/driver";
+import { Arm } from "../arm/client.js";
+import type { Place } from "../model/ids.js";
+import { type AzureOptions, checkName } from "../options.js";
+import { cloudOf } from "./clouds.js";
+import { signInOf } from "./credential.js";
+import { Settings } from "./settings.js";
+import { subscriptionOf } from "./subscription.js";
+
+const FOREVER = Number.POSITIVE_INFINITY;
+
+/** Loads each part of the configuration on first use, and again after a failure. */
+export class Session {
+  readonly #options: AzureOptions;
+  readonly #settings = new Cache<Settings>(FOREVER);
+  readonly #arm = new Cache<Arm>(FOREVER);
+  readonly #places = new Cache<readonly Place[]>(FOREVER);
+
+  constructor(options: AzureOptions) {
+    this.#options = options;
+  }
+
+  settings(call: Call): Promise<Settings> {
+    return this.#settings.get("", async () => {
+      const settings = await Settings.load(this.#options);
+      // Found now, and not when the first node is to be deleted.
+      settings.flag("forceDelete");
+      settings.warnOfUnused(call.logger);
+      return settings;
+    });
+  }
+
+  arm(call: Call): Promise<Arm> {
+    return this.#arm.get("", async () => {
+      const { credential, endpoint } = this.#options;
+      const settings = await this.settings(call);
+      const cloud = await cloudOf(settings, endpoint);
+      const signIn = credential
+        ? { credential, advice: "Check the credential that azure() was given." }
+        : await signInOf(settings, cloud.authority);
+      return Arm.connect(cloud.endpoint, cloud.scope, signIn);
+    });
+  }
+
+  /** Where to look for groups. A single VM is found by its id, without this. */
+  places(call: Call): Promise<readonly Place[]> {
+    return this.#places.get("", async () => {
+      const { resourceGroups, subscriptionId } = this.#options;
+      const settings = await this.settings(call);
+      const names = resourceGroups?.length
+        ? resourceGroups
+        : [settings.required("resourceGroup", "No Azure resource group is configured")];
+      const subscription = subscriptionId ?? (await subscriptionOf(settings, call));
+      checkName(subscription, "subscription id");
+      const lower = names.map((name) => name.toLowerCase());
+      return names
+        .filter((name, index) => lower.indexOf(name.toLowerCase()) === index)
+        .map((name) => ({ subscription, resourceGroup: checkName(name, "resource group name") }));
+    });
+  }
+}

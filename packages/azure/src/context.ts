@@ -1,0 +1,47 @@
+import { Cache, type Call, type Spec } from "@nodegroups/core/driver";
+import { Session } from "./config/session.js";
+import { selectorOf } from "./discovery/spec.js";
+import type { Rules } from "./model/groups.js";
+import type { ListedVm, View } from "./model/resources.js";
+import { DEFAULT_POOL_TAGS } from "./model/tags.js";
+import type { AzureOptions } from "./options.js";
+import { GrowableGroups } from "./reads/growable.js";
+import type { Sku } from "./templates/skus.js";
+import { VmTemplates } from "./templates/vm-templates.js";
+
+const SKU_TTL_MS = 3_600_000;
+
+/** Replies that the reads of one refresh share. */
+export interface Shared {
+  /** By resource group: its VMs by group, or why they could not be listed. */
+  readonly vms: Map<string, ReadonlyMap<string, readonly ListedVm[]> | Error>;
+  views?: Promise<ReadonlyMap<string, View | undefined>>;
+}
+
+/** The state of one driver. */
+export class Context {
+  readonly session: Session;
+  readonly templates: VmTemplates;
+  readonly growable: GrowableGroups;
+  readonly poolTags: readonly string[];
+  readonly skus = new Cache<readonly Sku[]>(SKU_TTL_MS);
+  readonly #shared = new WeakMap<Call, Shared>();
+
+  constructor(options: AzureOptions) {
+    this.session = new Session(options);
+    this.templates = new VmTemplates(options.vmTemplates);
+    this.growable = new GrowableGroups(this.templates);
+    this.poolTags = options.poolTag ? [options.poolTag] : DEFAULT_POOL_TAGS;
+  }
+
+  async rules(specs: readonly Spec[], call: Call): Promise<Rules> {
+    const places = await this.session.places(call);
+    return { selector: selectorOf(specs), poolTags: this.poolTags, qualified: places.length > 1 };
+  }
+
+  shared(call: Call): Shared {
+    const shared = this.#shared.get(call) ?? { vms: new Map() };
+    this.#shared.set(call, shared);
+    return shared;
+  }
+}

@@ -1,0 +1,46 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import { type CloudDriver, quote } from "@nodegroups/core/driver";
+import { Context } from "./context.js";
+import { claims } from "./discovery/spec.js";
+import type { AzureGroup } from "./model/groups.js";
+import { identify, parseProviderId, type VmId } from "./model/ids.js";
+import { type AzureOptions, checkOptions } from "./options.js";
+import { listGroups } from "./reads/list.js";
+import { readGroup } from "./reads/read.js";
+import { vmStatus } from "./reads/status.js";
+import { predictNode } from "./templates/predict.js";
+import { createVm } from "./writes/create.js";
+import { powerOff } from "./writes/power-off.js";
+import { removeVms } from "./writes/remove.js";
+import { setCapacity } from "./writes/scale-set.js";
+
+function vmIdOf({ id }: { readonly id: string }): VmId {
+  const vm = parseProviderId(id);
+  if (vm) return vm;
+  throw new NodeGroupsError("invalid-argument", `${quote(id)} is not an Azure providerID.`);
+}
+
+/**
+ * The driver for scale sets, availability sets and standalone VMs, to give to `createProvider`.
+ * It does no I/O and loads no SDK until first used. Throws `invalid-config`.
+ */
+export function azure(options: AzureOptions = {}): CloudDriver {
+  checkOptions(options);
+  const context = new Context({ ...options });
+  const { session } = context;
+  const driver: CloudDriver<AzureGroup> = {
+    cloud: "azure",
+    claims,
+    identify,
+    list: (specs, call) => listGroups(context, specs, call),
+    read: (group, how, call) => readGroup(context, group, how, call),
+    template: (group, call) => predictNode(context, group, call),
+    status: async (vm, call) => vmStatus(await session.arm(call), vmIdOf(vm), call),
+    setSize: async (group, to, call) => setCapacity(await session.arm(call), group, to, call),
+    create: (group, request, call) => createVm(context, group, request, call),
+    remove: async (group, { members }, call) =>
+      removeVms(context, group, members.map(vmIdOf), call),
+    powerOff: async (vm, call) => powerOff(await session.arm(call), vmIdOf(vm), call),
+  };
+  return driver;
+}

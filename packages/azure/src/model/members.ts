@@ -1,0 +1,43 @@
+import type { Member } from "@nodegroups/core/driver";
+import { instanceError, isAllocationFailure } from "../arm/errors.js";
+import { providerIdOf } from "./ids.js";
+import type { Vm } from "./resources.js";
+
+export function isOff(power: string | undefined): boolean {
+  return power === "stopped" || power === "deallocated";
+}
+
+/** `Failed` only says that the last operation failed: the VM may be serving pods. */
+function failureOf({ provisioning, view }: Vm): Member["failed"] {
+  if (provisioning !== "failed" || !view) return undefined;
+  const { power, failure } = view;
+  // A VM that never got a host has no power state.
+  const down = power ? power !== "running" && power !== "starting" : isAllocationFailure(failure);
+  if (!down) return undefined;
+  return failure?.code ? instanceError(failure) : true;
+}
+
+function stateOf({ provisioning, view }: Vm): Member["state"] {
+  if (provisioning === "creating") return "creating";
+  if (provisioning === "deleting") return "deleting";
+  return isOff(view?.power) ? "stopped" : "running";
+}
+
+/** A copy in one piece. V8 keeps a concatenation as a tree that holds on to its sources. */
+function compact(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+export function toMember(vm: Vm): Member {
+  const failed = failureOf(vm);
+  const { scaleSet, name } = vm.id;
+  return {
+    key: vm.key,
+    id: compact(providerIdOf(vm.id)),
+    uid: vm.uid,
+    name: vm.computerName?.toLowerCase() ?? compact(scaleSet ? `${scaleSet}_${name}` : name),
+    createdAt: vm.createdAt,
+    state: failed ? "creating" : stateOf(vm),
+    failed,
+  };
+}

@@ -1,0 +1,169 @@
+import {
+  parseSetId,
+  parseVmId,
+  type ResourceId,
+  type SetType,
+  setKey,
+  type VmId,
+  vmKey,
+} from "./ids.js";
+import { at, countAt, listAt, propertiesOf, textAt } from "./json.js";
+import { type Machine, regionName, scaleSetMachine, vmMachine } from "./machine.js";
+import { type Tags, tagsOf } from "./tags.js";
+
+// What is kept of ARM's bodies, in their wire form or as `az` prints them. Nothing else of a body
+// is held, since it may carry user data. States are in lower case.
+
+export interface View {
+  readonly power: string | undefined;
+  readonly provisioning: string | undefined;
+  /** Of the last operation, if it failed. */
+  readonly failure: { code?: string; message?: string; time?: string } | undefined;
+}
+
+export interface Vm {
+  readonly key: string;
+  readonly id: VmId;
+  readonly uid: string | undefined;
+  readonly etag: string | undefined;
+  readonly computerName: string | undefined;
+  readonly createdAt: string | undefined;
+  readonly provisioning: string | undefined;
+  readonly view: View | undefined;
+}
+
+/** A VM that is a resource of its own: any but a Uniform instance. */
+export interface ListedVm extends Vm {
+  /** Of its scale set, else its availability set. */
+  readonly setKey: string | undefined;
+  readonly tags: Tags;
+  readonly machine: Machine;
+}
+
+interface SetResource {
+  readonly key: string;
+  readonly id: ResourceId;
+  readonly tags: Tags;
+}
+
+export interface ScaleSet extends SetResource {
+  readonly flexible: boolean;
+  /** A Flexible set may have none, and then cannot scale. */
+  readonly hasProfile: boolean;
+  readonly capacity: number | undefined;
+  readonly etag: string | undefined;
+  readonly provisioning: string | undefined;
+  readonly machine: Machine;
+}
+
+export interface AvailabilitySet extends SetResource {
+  readonly location: string | undefined;
+  readonly vmKeys: readonly string[];
+}
+
+export function toView(body: unknown): View | undefined {
+  let power: string | undefined;
+  let provisioning: string | undefined;
+  let failure: View["failure"];
+  for (const status of listAt(body, "statuses")) {
+    const [kind = "", state, code] = textAt(status, "code")?.split("/") ?? [];
+    if (/^PowerState$/i.test(kind)) power = state?.toLowerCase();
+    if (!/^ProvisioningState$/i.test(kind)) continue;
+    provisioning = state?.toLowerCase();
+    if (provisioning !== "failed") continue;
+    failure = { code, message: textAt(status, "message"), time: textAt(status, "time") };
+  }
+  if (power === "unknown") power = undefined;
+  return power || provisioning ? { power, provisioning, failure } : undefined;
+}
+
+/** `az vm list --show-details` prints `VM running` in place of the instance view. */
+function shownView(body: unknown): View | undefined {
+  const power = textAt(body, "powerState")?.toLowerCase().replace(/^vm /, "");
+  return power ? { power, provisioning: undefined, failure: undefined } : undefined;
+}
+
+export function toVm(body: unknown): Vm | undefined {
+  const id = parseVmId(textAt(body, "id") ?? "");
+  if (!id) return undefined;
+  const properties = propertiesOf(body);
+  const view = toView(at(properties, "instanceView")) ?? shownView(body);
+  return {
+    key: vmKey(id),
+    id,
+    uid: textAt(properties, "vmId"),
+    etag: textAt(body, "etag"),
+    computerName: textAt(properties, "osProfile", "computerName"),
+    createdAt: textAt(properties, "timeCreated"),
+    provisioning: textAt(properties, "provisioningState")?.toLowerCase() ?? view?.provisioning,
+    view,
+  };
+}
+
+export function toListedVm(body: unknown): ListedVm | undefined {
+  const vm = toVm(body);
+  if (!vm) return undefined;
+  const properties = propertiesOf(body);
+  const reference =
+    textAt(properties, "virtualMachineScaleSet", "id") ??
+    textAt(properties, "availabilitySet", "id");
+  const set = reference === undefined ? undefined : parseSetId(reference);
+  return {
+    ...vm,
+    // Even a reference that cannot be read keeps the VM out of every pool.
+    setKey: set ? setKey(set, set.type, set.name) : reference,
+    tags: tagsOf(at(body, "tags")),
+    machine: vmMachine(body),
+  };
+}
+
+function toSet(body: unknown, type: SetType): SetResource | undefined {
+  const id = parseSetId(textAt(body, "id") ?? "");
+  if (id?.type !== type) return undefined;
+  const { subscription, resourceGroup } = id;
+  // An id may come in upper case where the name does not.
+  const given = textAt(body, "name");
+  const name = given?.toLowerCase() === id.name.toLowerCase() ? given : id.name;
+  return {
+    key: setKey(id, type, name),
+    id: { subscription, resourceGroup, name },
+    tags: tagsOf(at(body, "tags")),
+  };
+}
+
+export function toScaleSet(body: unknown): ScaleSet | undefined {
+  const set = toSet(body, "virtualMachineScaleSets");
+  if (!set) return undefined;
+  const properties = propertiesOf(body);
+  const flexible = textAt(properties, "orchestrationMode")?.toLowerCase() === "flexible";
+  return {
+    ...set,
+    flexible,
+    hasProfile:
+      !flexible ||
+      at(properties, "virtualMachineProfile") !== undefined ||
+      textAt(body, "sku", "name") !== undefined,
+    capacity: countAt(body, "sku", "capacity"),
+    etag: textAt(body, "etag"),
+    provisioning: textAt(properties, "provisioningState")?.toLowerCase(),
+    machine: scaleSetMachine(body),
+  };
+}
+
+export function toAvailabilitySet(body: unknown): AvailabilitySet | undefined {
+  const set = toSet(body, "availabilitySets");
+  if (!set) return undefined;
+  return {
+    ...set,
+    location: regionName(textAt(body, "location")),
+    vmKeys: listAt(propertiesOf(body), "virtualMachines").flatMap((reference) => {
+      const id = parseVmId(textAt(reference, "id") ?? "");
+      return id ? vmKey(id) : [];
+    }),
+  };
+}
+
+/** Pages can overlap. The later entry wins. */
+export function distinct<T extends { readonly key: string }>(items: readonly T[]): T[] {
+  return [...new Map(items.map((item) => [item.key, item])).values()];
+}

@@ -1,0 +1,56 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import { type Call, type Member, type Operation, quote } from "@nodegroups/core/driver";
+import type { Write } from "../arm/client.js";
+import { vmPath } from "../arm/paths.js";
+import type { Context } from "../context.js";
+import type { AzureGroup } from "../model/groups.js";
+import { providerIdOf, vmKey } from "../model/ids.js";
+import { textAt } from "../model/json.js";
+import { toVm, type Vm } from "../model/resources.js";
+import { secretsOf, vmBody, vmName } from "./vm-body.js";
+
+export async function createVm(
+  context: Context,
+  group: AzureGroup,
+  { token, resend }: { readonly token: string; readonly resend: boolean },
+  call: Call,
+): Promise<Operation & { readonly member: Member }> {
+  const [templateName] = context.templates.namesFor(group);
+  if (templateName === undefined) {
+    throw new NodeGroupsError("unsupported", `Group ${quote(group.id)} has no VM template.`);
+  }
+  const arm = await context.session.arm(call);
+  const name = vmName(group, token);
+  const body = vmBody(await context.templates.body(templateName, name, call), group, {
+    name,
+    poolTags: context.poolTags,
+    location: (await context.session.settings(call)).text("location"),
+  });
+  const { subscription, resourceGroup } = group;
+  const id = { subscription, resourceGroup, name, scaleSet: undefined };
+  const member: Member = {
+    key: vmKey(id),
+    id: providerIdOf(id),
+    name: textAt(body, "properties", "osProfile", "computerName") ?? name,
+    state: "creating",
+  };
+  const write: Write = {
+    operation: "virtualMachines.create",
+    method: "put",
+    path: vmPath(id),
+    headers: { "if-none-match": "*" },
+    body,
+    secrets: secretsOf(body),
+  };
+  try {
+    let created: Vm | undefined;
+    // The reply's ETag is the VM's, not the group's.
+    const { poll } = await arm.write(call, write, (reply) => {
+      created = toVm(reply);
+    });
+    return { poll, member: { ...member, uid: created?.uid, createdAt: created?.createdAt } };
+  } catch (error) {
+    if (resend && error instanceof NodeGroupsError && error.status === 412) return { member };
+    throw error;
+  }
+}

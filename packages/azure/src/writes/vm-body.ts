@@ -1,0 +1,132 @@
+import { createHash } from "node:crypto";
+import { isRecord, quote } from "@nodegroups/core/driver";
+import { setArmId } from "../arm/paths.js";
+import type { AzureGroup } from "../model/groups.js";
+import { at, type Json, listAt, textAt } from "../model/json.js";
+import { vmMachine } from "../model/machine.js";
+import { mergeTags, poolOf, type Tags, tagsOf } from "../model/tags.js";
+import { invalidConfig, type VmBody } from "../options.js";
+
+const SUFFIX_LENGTH = 10;
+
+/** Also a valid host and Node name. The same token always gives the same name. */
+export function vmName(group: AzureGroup, token: string): string {
+  const stem = (group.pool ?? group.name).toLowerCase().replace(/[^a-z0-9]+/g, "-");
+  const suffix = createHash("sha256").update(token).digest("hex").slice(0, SUFFIX_LENGTH);
+  return `${stem.slice(0, 40).replace(/^-|-$/g, "") || "vm"}-${suffix}`;
+}
+
+/** Windows allows 15 characters. */
+function computerName(name: string, windows: boolean): string {
+  return windows && name.length > 15 ? name.slice(0, 4) + name.slice(-SUFFIX_LENGTH - 1) : name;
+}
+
+const recordsAt = (value: unknown, ...path: string[]): Json[] =>
+  listAt(value, ...path).filter(isRecord);
+
+function childOf(parent: Json, key: string): Json {
+  const child = isRecord(parent[key]) ? parent[key] : {};
+  parent[key] = child;
+  return child;
+}
+
+/** A disk or NIC is a resource of its own, so two VMs cannot make one of the same name. */
+function nameAfter(vm: string, resource: Json): void {
+  const name = textAt(resource, "name");
+  if (name && !name.includes(vm)) resource.name = `${vm}-${name}`.slice(0, 80);
+}
+
+const isAttached = (disk: Json): boolean => /^attach$/i.test(textAt(disk, "createOption") ?? "");
+
+function ownDisks(properties: Json, vm: string): void {
+  const storage = childOf(properties, "storageProfile");
+  const osDisk = childOf(storage, "osDisk");
+  osDisk.createOption ??= "FromImage";
+  if (!isAttached(osDisk)) osDisk.deleteOption = "Delete";
+  const dataDisks = recordsAt(storage, "dataDisks");
+  for (const disk of dataDisks) disk.deleteOption = "Detach";
+  for (const disk of [osDisk, ...dataDisks].filter((one) => !isAttached(one))) {
+    nameAfter(vm, disk);
+    if (isRecord(disk.managedDisk)) delete disk.managedDisk.id;
+  }
+}
+
+function ownNics(properties: Json, vm: string): void {
+  const network = properties.networkProfile;
+  if (!isRecord(network)) return;
+  for (const nic of recordsAt(network, "networkInterfaces")) {
+    childOf(nic, "properties").deleteOption ??= "Delete";
+  }
+  for (const nic of recordsAt(network, "networkInterfaceConfigurations")) {
+    network.networkApiVersion ??= "2020-11-01";
+    const addresses = recordsAt(nic, "properties", "ipConfigurations")
+      .map((ip) => at(ip, "properties", "publicIPAddressConfiguration"))
+      .filter(isRecord);
+    for (const resource of [nic, ...addresses]) {
+      nameAfter(vm, resource);
+      childOf(resource, "properties").deleteOption = "Delete";
+    }
+  }
+}
+
+/** The group's tags beat the template's, so that the new VM keeps the group discoverable. */
+function tagsFor(group: AzureGroup, own: Tags, poolTags: readonly string[]): Tags {
+  const { pool } = group;
+  const merged = mergeTags(own, group.tags);
+  if (!pool || poolOf(merged, poolTags) === pool) return merged;
+  const names = poolTags.map((name) => name.toLowerCase());
+  const others = Object.entries(merged).filter(([name]) => !names.includes(name.toLowerCase()));
+  return Object.fromEntries([...others, [poolTags.at(-1), pool]]);
+}
+
+export interface NewVm {
+  readonly name: string;
+  readonly poolTags: readonly string[];
+  /** For a template and a group that have none. */
+  readonly location: string | undefined;
+}
+
+/** The template, made into one member of the group. Its subnets and pools stay as they are. */
+export function vmBody(template: VmBody, group: AzureGroup, vm: NewVm): Json {
+  const body: Json = JSON.parse(JSON.stringify(template));
+  const properties = childOf(body, "properties");
+  // What a GET adds would be refused, or would put the VM in another group.
+  for (const key of ["id", "name", "type", "etag", "managedBy", "resources"]) delete body[key];
+  for (const key of ["vmId", "provisioningState", "instanceView", "timeCreated"]) {
+    delete properties[key];
+  }
+  delete properties.virtualMachineScaleSet;
+  delete properties.availabilitySet;
+
+  body.location ??= group.location ?? vm.location;
+  if (!body.location)
+    throw invalidConfig(`The VM template of ${quote(group.id)} needs a location.`);
+  body.tags = tagsFor(group, tagsOf(body.tags), vm.poolTags);
+  if (group.kind === "availability-set") {
+    if (listAt(body, "zones").length > 0) {
+      throw invalidConfig(
+        `The VM template of ${quote(group.id)} has zones, which an availability set rules out.`,
+      );
+    }
+    properties.availabilitySet = { id: setArmId(group, "availabilitySets") };
+  }
+  if (isRecord(properties.osProfile)) {
+    properties.osProfile.computerName = computerName(vm.name, vmMachine(body).windows);
+  }
+  ownDisks(properties, vm.name);
+  ownNics(properties, vm.name);
+  return body;
+}
+
+/** What an error must not repeat, should Azure quote the request. */
+export function secretsOf(body: Json): string[] {
+  const os = at(body, "properties", "osProfile");
+  return [
+    textAt(os, "customData"),
+    textAt(os, "adminPassword"),
+    textAt(body, "properties", "userData"),
+    ...listAt(os, "windowsConfiguration", "additionalUnattendContent").map((entry) =>
+      textAt(entry, "content"),
+    ),
+  ].filter((secret) => secret !== undefined);
+}
