@@ -1,0 +1,179 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import { describe, expect, test, vi } from "vitest";
+import { failed, ids, NO_STOCK, pass, pool, SETTLE_MS, start, states, vm } from "./fake-cloud.js";
+
+const code = (value) => ({ code: value });
+const atLeast = (min) => ({ discovered: { min, max: 10, matchedBy: "", boundsFrom: "" } });
+const removed = (cloud) => cloud.writes.flatMap(({ keys }) => keys ?? []);
+
+describe("deleteNodes", () => {
+  test("lowers the target once, however often it is asked", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 3));
+    await group.deleteNodes(["fake://a/2", "FAKE://A/2"]);
+    await group.deleteNodes(["fake://a/2"]);
+    expect(states(group)).toEqual(["running", "running", "deleting"]);
+    Object.assign(live, pool("a", 2));
+    cloud.writes[0].outcome = { status: "succeeded" };
+    await provider.refresh();
+    await group.deleteNodes(["fake://a/2"]);
+    expect([removed(cloud), group.targetSize()]).toEqual([["a/2"], 2]);
+  });
+
+  test.each([
+    ["fake://a/7", "not-a-member"],
+    ["fake://b/0", "not-a-member"],
+    ["rke2://w", "not-a-member"],
+    ["nodegroups://placeholder/fake/b/x-1", "not-a-member"],
+    ["fake://a/1", "out-of-bounds"],
+    [7, "invalid-argument"],
+  ])("checks the whole batch first: %s", async (second, expected) => {
+    const { cloud, group } = await start([pool("a", 3, atLeast(2)), pool("b", 1)]);
+    await expect(group.deleteNodes(["fake://a/0", second])).rejects.toMatchObject(code(expected));
+    expect(cloud.writes).toEqual([]);
+  });
+
+  test("the minimum spares failed nodes, and yields to ignoreMinSize", async () => {
+    const members = [vm("a/0"), vm("a/1", { state: "creating", failed: NO_STOCK })];
+    const { cloud, group } = await start(pool("a", 2, { ...atLeast(2), members }));
+    await group.deleteNodes(ids(failed(group)));
+    await group.deleteNodes(["fake://a/0"], { ignoreMinSize: true });
+    expect(removed(cloud)).toEqual(["a/1", "a/0"]);
+  });
+
+  test("the minimum counts a delete that the size does not show yet", async () => {
+    const members = [vm("a/0"), vm("a/1"), vm("a/2", { state: "deleting" })];
+    const { group } = await start(pool("a", 3, { ...atLeast(2), members }));
+    await expect(group.deleteNodes(["fake://a/0"])).rejects.toMatchObject(code("out-of-bounds"));
+  });
+
+  test("spares a new VM that has taken the id", async () => {
+    const { cloud, group, live } = await start(pool("a", 2));
+    live.members[1].uid = "another";
+    await expect(group.deleteNodes(["fake://a/1"])).rejects.toMatchObject(code("conflict"));
+    expect(cloud.writes).toEqual([]);
+  });
+
+  test("deletes a reused id once a refresh has shown the new VM", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 2));
+    await group.deleteNodes(["fake://a/1"]);
+    cloud.writes[0].outcome = { status: "succeeded" };
+    live.members[1].uid = "another";
+    await provider.refresh();
+    expect(states(group)).toEqual(["running", "running"]);
+    await group.deleteNodes(["fake://a/1"]);
+    expect(removed(cloud)).toEqual(["a/1", "a/1"]);
+  });
+
+  test("a member that vanished is done only if the cloud says that it is gone", async () => {
+    const { cloud, group, live } = await start(pool("a", 2));
+    Object.assign(live, pool("a", 1));
+    await expect(group.deleteNodes(["fake://a/1"])).rejects.toMatchObject(code("not-a-member"));
+    cloud.status = "missing";
+    await group.deleteNodes(["fake://a/1"]);
+    expect(cloud.writes).toEqual([]);
+  });
+
+  test("a partly failed batch lists what went", async () => {
+    const { cloud, group } = await start(pool("a", 3));
+    cloud.fail("remove", "permission-denied");
+    cloud.script.remove.unshift(() => {});
+    await expect(group.deleteNodes(["FAKE://a/0", "fake://a/1"])).rejects.toMatchObject({
+      code: "permission-denied",
+      deleted: ["FAKE://a/0"],
+    });
+    expect(group.targetSize()).toBe(2);
+  });
+
+  test.each(["not-found", "conflict"])("%s is success only if a read agrees", async (refusal) => {
+    const { cloud, group, live } = await start(pool("a", 2));
+    cloud.fail("remove", refusal);
+    await expect(group.deleteNodes(["fake://a/1"])).rejects.toThrow(/still shows/);
+    expect(group.targetSize()).toBe(2);
+    cloud.script.remove = [
+      () => {
+        Object.assign(live, pool("a", 1));
+        throw new NodeGroupsError(refusal, "gone");
+      },
+    ];
+    await group.deleteNodes(["fake://a/1"]);
+    expect(group.targetSize()).toBe(1);
+  });
+
+  test("a lost reply is not sent again without a token", async () => {
+    const { cloud, group } = await start(pool("a", 2));
+    cloud.fail("remove", "outcome-unknown");
+    for (const _ of [1, 2]) {
+      await expect(group.deleteNodes(["fake://a/1"])).rejects.toMatchObject(
+        code("outcome-unknown"),
+      );
+    }
+    expect(removed(cloud)).toEqual(["a/1"]);
+    pass(SETTLE_MS + 1);
+    await group.deleteNodes(["fake://a/1"]);
+    expect(removed(cloud)).toHaveLength(2);
+  });
+
+  test("a lost reply is sent again under its token", async () => {
+    const { cloud, group } = await start(pool("a", 2, { retryTokens: true }));
+    cloud.fail("remove", "outcome-unknown", {}, 2);
+    await expect(group.deleteNodes(["fake://a/1"])).rejects.toMatchObject(code("outcome-unknown"));
+    await group.deleteNodes(["fake://a/1"]);
+    expect(new Set(cloud.writes.map(({ token }) => token)).size).toBe(1);
+    expect(group.targetSize()).toBe(1);
+  });
+});
+
+describe("after a delete is accepted", () => {
+  test("a late failure puts the instance and the target back", async () => {
+    const { cloud, provider, group } = await start(pool("a", 2));
+    await group.deleteNodes(["fake://a/1"]);
+    cloud.writes[0].outcome = { status: "failed", error: { ...NO_STOCK, code: "DiskBusy" } };
+    expect((await provider.refresh()).problems[0].message).toContain("DiskBusy");
+    expect([group.targetSize(), states(group)]).toEqual([2, ["running", "running"]]);
+  });
+
+  test("a superseded one is retried a bounded number of times", async () => {
+    const { cloud, provider, group } = await start(pool("a", 2));
+    await group.deleteNodes(["fake://a/1"]);
+    const targets = [];
+    for (const _ of [1, 2, 3, 4]) {
+      cloud.writes.at(-1).outcome = { status: "superseded" };
+      await provider.refresh();
+      targets.push(group.targetSize());
+    }
+    expect([removed(cloud).length, targets]).toEqual([3, [1, 1, 2, 2]]);
+  });
+
+  test("an increase goes out at once, and what the delete takes off it is restored", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 3));
+    await group.deleteNodes(["fake://a/2"]);
+    live.members[2].state = "deleting";
+    await group.increaseSize(2);
+    Object.assign(live, { size: 4, members: [...live.members, vm("a/3")] });
+    await provider.refresh();
+    expect([cloud.sizes(), group.targetSize()]).toEqual([[4], 4]);
+    Object.assign(live, { size: 3, members: [vm("a/0"), vm("a/1"), vm("a/3")] });
+    for (const write of cloud.writes) write.outcome = { status: "succeeded" };
+    await provider.refresh();
+    expect([cloud.sizes(), group.targetSize()]).toEqual([[4, 4], 4]);
+  });
+
+  test("an increase never writes less than it read", async () => {
+    const { cloud, group } = await start(pool("a", 5));
+    await group.deleteNodes(["fake://a/2", "fake://a/3", "fake://a/4"]);
+    await group.increaseSize(1);
+    expect([cloud.sizes(), group.targetSize()]).toEqual([[5], 3]);
+  });
+
+  test("a refresh that overlaps the write does not count it twice", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 3));
+    const release = cloud.hold("remove");
+    const deleting = group.deleteNodes(["fake://a/2"]);
+    await vi.waitFor(() => expect(cloud.writes).toHaveLength(1));
+    Object.assign(live, pool("a", 2));
+    await provider.refresh();
+    release();
+    await deleting;
+    expect(group.targetSize()).toBe(2);
+  });
+});
