@@ -166,6 +166,9 @@ importers:
       '@azure/arm-compute':
         specifier: ^24.1.0
         version: 24.1.0
+      '@azure/identity':
+        specifier: ^4.14.1
+        version: 4.14.1
       '@grpc/grpc-js':
         specifier: ^1.14.0
         version: 1.14.7
