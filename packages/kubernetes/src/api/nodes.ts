@@ -24,7 +24,7 @@ interface PatchOptions extends CallOptions {
   readonly fieldManager?: string;
 }
 
-function nodePath(name: string): string {
+export function nodePath(name: string): string {
   // The name goes into paths and field selectors, so it must be nothing more than a name.
   if (typeof name !== "string" || !/^[a-z0-9][a-z0-9.-]{0,252}$/.test(name)) {
     throw new NodeGroupsError(

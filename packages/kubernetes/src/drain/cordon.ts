@@ -3,7 +3,8 @@ import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { patchNode } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
-import { checkOptions, dryRunMode } from "./options.js";
+import { checkOptions } from "../api/options.js";
+import { DRAIN_RULES, dryRunMode } from "./options.js";
 import type { DrainOptions } from "./types.js";
 
 /** Lets pods be scheduled on the node again. `changed` is false if it had no cordon. */
@@ -12,7 +13,7 @@ export async function uncordon(
   nodeName: string,
   options: CallOptions & Pick<DrainOptions, "dryRun"> = {},
 ): Promise<{ changed: boolean }> {
-  checkOptions(options, "uncordon", ["dryRun", "signal"]);
+  checkOptions(options, "uncordon", { dryRun: DRAIN_RULES.dryRun, signal: DRAIN_RULES.signal });
   const { changed } = await setCordon(new Client(cluster), nodeName, false, options);
   return { changed };
 }

@@ -8,8 +8,8 @@ import { type Answer, evict, graceSeconds, podPath } from "./eviction.js";
 import { dryRunMode } from "./options.js";
 import type { DrainedPod, DrainOptions, DrainProgress } from "./types.js";
 
-/** With back-off, about half a minute: enough for an API server to restart. */
-export const MOST_FAULTS = 12;
+/** How long faults are retried: enough for an API server to restart. */
+export const OUTAGE_MS = 30_000;
 
 export type Report = (progress: DrainProgress) => void;
 
@@ -76,7 +76,8 @@ export class Departure {
   /** Asks for the pod's removal until that is accepted, needless or hopeless. */
   async start(client: Client, limit: LimitFunction, signal: AbortSignal): Promise<void> {
     const dryRun = dryRunMode(this.#options) !== undefined;
-    for (let attempt = 1, faults = 0; ; attempt++) {
+    let faultySince: number | undefined;
+    for (let attempt = 1; ; attempt++) {
       const answer = await limit(() => this.#ask(client, attempt > 1, signal));
       if (!answer) return;
       if (answer.kind === "accepted") {
@@ -86,8 +87,9 @@ export class Departure {
       }
       const waits = answer.kind === "wait";
       const reason = waits ? answer.reason : answer.error.message;
-      faults = waits ? 0 : faults + 1;
-      if (waits ? dryRun : !answer.passing || faults === MOST_FAULTS) {
+      faultySince = waits ? undefined : (faultySince ?? Date.now());
+      const lasting = faultySince !== undefined && Date.now() - faultySince > OUTAGE_MS;
+      if (waits ? dryRun : !answer.passing || lasting) {
         // One that is on its way out all the same only needs waiting for.
         if (dryRun || !this.terminating) this.settle("blocked", reason);
         return;

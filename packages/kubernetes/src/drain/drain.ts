@@ -5,11 +5,12 @@ import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode } from "../api/nodes.js";
 import type { Node, Pod } from "../api/objects.js";
+import { checkOptions } from "../api/options.js";
 import { setCordon } from "./cordon.js";
 import { Departure, type Report } from "./departure.js";
 import { podFilter } from "./filters.js";
 import { abandonStuckPods, followPods, listPods, type PodList, persist } from "./observers.js";
-import { checkOptions, dryRunMode } from "./options.js";
+import { DRAIN_RULES, dryRunMode } from "./options.js";
 import { singleReplicaReason } from "./topology.js";
 import type { DrainedPod, DrainOptions, DrainResult } from "./types.js";
 
@@ -36,9 +37,16 @@ export async function drain(
   nodeName: string,
   options: DrainOptions = {},
 ): Promise<DrainResult> {
-  checkOptions(options, "drain");
+  checkOptions(options, "drain", DRAIN_RULES);
   const client = new Client(cluster);
-  return run(client, options, (limited) => setCordon(client, nodeName, true, limited));
+  return run(client, options, async (limited) => {
+    if (options.podSelector) {
+      // Only the server can parse a selector, and a bad one should not leave a cordon behind.
+      await getNode(client, nodeName, limited);
+      await listPods(client, nodeName, limited);
+    }
+    return setCordon(client, nodeName, true, limited);
+  });
 }
 
 /** The rest of a drain, for a caller that places the cordon itself. */

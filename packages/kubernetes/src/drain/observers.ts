@@ -3,7 +3,7 @@ import { type Client, isTransient, retryDelayMs } from "../api/client.js";
 import { getNode, readyCondition } from "../api/nodes.js";
 import type { Node, Pod } from "../api/objects.js";
 import { pause } from "../api/waiting.js";
-import { type Departure, MOST_FAULTS } from "./departure.js";
+import { type Departure, OUTAGE_MS } from "./departure.js";
 import { isOverdue } from "./filters.js";
 import type { DrainOptions } from "./types.js";
 
@@ -61,11 +61,12 @@ export async function followPods(
 
 /** Repeats a read through an outage of the API server. */
 export async function persist<T>(read: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  const end = Date.now() + OUTAGE_MS;
   for (let attempt = 1; ; attempt++) {
     try {
       return await read();
     } catch (error) {
-      if (attempt === MOST_FAULTS || !isTransient(error)) throw error;
+      if (Date.now() > end || !isTransient(error)) throw error;
       await pause(retryDelayMs(error, attempt), signal);
     }
   }

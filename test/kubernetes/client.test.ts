@@ -1,0 +1,217 @@
+import { once } from "node:events";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { inspect } from "node:util";
+import { drain, uncordon } from "@nodegroups/kubernetes";
+import { Client, loadKubeconfig } from "@nodegroups/kubernetes/internal";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { stringify } from "yaml";
+
+const root = await mkdtemp(join(tmpdir(), "nodegroups-kubeconfig-"));
+afterAll(() => rm(root, { recursive: true }));
+
+async function save(name: string, content: unknown) {
+  const path = join(root, name);
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, typeof content === "string" ? content : stringify(content));
+  return path;
+}
+
+function config(name: string, server: string, user = {}, cluster = {}) {
+  return {
+    clusters: [{ name, cluster: { server, ...cluster } }],
+    users: [{ name, user }],
+    contexts: [{ name, context: { cluster: name, user: name } }],
+    "current-context": name,
+  };
+}
+
+async function serve(handler) {
+  const server = createServer(handler);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return { server, url: `http://127.0.0.1:${(server.address() as any).port}` };
+}
+
+function clusterAt(server: string, applyToHTTPSOptions = async (_options) => {}) {
+  return { getCurrentCluster: () => ({ server }), applyToHTTPSOptions };
+}
+
+describe("the client", () => {
+  test("keeps one connection, signs in once, and keeps the server's path prefix", async () => {
+    const seen: string[] = [];
+    const { server, url } = await serve((request, response) => {
+      seen.push(`${request.url} ${request.headers.authorization}`);
+      response.writeHead(seen.length === 2 ? 401 : 200).end("{}");
+    });
+    let [connections, signIns] = [0, 0];
+    server.on("connection", () => connections++);
+    const client = new Client(
+      clusterAt(`${url}/k8s/c-1/`, async (options) => {
+        options.headers = { authorization: `token-${++signIns}` };
+      }),
+    );
+    await client.request("GET", "/a", { query: { selector: "a=b&c" } });
+    await expect(client.request("GET", "/b")).rejects.toMatchObject({ code: "permission-denied" });
+    await client.request("GET", "/c");
+    expect(seen).toEqual([
+      "/k8s/c-1/a?selector=a%3Db%26c token-1",
+      "/k8s/c-1/b token-1",
+      "/k8s/c-1/c token-2",
+    ]);
+    expect(connections).toBe(1);
+  });
+
+  test("retries a read but not a write", async () => {
+    let calls = 0;
+    const { url } = await serve((_, response) =>
+      ++calls === 3 ? response.end('{"ok":true}') : response.writeHead(502).end("<html>"),
+    );
+    const client = new Client(clusterAt(url));
+    expect(await client.request("GET", "/")).toEqual({ ok: true });
+    await expect(client.request("POST", "/")).rejects.toMatchObject({ code: "outcome-unknown" });
+    expect(calls).toBe(4);
+  });
+
+  test.each([
+    ["never answers", () => {}, undefined],
+    ["stalls in its reply", (_, response) => response.write("{"), undefined],
+    ["needs a plugin that hangs", () => {}, () => new Promise<void>(() => {})],
+  ])("gives up on a server that %s", async (_, handler, signIn) => {
+    const client = new Client(clusterAt((await serve(handler)).url, signIn));
+    await expect(client.send("GET", "/", { timeoutMs: 100 })).rejects.toMatchObject({
+      code: "unavailable",
+      message: expect.stringContaining("ETIMEDOUT"),
+    });
+  });
+
+  test("gives up on a list that pages for ever", async () => {
+    const { url } = await serve((_, r) => r.end('{"items":[],"metadata":{"continue":"more"}}'));
+    await expect(new Client(clusterAt(url)).list("/pods")).rejects.toThrow("no complete list");
+  });
+
+  test("a drain's timeout also covers a server that never answers", async () => {
+    const { url } = await serve(() => {});
+    expect(await drain(clusterAt(url), "a", { timeoutMs: 100 })).toMatchObject({
+      outcome: "blocked",
+      reason: expect.stringContaining("timeout"),
+    });
+  });
+
+  test.each([
+    async () => Promise.reject(new Error("plugin printed s3cret")),
+    async (options) => void Object.assign(options, { headers: { authorization: "s3cret\n" } }),
+  ])("keeps credentials out of errors (%#)", async (signIn) => {
+    const client = new Client(clusterAt((await serve(() => {})).url, signIn));
+    const error = await client.send("GET", "/").catch((thrown) => thrown);
+    expect(error.name).toBe("NodeGroupsError");
+    expect(inspect([error, client], { depth: 9, showHidden: true })).not.toContain("s3cret");
+  });
+});
+
+describe("arguments", () => {
+  const unused = clusterAt("http://127.0.0.1", () => expect.unreachable("no request is made"));
+
+  test.each([
+    [{ dryrun: true }, "Did you mean dryRun?"],
+    [{ ignoreDaemonsets: true }, "Did you mean ignoreDaemonSets?"],
+    [{ timeout: 5 }, "Did you mean timeoutMs?"],
+    [{ dryRun: "yes" }, "dryRun must be"],
+    [{ force: "false" }, "force must be true or false"],
+    [{ timeoutMs: Number.NaN }, "timeoutMs must be"],
+    [{ gracePeriodSeconds: 1.5 }, "whole number"],
+    [{ deadline: new Date("soon") }, "valid Date"],
+    [null, "must be an object"],
+  ])("drain refuses %j", async (options: any, message) => {
+    await expect(drain(unused, "a", options)).rejects.toMatchObject({
+      code: "invalid-argument",
+      message: expect.stringContaining(message),
+    });
+  });
+
+  test.each(["", "..", "a/../b", "a,spec.nodeName!=b", undefined])(
+    "%j is no node",
+    async (name) => {
+      await expect(drain(unused, name!)).rejects.toThrow("is not a Node name");
+      await expect(uncordon(unused, name!)).rejects.toThrow("is not a Node name");
+    },
+  );
+
+  test("the cluster must be a loaded KubeConfig", async () => {
+    await expect(drain({} as any, "a")).rejects.toThrow("must be a KubeConfig");
+    const empty = { ...unused, getCurrentCluster: () => null };
+    await expect(drain(empty, "a")).rejects.toThrow("no current cluster");
+  });
+});
+
+describe("loading a kubeconfig", () => {
+  async function load(options) {
+    const cluster = await loadKubeconfig({ env: { HOME: root }, ...options });
+    const request: any = {};
+    await cluster.applyToHTTPSOptions(request);
+    return { server: cluster.getCurrentCluster()!.server, ...request };
+  }
+
+  test("the first of several files wins, and a missing one is passed over", async () => {
+    const files = [
+      join(root, "absent"),
+      await save("one", config("one", "https://one.test")),
+      await save("two", config("two", "https://two.test")),
+      await save("again", config("one", "https://again.test")),
+    ];
+    const env = { KUBECONFIG: files.join(delimiter) };
+    expect((await load({ env })).server).toBe("https://one.test");
+    expect((await load({ env, context: "two" })).server).toBe("https://two.test");
+    expect((await load({ env, kubeconfig: files[3] })).server).toBe("https://again.test");
+    await expect(load({ env, context: "tow" })).rejects.toThrow('Did you mean "two"?');
+  });
+
+  test("paths start from the file's folder", async () => {
+    await Promise.all(["ca", "cert", "token"].map((name) => save(`home/.kube/${name}`, name)));
+    const user = { tokenFile: "token", "client-certificate": "cert", "client-key-data": "a2V5" };
+    const cluster = { "certificate-authority": "ca", "tls-server-name": "api" };
+    await save("home/.kube/config", config("c", "https://c.test", { ...user, as: "x" }, cluster));
+    expect(await load({ env: { HOME: join(root, "home") } })).toEqual({
+      server: "https://c.test",
+      ca: Buffer.from("ca"),
+      cert: Buffer.from("cert"),
+      key: Buffer.from("key"),
+      servername: "api",
+      headers: { authorization: "Bearer token", "impersonate-user": "x" },
+    });
+  });
+
+  test("runs a credential plugin", async () => {
+    const print = 'console.log(JSON.stringify({ status: { token: "issued" } }))';
+    const exec = { command: process.execPath, args: ["-e", print] };
+    const kubeconfig = await save("exec", config("c", "https://c.test", { exec }));
+    expect((await load({ kubeconfig })).headers).toEqual({ Authorization: "Bearer issued" });
+  });
+
+  test("sends no token over plain HTTP", async () => {
+    const kubeconfig = await save("plain", config("c", "http://c.test", { token: "s3cret" }));
+    expect(await load({ kubeconfig })).toEqual({ server: "http://c.test" });
+  });
+
+  test("falls back to the pod's service account, and never to a default address", async () => {
+    const env = { HOME: root, KUBERNETES_SERVICE_HOST: "::1", KUBERNETES_SERVICE_PORT: "6443" };
+    expect((await loadKubeconfig({ env })).getCurrentCluster()!.server).toBe("https://[::1]:6443");
+    await expect(load({})).rejects.toThrow("There is no kubeconfig");
+    const misspelt = { ...env, KUBECONFIG: join(root, "absent") };
+    await expect(load({ env: misspelt })).rejects.toThrow("There is no kubeconfig");
+  });
+
+  test.each([
+    ["", "sets no current-context"],
+    ["- a list", "is not a kubeconfig"],
+    ["current-context: c", 'has no context "c"'],
+    [config("c", undefined!), "has no server"],
+  ])("says what is wrong with %j", async (content, message) => {
+    await expect(load({ kubeconfig: await save("bad", content) })).rejects.toMatchObject({
+      code: "invalid-config",
+      message: expect.stringContaining(message),
+    });
+  });
+});
