@@ -1,0 +1,133 @@
+import { azure } from "@nodegroups/azure";
+import { createProvider } from "@nodegroups/core";
+import { oci } from "@nodegroups/oci";
+import { type SimulatedGroup, simulateAzure, simulateOci } from "@nodegroups/testing";
+import { afterEach, expect, onTestFinished, test } from "vitest";
+import { createAutoscaler } from "../../examples/custom-autoscaler/autoscaler.js";
+import { podPath, until, useControlPlane } from "../support/control-plane.js";
+
+const plane = useControlPlane({ scheduler: true, controllers: [] });
+
+afterEach(async () => {
+  await plane.api?.delete("/api/v1/namespaces/default/pods", { gracePeriodSeconds: 0 });
+  await plane.api?.delete("/api/v1/nodes");
+});
+
+function autoscale(cloud, simulator, groups: SimulatedGroup[], idleMs = Infinity) {
+  const provider = createProvider({ clouds: [cloud], nodes: groups.map(({ id }) => `0:3:${id}`) });
+  onTestFinished(() => provider.close().then(() => simulator.close()));
+  const log: string[] = [];
+  const settings = { idleMs, backOffMs: 600_000, log: (line) => log.push(line) };
+  return {
+    log,
+    pass: createAutoscaler(provider, plane.cluster, settings),
+    /** The groups' VMs join the cluster. */
+    async join() {
+      await provider.refresh();
+      for (const group of groups) {
+        const template = await provider
+          .nodeGroups()
+          .find(({ id }) => id === group.id)!
+          .template();
+        for (const { nodeName, providerID, state } of group.vms()) {
+          if (state === "ready") await plane.kubelet.addNode(nodeName, { ...template, providerID });
+        }
+      }
+    },
+  };
+}
+
+async function onAzure(groups, idleMs?) {
+  const simulator = await simulateAzure({ groups });
+  const simulated: SimulatedGroup[] = groups.map(({ name }) => simulator.group(name));
+  return {
+    groups: simulated,
+    ...autoscale(azure(simulator.options), simulator, simulated, idleMs),
+  };
+}
+
+async function pendingPod(name: string, cpu: string) {
+  const pod = await plane.kubelet.addPod(name, { requests: { cpu } });
+  await until(`${name} to be unschedulable`, async () =>
+    (await plane.api.get(podPath(pod))).status.conditions?.some(
+      (c) => c.reason === "Unschedulable",
+    ),
+  );
+  return pod;
+}
+
+function nodeOf(pod) {
+  return until("a binding", async () => (await plane.api.get(podPath(pod))).spec.nodeName);
+}
+
+test("wakes the empty group whose template fits, and orders each node once", async () => {
+  const { groups, pass, join } = await onAzure([
+    { name: "small", vmSize: "Standard_D2s_v3" },
+    { name: "large", vmSize: "Standard_D8s_v3" },
+  ]);
+  const pods = [await pendingPod("a", "3"), await pendingPod("b", "3"), await pendingPod("c", "3")];
+  await pendingPod("too-big", "64");
+  await pass();
+  await pass();
+  await join();
+  await pass();
+  expect(groups.map(({ size }) => size)).toEqual([0, 2]);
+  const used = new Set(await Promise.all(pods.map(nodeOf)));
+  expect(used).toEqual(new Set(groups[1]!.vms().map(({ nodeName }) => nodeName)));
+});
+
+test.each([
+  ["fails after accepting", { launchFailure: {} }],
+  ["is refused at once", { quota: 0 }],
+])("falls back when the spot group %s", async (_, behaviour) => {
+  const { groups, pass, join, log } = await onAzure([
+    { name: "regular" },
+    { name: "spot", spot: true, behaviour },
+  ]);
+  const [regular, spot] = groups as [SimulatedGroup, SimulatedGroup];
+  const pod = await pendingPod("a", "1");
+  for (let n = 0; n < 3; n++) await pass();
+  await join();
+  expect(await nodeOf(pod)).toBe(regular.vms()[0]!.nodeName);
+  expect([regular.size, spot.size]).toEqual([1, 0]);
+  expect(log).toContainEqual(expect.stringMatching(/^avoiding spot: /));
+});
+
+test("falls back between OCI node pools", async () => {
+  const simulator = await simulateOci({
+    groups: [{ name: "first", behaviour: { launchFailure: {} } }, { name: "second" }],
+  });
+  const groups = [simulator.group("first"), simulator.group("second")];
+  const { pass, join, log } = autoscale(oci(simulator.options), simulator, groups);
+  const pod = await pendingPod("a", "1");
+  for (let n = 0; n < 3; n++) await pass();
+  await join();
+  expect(await nodeOf(pod)).toBe(groups[1]!.vms()[0]!.nodeName);
+  expect(log).toContainEqual(expect.stringMatching(/^avoiding first: /));
+});
+
+test("drains and deletes the unneeded node, and only that one", async () => {
+  const { groups, pass, join } = await onAzure([{ name: "workers", size: 2 }], 0);
+  const [busy, idle] = groups[0]!.vms();
+  await join();
+  for (const name of ["a", "b"]) {
+    await plane.kubelet.addPod(name, { node: busy!.nodeName, requests: { cpu: "700m" } });
+  }
+  const small = await plane.kubelet.addPod("c", { node: idle!.nodeName });
+  for (let n = 0; n < 3; n++) await pass();
+  expect(await plane.api.get(podPath(small))).toBeUndefined();
+  expect(groups[0]!.vms().map(({ uid }) => uid)).toEqual([busy!.uid]);
+  expect(groups[0]!.unnamedRemovals).toEqual([]);
+});
+
+test("keeps and uncordons a node whose drain is blocked", async () => {
+  const { groups, pass, join, log } = await onAzure([{ name: "workers", size: 1 }], 0);
+  const { nodeName } = groups[0]!.vms()[0]!;
+  await join();
+  await plane.kubelet.addNode("unmanaged");
+  await plane.kubelet.addPod("bare", { node: nodeName, owner: null });
+  await pass();
+  expect(log).toEqual([expect.stringContaining(`keeping ${nodeName}: default/bare`)]);
+  expect(groups[0]!.size).toBe(1);
+  expect((await plane.api.get(`/api/v1/nodes/${nodeName}`)).spec.unschedulable).toBeUndefined();
+});
