@@ -1,7 +1,11 @@
 export { simulateAzure } from "./azure/simulator.js";
 export type * from "./azure/types.js";
+export { conformanceSuite } from "./conformance/suite.js";
+export type * from "./conformance/types.js";
 export type * from "./engine/types.js";
 export type * from "./http/types.js";
+export { simulateInMemory } from "./memory/cloud.js";
+export type * from "./memory/types.js";
 export { simulateOci } from "./oci/simulator.js";
 export type * from "./oci/types.js";
 export * from "./scheduled-events.js";

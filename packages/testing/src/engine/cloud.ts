@@ -1,6 +1,6 @@
 import type { Group } from "./group.js";
 import { advance, type Operation } from "./operation.js";
-import type { Behaviour } from "./types.js";
+import type { Behaviour, CloudControls } from "./types.js";
 import type { Vm } from "./vm.js";
 
 /** Everything in one simulated cloud, apart from how it is spoken to. */
@@ -20,5 +20,22 @@ export class Cloud {
 
   advance(): void {
     advance(this.active);
+  }
+
+  controls(): CloudControls {
+    const groups = (): Group[] => [...this.groups].filter(({ name }) => name !== "");
+    return {
+      unnamedRemovals: this.unnamedRemovals,
+      groups,
+      group(name) {
+        const found = groups().find((group) => group.name === name || group.id === name);
+        if (!found) throw new Error(`The simulator has no group named ${name}`);
+        return found;
+      },
+      vms: () => [...this.groups].flatMap((group) => group.vms()),
+      finish: () => {
+        for (const { group } of [...this.active]) group.finish();
+      },
+    };
   }
 }

@@ -8,7 +8,7 @@ export interface Behaviour {
   readonly vmsAppear?: "accepted" | "completed";
   /** Whether the size drops when a delete is accepted (default) or when it ends. */
   readonly sizeDrops?: "accepted" | "completed";
-  /** `fail` puts the VM and the size back at the end; `stick` never ends, even on `finish()`. */
+  /** `fail` puts the VM and the size back at the end; `stick` lasts until the VM is evicted. */
   readonly deletes?: "succeed" | "fail" | "stick";
   /** What a second delete of a VM that is being deleted does. Default: `ignored`. */
   readonly repeatedDelete?: "ignored" | "refused" | "decrements";
@@ -53,6 +53,7 @@ export interface SimulatedVm {
   readonly instanceId: string;
   /** Azure's `vmId`. Never reused. */
   readonly uid: string;
+  readonly createdAt: number;
   readonly state: "creating" | "ready" | "failed" | "deleting" | "gone";
   /** Undefined when the cloud reports none. */
   readonly power: PowerState | undefined;
@@ -126,4 +127,16 @@ export interface GroupOptions {
   readonly behaviour?: Behaviour;
   /** Merged into the group's replies. */
   readonly body?: Json;
+}
+
+export interface CloudControls {
+  /** VMs of any group that a lower size removed, with nobody naming them. */
+  readonly unnamedRemovals: readonly SimulatedVm[];
+  groups(): SimulatedGroup[];
+  /** By name or id. Throws if there is none. */
+  group(name: string): SimulatedGroup;
+  /** Every VM that exists, in a group or not. */
+  vms(): SimulatedVm[];
+  /** Ends every running operation. */
+  finish(): void;
 }

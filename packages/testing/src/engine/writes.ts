@@ -103,7 +103,9 @@ export function deleteVms(group: Group, named: readonly Vm[], decrement = true):
   };
   return group.begin({
     type: "delete",
-    stuck: deletes === "stick" && vms.length > 0,
+    get stuck() {
+      return deletes === "stick" && pending().length > 0;
+    },
     complete() {
       if (group.behaviour.deletes === "fail") return putBack(DELETE_FAILED);
       for (const vm of pending()) {

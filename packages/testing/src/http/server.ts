@@ -67,13 +67,12 @@ export async function serve(
   await once(server.listen(options.port ?? 0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
-  const groups: Simulator["groups"] = () => [...cloud.groups].filter(({ name }) => name !== "");
   return {
     url,
     settings,
     calls,
     stats,
-    unnamedRemovals: cloud.unnamedRemovals,
+    ...cloud.controls(),
     writes: () => calls.filter(({ method }) => method !== "GET"),
     clearCalls() {
       calls.length = 0;
@@ -81,16 +80,6 @@ export async function serve(
     },
     inject: (fault) => faults.add(fault),
     clearFaults: () => faults.clear(),
-    groups,
-    group(name) {
-      const found = groups().find((group) => group.name === name || group.id === name);
-      if (!found) throw new Error(`The simulator has no group named ${name}`);
-      return found;
-    },
-    vms: () => [...cloud.groups].flatMap((group) => group.vms()),
-    finish() {
-      for (const { group } of [...cloud.active]) group.finish();
-    },
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();

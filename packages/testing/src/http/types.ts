@@ -1,4 +1,4 @@
-import type { Behaviour, SimulatedGroup, SimulatedVm } from "../engine/types.js";
+import type { Behaviour, CloudControls } from "../engine/types.js";
 
 export interface RecordedCall {
   readonly method: string;
@@ -51,7 +51,7 @@ export interface SimulatorOptions {
   readonly behaviour?: Behaviour;
 }
 
-export interface Simulator {
+export interface Simulator extends CloudControls {
   /** `http://127.0.0.1:<port>` */
   readonly url: string;
   /** These can be changed at any time. */
@@ -63,8 +63,6 @@ export interface Simulator {
     readonly throttled: number;
     readonly peakInFlight: number;
   };
-  /** VMs of any group that a lower size removed, with nobody naming them. */
-  readonly unnamedRemovals: readonly SimulatedVm[];
   /** The calls that are not GETs. */
   writes(): RecordedCall[];
   /** Empties `calls` and zeroes `stats`. */
@@ -72,13 +70,6 @@ export interface Simulator {
   /** Returns a function that lifts the fault. The first fault that matches a request wins. */
   inject(fault: Fault): () => void;
   clearFaults(): void;
-  groups(): SimulatedGroup[];
-  /** By name or id. Throws if there is none. */
-  group(name: string): SimulatedGroup;
-  /** Every VM that exists, in a group or not. */
-  vms(): SimulatedVm[];
-  /** Ends every running operation. */
-  finish(): void;
   /** Writes configuration files into `directory`, and returns the variables that lead a process here. */
   environment(directory: string): Promise<Record<string, string>>;
   close(): Promise<void>;

@@ -72,5 +72,10 @@ export async function environment(
   await mkdir(folder, { recursive: true });
   await writeFile(keyFile, key.pem, { mode: 0o600 });
   await writeFile(config, `[DEFAULT]\n${lines.join("")}`, { mode: 0o600 });
-  return { HOME: directory, OCI_CONFIG_FILE: config, OKE_HOST_OVERRIDE: url };
+  return {
+    HOME: directory,
+    OCI_CONFIG_FILE: config,
+    OKE_HOST_OVERRIDE: url,
+    OCI_COMPUTE_HOST_OVERRIDE: url,
+  };
 }

@@ -1,0 +1,72 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import { codeForStatus } from "@nodegroups/core/driver";
+import { Cloud } from "../engine/cloud.js";
+import { Group } from "../engine/group.js";
+import { Refusal } from "../engine/writes.js";
+import { Faults } from "../http/faults.js";
+import { memoryDriver, NO_CAPACITY, SCHEME, type Transport } from "./driver.js";
+import type { MemoryCloud, MemoryCloudOptions } from "./types.js";
+
+const REFUSALS = {
+  "stale-etag": ["conflict", 412],
+  busy: ["conflict", 409],
+  quota: ["out-of-resources", 409],
+} as const;
+
+/** The simulators' engine behind a driver of its own: no server, no SDK. */
+export function simulateInMemory(options: MemoryCloudOptions = {}): MemoryCloud {
+  const { growth = "size", etags = true } = options;
+  const cloud = new Cloud(options.behaviour);
+  const faults = new Faults();
+
+  const addGroup: MemoryCloud["addGroup"] = (group) =>
+    new Group(cloud, group, {
+      id: group.name,
+      kind: "memory",
+      sized: growth === "size",
+      numbered: growth === "size",
+      leaves: "vm",
+      noCapacity: NO_CAPACITY,
+      names(serial, given) {
+        const name = `${group.name}-${given ?? serial}`;
+        return { name, nodeName: name, instanceId: name, providerID: `${SCHEME}${name}` };
+      },
+    });
+  options.groups?.forEach(addGroup);
+
+  function attempt<T>(act: () => T): () => T {
+    cloud.advance();
+    try {
+      const result = act();
+      return () => result;
+    } catch (error) {
+      return () => {
+        if (!(error instanceof Refusal)) throw error;
+        const [code, status] = REFUSALS[error.why.reason];
+        throw new NodeGroupsError(code, `Refused: ${error.message}.`, {
+          status,
+          cloudCode: error.message,
+        });
+      };
+    }
+  }
+
+  const transport: Transport = async (method, name, act) => {
+    const { applied, until, effect, status, code, message } = faults.take(method, name) ?? {};
+    const early = applied ? attempt(act) : undefined;
+    await Promise.allSettled([until]);
+    if (effect === "hang") await new Promise(() => {});
+    if (effect === "reset") throw new NodeGroupsError("outcome-unknown", "The reply was lost.");
+    if (status === undefined) return (early ?? attempt(act))();
+    const details = { status, cloudCode: code };
+    throw new NodeGroupsError(codeForStatus(status), message ?? `Injected ${status}.`, details);
+  };
+
+  return {
+    ...cloud.controls(),
+    driver: memoryDriver(cloud, transport, { growth, etags }),
+    addGroup,
+    inject: (fault) => faults.add(fault),
+    clearFaults: () => faults.clear(),
+  };
+}

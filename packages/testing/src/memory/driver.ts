@@ -1,0 +1,147 @@
+import { type InstanceError, NodeGroupsError } from "@nodegroups/core";
+import {
+  buildTemplate,
+  type Call,
+  type CloudDriver,
+  type DriverGroup,
+  type Member,
+  type Operation,
+  type Outcome,
+} from "@nodegroups/core/driver";
+import type { Cloud } from "../engine/cloud.js";
+import type { Group } from "../engine/group.js";
+import type { View } from "../engine/history.js";
+import { timestamp } from "../engine/json.js";
+import type { Operation as Running } from "../engine/operation.js";
+import type { CloudError, Vm, VmView } from "../engine/vm.js";
+import { checkEtag, createVm, deleteVms, setPower, setSize } from "../engine/writes.js";
+import type { MemoryCloudOptions } from "./types.js";
+
+export const SCHEME = "memory://";
+export const NO_CAPACITY: CloudError = { code: "NoCapacity", message: "There is no capacity." };
+
+/** Carries one request to the engine, through any injected fault. */
+export type Transport = <T>(method: string, name: string, act: () => T) => Promise<T>;
+
+export function memoryDriver(
+  cloud: Cloud,
+  transport: Transport,
+  { growth, etags }: Required<Pick<MemoryCloudOptions, "growth" | "etags">>,
+): CloudDriver {
+  const read = <T>(call: Call, name: string, act: () => T, retry = true): Promise<T> =>
+    call.read(name, () => transport("GET", name, act), { retry });
+  const write = <T>(call: Call, name: string, act: () => T): Promise<T> =>
+    call.write(name, () => transport("POST", name, act));
+
+  const engine = ({ key }: DriverGroup): Group =>
+    [...cloud.groups].find(({ id }) => id === key) ?? missing(key);
+
+  function existing(key: string): Vm {
+    const vm = cloud.vms.get(key);
+    return vm && vm.state !== "gone" ? vm : missing(key);
+  }
+
+  function definition({ id, kind }: Group, view: View): DriverGroup {
+    const etag = etags ? view.etag : undefined;
+    return {
+      key: id,
+      id,
+      name: id,
+      aliases: [],
+      kind,
+      size: view.size,
+      etag,
+      growth,
+      removeBatch: 2,
+    };
+  }
+
+  function follow(running: Running): Operation {
+    return { poll: (call) => read(call, "poll", () => outcome(running), false) };
+  }
+
+  return {
+    cloud: "memory",
+    claims: ({ type }) => type === "nodes",
+    identify({ spec }) {
+      const id = spec?.providerID;
+      return id?.startsWith(SCHEME) ? { key: id.toLowerCase(), id } : undefined;
+    },
+    list: (_, call) =>
+      read(call, "list", () =>
+        [...cloud.groups].map((group) => definition(group, group.view())),
+      ).then(
+        (groups) => [{ scope: "memory", groups }],
+        (error: NodeGroupsError) => [{ scope: "memory", error }],
+      ),
+    read: (group, _, call) =>
+      read(call, "read", () => {
+        const view = engine(group).view();
+        const failure = view.failure && { error: instanceError(view.failure) };
+        const members = view.vms.map(member);
+        return { group: definition(engine(group), view), members, launching: view.busy, failure };
+      }),
+    template: async ({ name }) =>
+      buildTemplate({ name, arch: "amd64", os: "linux", cpu: 2, memoryBytes: 8 * 2 ** 30 }),
+    status: ({ key }, call) =>
+      read(call, "status", () => {
+        const vm = cloud.vms.get(key);
+        if (!vm || vm.state === "gone") return vm ? "gone" : "missing";
+        return isOff(vm) ? "stopped" : "running";
+      }),
+    setSize: (group, { size, etag }, call) =>
+      write(call, "setSize", () => {
+        checkEtag(engine(group), etag);
+        return follow(setSize(engine(group), size));
+      }),
+    create: (group, { token }, call) =>
+      write(call, "create", () => {
+        const made = engine(group).members.find(({ name }) => name.endsWith(token));
+        if (made) return { member: member(made) };
+        const running = createVm(engine(group), token);
+        return { ...follow(running), member: member(running.vm) };
+      }),
+    remove: (group, { members }, call) =>
+      write(call, "remove", () =>
+        follow(
+          deleteVms(
+            engine(group),
+            members.map(({ key }) => existing(key)),
+          ),
+        ),
+      ),
+    powerOff: ({ key }, call) =>
+      write(call, "powerOff", () => follow(setPower(existing(key), "stopping", "stopped"))),
+  };
+}
+
+function missing(key: string): never {
+  throw new NodeGroupsError("not-found", `There is no ${key}.`, { status: 404 });
+}
+
+function isOff({ power }: VmView): boolean {
+  return power === "stopped" || power === "deallocated";
+}
+
+function member(vm: VmView): Member {
+  const settled = isOff(vm) ? "stopped" : "running";
+  return {
+    key: vm.providerID.toLowerCase(),
+    id: vm.providerID,
+    uid: vm.uid,
+    name: vm.nodeName,
+    createdAt: timestamp(vm.createdAt),
+    state: vm.state === "creating" || vm.state === "deleting" ? vm.state : settled,
+    failed: vm.state === "failed" && isOff(vm) && vm.error ? instanceError(vm.error) : undefined,
+  };
+}
+
+function instanceError({ code, message }: CloudError): InstanceError {
+  return { code, message, outOfResources: code === NO_CAPACITY.code };
+}
+
+function outcome({ status, error }: Running): Outcome {
+  if (error) return { status: "failed", error: instanceError(error) };
+  if (status === "canceled") return { status: "superseded" };
+  return { status: status === "running" ? status : "succeeded" };
+}
