@@ -14,6 +14,7 @@ export function createProgram(io: Pick<Io, "stdout" | "stderr">, invoke: Invoke)
     .version(VERSION)
     .exitOverride()
     .showHelpAfterError("Add --help to see the usage.")
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({
       writeOut: (text) => io.stdout.write(text),
       writeErr: (text) => io.stderr.write(text),

@@ -25,12 +25,11 @@ interface Flags extends ProviderFlags, ClusterFlags, DrainFlags, WriteFlags {
 
 export async function run(context: Context, flags: Flags, args: string[]): Promise<ExitStatus> {
   const names = args.map(nodeArgument);
-  const ignoreMinSize = flags.ignoreMinSize === true;
   const cluster = await clusterFor(context, flags, names);
   const found = await surveyForWrites(context, flags);
-  const nodes = cluster ? await clusterNodes(context, cluster) : (found.demoNodes ?? []);
+  const nodes = cluster ? await clusterNodes(context, cluster) : (found.demo?.nodes ?? []);
   const victims = findVictims(found, names, nodes);
-  checkDeletable(victims, ignoreMinSize);
+  checkDeletable(victims, flags.ignoreMinSize === true);
 
   const evacuation = await evacuationFor(context, flags, cluster);
   const verdicts: Verdicts = new Map();
@@ -44,7 +43,7 @@ export async function run(context: Context, flags: Flags, args: string[]): Promi
       if (reason) verdicts.set(victim, { outcome: "kept", reason });
     }
     const drained = victims.filter((victim) => !verdicts.has(victim));
-    for (const batch of byGroup(drained)) await remove(context, batch, ignoreMinSize, verdicts);
+    for (const batch of byGroup(drained)) await remove(context, batch, flags, verdicts);
     if (flags.wait && !flags.dryRun) {
       await evacuation?.release(victims.filter(isKept));
       finished = await awaitRemovals(context, found.provider, flags.waitTimeout, verdicts);

@@ -1,6 +1,7 @@
 import type { Context, ExitStatus } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
 import { requireSpecs, statusOf, survey } from "../groups/survey.js";
+import { nodeLabel } from "../input/nodes.js";
 import { withoutLogsOf } from "../output/logger.js";
 import { discoveryView } from "../views/discovery.js";
 
@@ -11,9 +12,14 @@ interface Flags extends ProviderFlags {
 export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
   // An export can be listed with no spec, to see what it holds.
   if (!flags.inventory) requireSpecs(flags);
-  const { report } = await survey(context, flags, {
+  const { provider, report, demo } = await survey(context, flags, {
     logger: flags.output === "json" ? context.logger : withoutLogsOf("scope", context.logger),
   });
-  context.print(report, () => discoveryView(report));
+  // The demo knows its Nodes, so it can also show those that no candidate accounts for.
+  const loose = (demo?.looseNodes ?? []).flatMap((node) => {
+    const found = provider.resolve(node);
+    return found.group ? [] : [[nodeLabel(node), found.message]];
+  });
+  context.print(report, () => discoveryView(report, loose));
   return statusOf(report) || (report.groups.length > 0 ? 0 : 1);
 }

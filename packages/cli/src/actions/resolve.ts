@@ -15,8 +15,8 @@ interface Flags extends ProviderFlags, ClusterFlags {
 
 export async function run(context: Context, flags: Flags, ids: string[]): Promise<ExitStatus> {
   const given = await readNodes(context, flags, ids);
-  const { provider, report, demoNodes = [] } = await survey(context, flags);
-  const resolved = (given ?? demoNodes).map((node) => ({
+  const { provider, report, demo } = await survey(context, flags);
+  const resolved = (given ?? demo?.nodes ?? []).map((node) => ({
     node,
     resolution: provider.resolve(node),
   }));

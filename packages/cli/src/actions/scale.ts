@@ -32,7 +32,7 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
 
   const result: ScaleResult = {
     group: group.id,
-    outcome,
+    outcome: flags.dryRun && outcome === "accepted" ? "planned" : outcome,
     dryRun: flags.dryRun === true,
     previousSize: from,
     // A withdrawal that was not sent is forgotten when the command ends.

@@ -4,6 +4,7 @@ import { discover } from "./discover.js";
 import { drain } from "./drain.js";
 import { resolve } from "./resolve.js";
 import { scale } from "./scale.js";
+import { serve } from "./serve.js";
 import { template } from "./template.js";
 import { uncordon } from "./uncordon.js";
 
@@ -14,6 +15,7 @@ export const commands: readonly CommandDefinition[] = [
   template,
   scale,
   deleteNodes,
+  serve,
   drain,
   uncordon,
 ];

@@ -10,14 +10,15 @@ export type Verdicts = Map<Victim, Verdict>;
 export async function remove(
   { progress, signal }: Context,
   [group, victims]: [NodeGroup, readonly Victim[]],
-  ignoreMinSize: boolean,
+  { ignoreMinSize, dryRun }: { readonly ignoreMinSize?: boolean; readonly dryRun?: boolean },
   verdicts: Verdicts,
 ): Promise<void> {
   progress.update(`Deleting from ${group.name}`);
   const ids = victims.map(({ instance }) => instance.id);
+  const taken: Verdict = { outcome: dryRun ? "planned" : "accepted" };
   try {
     await group.deleteNodes(ids, { ignoreMinSize, signal });
-    for (const victim of victims) verdicts.set(victim, { outcome: "accepted" });
+    for (const victim of victims) verdicts.set(victim, taken);
   } catch (error) {
     const { code, deleted = [] } = error instanceof NodeGroupsError ? error : {};
     const failure: Verdict = {
@@ -25,10 +26,7 @@ export async function remove(
       reason: describeFailure(error, signal).message,
     };
     for (const victim of victims) {
-      verdicts.set(
-        victim,
-        deleted.includes(victim.instance.id) ? { outcome: "accepted" } : failure,
-      );
+      verdicts.set(victim, deleted.includes(victim.instance.id) ? taken : failure);
     }
   }
 }

@@ -12,7 +12,7 @@ export interface Victim {
 }
 
 export interface Verdict {
-  readonly outcome: "accepted" | "deleted" | "kept" | "unknown";
+  readonly outcome: "planned" | "accepted" | "deleted" | "kept" | "unknown";
   readonly reason?: string;
 }
 

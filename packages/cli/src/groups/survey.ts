@@ -3,18 +3,18 @@ import {
   type NodeGroup,
   type NodeGroupProvider,
   NodeGroupsError,
-  type V1NodeLike,
 } from "@nodegroups/core";
 import { nearest, quote, unquote } from "@nodegroups/core/driver";
 import type { Context, ExitStatus } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
+import type { Demo } from "../wiring/demo.js";
 import { connect, type ProviderHooks } from "../wiring/provider.js";
 
 /** A provider after its first refresh. */
 export interface Survey {
   readonly provider: NodeGroupProvider;
   readonly report: DiscoveryReport;
-  readonly demoNodes: readonly V1NodeLike[] | undefined;
+  readonly demo: Demo | undefined;
 }
 
 export function hasSpecs(flags: ProviderFlags): boolean {
@@ -35,10 +35,10 @@ export async function survey(
   hooks: ProviderHooks = {},
 ): Promise<Survey> {
   context.progress.update("Listing the groups");
-  const { provider, demoNodes } = await connect(context, flags, hooks);
+  const { provider, demo } = await connect(context, flags, hooks);
   const report = await provider.refresh({ signal: context.signal });
   context.signal.throwIfAborted();
-  return { provider, report, demoNodes };
+  return { provider, report, demo };
 }
 
 export function statusOf(report: DiscoveryReport): ExitStatus {

@@ -25,8 +25,8 @@ export interface Table {
 export type Block = Text | Table;
 
 const GAP = 2;
-/** The last column wraps in place if it has this much room. */
-const NARROWEST_WRAPPED = 30;
+/** The last column wraps in place if it gets half its width, within these limits. */
+const WRAPPED = { least: 10, most: 30 };
 
 export function styled(style: Style | undefined, text: string): Span {
   return { text, style };
@@ -106,7 +106,8 @@ function tableLines({ head = [], rows }: Table, screen: Screen): string[] {
 function lastColumn(widths: readonly number[], room: number): number {
   let used = 0;
   for (const [at, width] of widths.entries()) {
-    const needed = at === widths.length - 1 ? Math.min(width, NARROWEST_WRAPPED) : width;
+    const wrapped = Math.min(Math.max(width / 2, WRAPPED.least), WRAPPED.most, width);
+    const needed = at === widths.length - 1 ? wrapped : width;
     if (used + needed > room) return Math.max(at - 1, 0);
     used += width + GAP;
   }

@@ -4,7 +4,8 @@ import { type Block, type Span, styled } from "../output/layout.js";
 
 export function deletionView(verdicts: Verdicts, dryRun: boolean): Block[] {
   const words: Record<Verdict["outcome"], Span> = {
-    accepted: dryRun ? "would be deleted" : styled("green", "being deleted"),
+    planned: "would be deleted",
+    accepted: styled("green", "being deleted"),
     deleted: styled("green", "deleted"),
     kept: styled("red", dryRun ? "would be kept" : "kept"),
     unknown: styled("red", "unknown"),

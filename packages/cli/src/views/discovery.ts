@@ -8,13 +8,17 @@ type Group = DiscoveryReport["groups"][number];
 const BAR_CELLS = 8;
 
 /** What went wrong comes last, where it stays on the screen. */
-export function discoveryView(report: DiscoveryReport): Block[] {
+export function discoveryView(report: DiscoveryReport, looseNodes: readonly string[][]): Block[] {
   const { groups, ignored, searched, problems } = report;
   return [
     ...section(["GROUP", "KIND", "SIZE", "MIN … MAX", "NODES", "BOUNDS"], groupRows(groups)),
     ...section(
       ["IGNORED", "WHY"],
       ignored.map((one) => ({ cells: [one.name, one.reason], notes: idNote(one) })),
+    ),
+    ...section(
+      ["NODE IN NO GROUP", "WHY"],
+      looseNodes.map((cells) => ({ cells })),
     ),
     ...section(
       ["SEEN", "MATCHED", "SEARCHED"],

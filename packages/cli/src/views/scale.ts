@@ -4,7 +4,8 @@ import type { Write } from "../groups/writes.js";
 import { type Block, styled } from "../output/layout.js";
 import { countText, launchErrors } from "./instances.js";
 
-export type ScaleOutcome = "accepted" | "done" | "failed" | "unfinished" | "deferred" | "overtaken";
+export type ScaleOutcome =
+  "planned" | "accepted" | "done" | "failed" | "unfinished" | "deferred" | "overtaken";
 
 export interface ScaleResult {
   readonly group: string;
@@ -21,10 +22,10 @@ export function scaleView({ name }: NodeGroup, by: number, result: ScaleResult):
   const change = `from ${previousSize} to ${targetSize}`;
   const has = `${name} has a size of ${targetSize}, with ${countText(instances)}`;
   switch (outcome) {
+    case "planned":
+      return [`Dry run: ${name} would go ${change}. Nothing was sent.`];
     case "accepted":
-      return dryRun
-        ? [`Dry run: ${name} would go ${change}. Nothing was sent.`]
-        : [`${name} is going ${change}.`];
+      return [`${name} is going ${change}.`];
     case "done":
       return [styled("green", `${name} went ${change}: ${countText(instances)}.`)];
     case "unfinished":

@@ -21,10 +21,11 @@ export const azureEstate: AzureSimulatorOptions = {
     },
     { name: "legacy", kind: "availability-set", size: 2, tags: autoscale },
     { name: "edge", kind: "standalone", size: 1, tags: autoscale },
+    { name: "infra", kind: "availability-set", size: 2, tags: { ...autoscale, max: "2" } },
     { name: "system", size: 2, tags: { autoscale: "false" } },
   ],
   // As OpenShift's installer leaves a control-plane machine.
-  vms: [{ name: "master-1", tags: { "kubernetes.io_cluster.demo-x7k2p": "owned" } }],
+  vms: [{ name: "openshift-master-1", tags: { "kubernetes.io_cluster.demo-x7k2p": "owned" } }],
 };
 
 export const ociEstate: OciSimulatorOptions = {

@@ -1,6 +1,12 @@
 import type { V1NodeLike } from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
-import { type Simulator, simulateAzure, simulateOci } from "@nodegroups/testing";
+import {
+  type SimulatedGroup,
+  type SimulatedVm,
+  type Simulator,
+  simulateAzure,
+  simulateOci,
+} from "@nodegroups/testing";
 import type { Context } from "../command.js";
 import { type Cloud, loadClouds } from "./clouds.js";
 import { azureEstate, ociEstate } from "./demo-estate.js";
@@ -13,11 +19,13 @@ interface DemoCloud {
   readonly specs: readonly string[];
 }
 
-interface Demo {
+export interface Demo {
   readonly clouds: readonly CloudDriver[];
   readonly specs: readonly string[];
   /** A Node for each VM, in place of a cluster. */
   readonly nodes: readonly V1NodeLike[];
+  /** Those of them that are in no scale set or pool. */
+  readonly looseNodes: readonly V1NodeLike[];
 }
 
 /** The real drivers and SDKs on loopback simulators. The user's environment plays no part. */
@@ -31,14 +39,24 @@ export async function startDemo(
     context.defer(() => demo.simulator.close());
     return demo;
   });
+  const groups = started.flatMap(({ simulator }) => simulator.groups());
+  const grouped = groups.flatMap((group) => group.vms().map((vm) => nodeOf(vm, group)));
+  const looseNodes = started
+    .flatMap(({ simulator }) => simulator.vms())
+    .filter(({ providerID }) => !grouped.some(({ spec }) => spec?.providerID === providerID))
+    .map((vm) => nodeOf(vm));
   return {
     clouds: started.map(({ driver }) => driver),
     specs: started.flatMap(({ specs }) => specs),
-    nodes: started
-      .flatMap(({ simulator }) => simulator.vms())
-      .filter(({ state }) => state === "ready")
-      .map(({ nodeName, providerID }) => ({ metadata: { name: nodeName }, spec: { providerID } })),
+    nodes: [...grouped, ...looseNodes],
+    looseNodes,
   };
+}
+
+function nodeOf({ nodeName, providerID }: SimulatedVm, group?: SimulatedGroup): V1NodeLike {
+  const annotations =
+    group?.kind === "node-pool" ? { "oci.oraclecloud.com/node-pool-id": group.id } : undefined;
+  return { metadata: { name: nodeName, annotations }, spec: { providerID } };
 }
 
 async function azureDemo(vmTemplates: VmTemplates): Promise<DemoCloud> {
@@ -48,7 +66,7 @@ async function azureDemo(vmTemplates: VmTemplates): Promise<DemoCloud> {
   const driver = azure({
     ...simulator.options,
     env: {},
-    vmTemplates: { legacy: simulator.vmTemplate(), ...vmTemplates },
+    vmTemplates: { legacy: simulator.vmTemplate(), edge: simulator.vmTemplate(), ...vmTemplates },
   });
   return { driver, simulator, specs: ["label:autoscale=true,min=0,max=10"] };
 }

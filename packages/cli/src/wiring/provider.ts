@@ -1,23 +1,12 @@
-import {
-  createProvider,
-  type NodeGroupProvider,
-  type ProviderOptions,
-  type V1NodeLike,
-} from "@nodegroups/core";
+import { createProvider, type NodeGroupProvider, type ProviderOptions } from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
 import type { Context } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
 import { cloudConfigs, cloudsNamed, loadClouds } from "./clouds.js";
+import type { Demo } from "./demo.js";
 import { readTemplateOverrides, readVmTemplates } from "./template-files.js";
 
 export type ProviderHooks = Pick<ProviderOptions, "onEvent" | "dryRun" | "logger">;
-
-interface Source {
-  readonly clouds: readonly CloudDriver[];
-  /** The demo's own specs and Nodes. */
-  readonly specs?: readonly string[];
-  readonly nodes?: readonly V1NodeLike[];
-}
 
 /** The provider that the flags describe, not yet refreshed. It closes when the command ends. */
 export async function openProvider(
@@ -28,28 +17,31 @@ export async function openProvider(
   return (await connect(context, flags, hooks)).provider;
 }
 
-/** As `openProvider`, with the Nodes that stand in for a cluster under `--demo`. */
+/** As `openProvider`, with what stands in for a cluster under `--demo`. */
 export async function connect(
   context: Context,
   flags: ProviderFlags,
   hooks: ProviderHooks,
-): Promise<{ provider: NodeGroupProvider; demoNodes: readonly V1NodeLike[] | undefined }> {
+): Promise<{ provider: NodeGroupProvider; demo: Demo | undefined }> {
   const templateOverrides = await readTemplateOverrides(flags.templateOverrides);
-  const source = await openSource(context, flags);
+  const { clouds, demo } = await openClouds(context, flags);
   const provider = createProvider({
-    clouds: source.clouds,
+    clouds,
     nodes: flags.nodes,
-    autoDiscovery: flags.nodeGroupAutoDiscovery ?? (flags.nodes ? undefined : source.specs),
+    autoDiscovery: flags.nodeGroupAutoDiscovery ?? (flags.nodes ? undefined : demo?.specs),
     allowWrites: flags.allowWrites,
     templateOverrides,
     logger: context.logger,
     ...hooks,
   });
   context.defer(() => provider.close());
-  return { provider, demoNodes: source.nodes };
+  return { provider, demo };
 }
 
-async function openSource(context: Context, flags: ProviderFlags): Promise<Source> {
+async function openClouds(
+  context: Context,
+  flags: ProviderFlags,
+): Promise<{ clouds: readonly CloudDriver[]; demo?: Demo }> {
   const named = cloudsNamed(flags);
   if (flags.inventory) {
     const { inventoryClouds } = await import("./inventory.js");
@@ -58,7 +50,9 @@ async function openSource(context: Context, flags: ProviderFlags): Promise<Sourc
   const vmTemplates = await readVmTemplates(flags.vmTemplate ?? []);
   if (flags.demo) {
     const { startDemo } = await import("./demo.js");
-    return startDemo(context, named, { specs: flags.nodeGroupAutoDiscovery ?? [], vmTemplates });
+    const specs = flags.nodeGroupAutoDiscovery ?? [];
+    const demo = await startDemo(context, named, { specs, vmTemplates });
+    return { clouds: demo.clouds, demo };
   }
   const configs = await cloudConfigs(flags.cloudConfig ?? [], named);
   const clouds = await loadClouds<CloudDriver>(named, async (cloud) => {

@@ -1,10 +1,11 @@
+import type { AzureOptions } from "@nodegroups/azure";
 import { NodeGroupsError, type ProviderOptions } from "@nodegroups/core";
 import { isRecord, quote, unquote } from "@nodegroups/core/driver";
 import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
 
 type Mapping = Record<string, unknown>;
 
-export type VmTemplates = Readonly<Record<string, Mapping>>;
+export type VmTemplates = NonNullable<AzureOptions["vmTemplates"]>;
 
 /** The bodies that `--vm-template GROUP=FILE` names, by group. The driver checks their contents. */
 export async function readVmTemplates(pairs: readonly string[]): Promise<VmTemplates> {
@@ -22,7 +23,7 @@ export async function readVmTemplates(pairs: readonly string[]): Promise<VmTempl
     }
     templates.set(group, await readMapping(path, "an ARM virtual machine body"));
   }
-  return Object.fromEntries(templates);
+  return Object.fromEntries(templates) as VmTemplates;
 }
 
 /** Core checks the contents. */
