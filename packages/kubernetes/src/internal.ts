@@ -3,8 +3,9 @@
  * compatibility promise.
  * @module
  */
-export { Client } from "./api/client.js";
+export { Client, isTransient } from "./api/client.js";
 export { loadKubeconfig } from "./api/kubeconfig.js";
 export { getNode, listNodes } from "./api/nodes.js";
 export type { Node } from "./api/objects.js";
 export { setCordon } from "./drain/cordon.js";
+export { nodeRebootTime } from "./fencing/reboot-wait.js";

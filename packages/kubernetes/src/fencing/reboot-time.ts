@@ -1,4 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
+import { checkOptions, type Rule } from "../api/options.js";
 
 /** How a node's self-reboot agent is set up. The defaults are self-node-remediation's. */
 export interface RebootSettings {
@@ -39,7 +40,7 @@ const REBOOT_SECONDS = 30;
 export function safeRebootTime(
   input: RebootSettings & { readonly workers: number },
 ): SafeRebootTime {
-  checkRebootSettings(input);
+  checkOptions(input, "safeRebootTime", { ...REBOOT_RULES, workers: from(0, "whole number") });
   const {
     workers,
     configuredSeconds,
@@ -50,7 +51,9 @@ export function safeRebootTime(
     peerDialTimeoutSeconds = 5,
     peerRequestTimeoutSeconds = 7,
   } = input;
-  checkNumber("workers", workers, 0, "whole number");
+  if (workers === undefined) {
+    throw new NodeGroupsError("invalid-argument", "safeRebootTime needs the number of workers.");
+  }
 
   const noticing = maxApiErrorThreshold * (apiCheckIntervalSeconds + apiServerTimeoutSeconds);
   // A peer asks the API server before it answers, so the agent allows at least that long.
@@ -87,36 +90,26 @@ function batchCount(peers: number): number {
   return 1 + Math.ceil(rest / Math.max(SMALLEST_BATCH, Math.floor(rest / 10)));
 }
 
-const LOWEST: Readonly<Record<keyof RebootSettings, number>> = {
-  configuredSeconds: 0,
-  watchdogSeconds: 0,
-  maxApiErrorThreshold: 1,
-  apiCheckIntervalSeconds: 1,
-  apiServerTimeoutSeconds: 0.01,
-  peerDialTimeoutSeconds: 0.01,
-  peerRequestTimeoutSeconds: 0.01,
-};
 /** Keeps every deadline a valid date. */
 const HIGHEST = 2 ** 31 - 1;
 
-export function checkRebootSettings(settings: RebootSettings): void {
-  for (const [name, lowest] of Object.entries(LOWEST)) {
-    const value = settings[name as keyof RebootSettings];
-    const kind = name.endsWith("Seconds") ? "number" : "whole number";
-    if (value !== undefined) checkNumber(name, value, lowest, kind);
-  }
+function from(lowest: number, kind = "number"): Rule {
+  return [
+    `a ${kind} from ${lowest} to ${HIGHEST}`,
+    (value) =>
+      typeof value === "number" &&
+      value >= lowest &&
+      value <= HIGHEST &&
+      (kind === "number" || Number.isInteger(value)),
+  ];
 }
 
-function checkNumber(
-  name: string,
-  value: number,
-  lowest: number,
-  kind: "number" | "whole number",
-): void {
-  const fits = kind === "number" ? Number.isFinite(value) : Number.isInteger(value);
-  if (fits && value >= lowest && value <= HIGHEST) return;
-  throw new NodeGroupsError(
-    "invalid-argument",
-    `${name} must be a ${kind} from ${lowest} to ${HIGHEST}, not ${typeof value === "number" ? value : typeof value}.`,
-  );
-}
+export const REBOOT_RULES: Readonly<Record<keyof RebootSettings, Rule>> = {
+  configuredSeconds: from(0),
+  watchdogSeconds: from(0),
+  maxApiErrorThreshold: from(1, "whole number"),
+  apiCheckIntervalSeconds: from(1),
+  apiServerTimeoutSeconds: from(0.01),
+  peerDialTimeoutSeconds: from(0.01),
+  peerRequestTimeoutSeconds: from(0.01),
+};

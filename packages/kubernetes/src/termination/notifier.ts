@@ -1,0 +1,101 @@
+import { printable } from "@nodegroups/core/driver";
+import type { Client } from "../api/client.js";
+import { type NodeEvent, recordEvent } from "../marks/events.js";
+import { eventWord } from "./marks.js";
+import type { TerminationNotice, TerminationOptions } from "./types.js";
+import { Webhook } from "./webhook.js";
+
+type Step = NonNullable<TerminationNotice["step"]>;
+
+/** How long a stopping handler waits for the notifications that are still on their way. */
+const FLUSH_MS = 2000;
+const REASONS: Partial<Record<TerminationNotice["type"], string>> = {
+  cordoned: "TerminationCordoned",
+  drained: "TerminationDrained",
+  "drain-skipped": "TerminationDrainSkipped",
+  "drain-blocked": "TerminationDrainBlocked",
+  approved: "TerminationApproved",
+  released: "TerminationReleased",
+};
+
+/** Tells the log, `onEvent`, Kubernetes and the webhook. Nobody waits for it, and it never throws. */
+export class Notifier {
+  readonly #webhook: Webhook | undefined;
+  readonly #closed = new AbortController();
+  /** One queue for each receiver keeps its notices in order. */
+  readonly #queues = new Map<Step, Promise<void>>();
+  readonly #failures = new Map<Step, string>();
+
+  constructor(
+    private readonly client: Client,
+    private readonly node: string,
+    private readonly options: TerminationOptions,
+  ) {
+    this.#webhook = options.webhook && new Webhook(options.webhook);
+  }
+
+  tell(what: Omit<TerminationNotice, "node" | "dryRun">): void {
+    const { dryRun = false, kubernetesEvents = true, logger, onEvent } = this.options;
+    const message = printable(dryRun ? `Dry run: ${what.message}` : what.message);
+    const notice = { ...what, node: this.node, message, dryRun };
+    const { type, node, step, event } = notice;
+    const level = type === "failed" || type === "drain-blocked" ? "warn" : "info";
+    logger?.[level]({ notice: type, node, step, eventId: event?.id }, message);
+    void (async () => onEvent?.(notice))().catch((error) => {
+      logger?.warn({ node }, `onEvent threw: ${messageOf(error)}`);
+    });
+
+    const { signal } = this.#closed;
+    const record = kubernetesEvents && !dryRun && asNodeEvent(notice);
+    if (record)
+      this.#queue("kubernetes-event", () => recordEvent(this.client, node, record, signal));
+    const webhook = this.#webhook;
+    if (webhook?.wants(notice)) this.#queue("webhook", () => webhook.send(notice, signal));
+  }
+
+  /** For detail that only the log needs. */
+  log(message: string): void {
+    this.options.logger?.info({ node: this.node }, message);
+  }
+
+  /** Runs one step, and never throws. A failure that repeats is told once. */
+  async attempt(step: Step, work: () => Promise<unknown>, signal?: AbortSignal): Promise<void> {
+    try {
+      await work();
+      if (this.#failures.delete(step)) this.log(`The ${step} step works again.`);
+    } catch (error) {
+      const message = `The ${step} step failed: ${messageOf(error)}`;
+      if (!signal?.aborted && this.#failures.get(step) !== message) {
+        this.#failures.set(step, message);
+        this.tell({ type: "failed", step, message });
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    const timer = setTimeout(() => this.#closed.abort(), FLUSH_MS);
+    await Promise.all(this.#queues.values());
+    clearTimeout(timer);
+    this.#closed.abort();
+  }
+
+  #queue(step: Step, send: () => Promise<void>): void {
+    const earlier = this.#queues.get(step) ?? Promise.resolve();
+    this.#queues.set(
+      step,
+      earlier.then(() => this.attempt(step, send, this.#closed.signal)),
+    );
+  }
+}
+
+function asNodeEvent({ type, event, message }: TerminationNotice): NodeEvent | undefined {
+  if (type === "scheduled" && event) return { type: "Warning", reason: eventWord(event), message };
+  const reason = REASONS[type];
+  return reason
+    ? { type: type === "drain-blocked" ? "Warning" : "Normal", reason, message }
+    : undefined;
+}
+
+function messageOf(error: unknown): string {
+  return printable(error instanceof Error ? error.message : String(error));
+}

@@ -1,0 +1,50 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import { isRecord } from "@nodegroups/core/driver";
+import { checkOptions, FUNCTION, OBJECT, type Rule, SIGNAL, SWITCH } from "../api/options.js";
+import { isTimerMs } from "../api/waiting.js";
+import type { TerminationOptions, WebhookOptions } from "./types.js";
+
+const ACTIONS = new Set<unknown>(["drain", "cordon", "ignore", undefined]);
+const EFFECTS = new Set<unknown>(["NoSchedule", "PreferNoSchedule", "NoExecute"]);
+const TEXT: Rule = ["a string", (value) => typeof value === "string"];
+
+const RULES: Readonly<Record<keyof TerminationOptions, Rule>> = {
+  source: OBJECT,
+  signal: SIGNAL,
+  actions: [
+    'an object that gives event types "drain", "cordon" or "ignore"',
+    (value) => isRecord(value) && Object.values(value).every((action) => ACTIONS.has(action)),
+  ],
+  leadTimeMs: ["0 or more milliseconds", (value) => typeof value === "number" && value >= 0],
+  approve: SWITCH,
+  taint: ['"NoSchedule", "PreferNoSchedule" or "NoExecute"', (value) => EFFECTS.has(value)],
+  kubernetesEvents: SWITCH,
+  webhook: OBJECT,
+  dryRun: SWITCH,
+  pollIntervalMs: ["from 1 millisecond to 24 days", (value) => isTimerMs(value) && value !== 0],
+  onEvent: FUNCTION,
+  logger: OBJECT,
+};
+
+const WEBHOOK_RULES: Readonly<Record<keyof WebhookOptions, Rule>> = {
+  url: TEXT,
+  template: TEXT,
+  contentType: TEXT,
+  headers: OBJECT,
+  on: ["a list of notice types", Array.isArray],
+};
+
+export function checkTerminationOptions(options: TerminationOptions): void {
+  checkOptions(options, "handleTerminations", RULES);
+  const { source, signal, approve, webhook } = options;
+  if (webhook) checkOptions(webhook, "webhook", WEBHOOK_RULES);
+  if (typeof source?.poll !== "function" || !signal) {
+    throw new NodeGroupsError(
+      "invalid-argument",
+      "handleTerminations needs a source, such as scheduledEvents(), and a signal that stops it.",
+    );
+  }
+  if (approve && !source.approve) {
+    throw new NodeGroupsError("invalid-argument", "approve is set, but the source cannot approve.");
+  }
+}
