@@ -1,16 +1,11 @@
 import { NodeGroupsError } from "@nodegroups/core";
 import { isRecord, nearest, quote } from "@nodegroups/core/driver";
-
-/** Node's timers fire at once when given more. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { isTimerMs } from "./waiting.js";
 
 export type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];
 
 export const SWITCH: Rule = ["true or false", (value) => typeof value === "boolean"];
-export const MILLISECONDS: Rule = [
-  "a number of milliseconds, from 0 to 24 days",
-  (value) => typeof value === "number" && value >= 0 && value <= LONGEST_TIMER_MS,
-];
+export const MILLISECONDS: Rule = ["a number of milliseconds, from 0 to 24 days", isTimerMs];
 export const FUNCTION: Rule = ["a function", (value) => typeof value === "function"];
 export const OBJECT: Rule = ["an object", isRecord];
 export const SIGNAL: Rule = ["an AbortSignal", (value) => value instanceof AbortSignal];

@@ -1,5 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
+/** Node's timers fire at once when given more. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export function isTimerMs(value: unknown): boolean {
+  return typeof value === "number" && value >= 0 && value <= LONGEST_TIMER_MS;
+}
+
 /** Sleeps. Throws the signal's reason once it is aborted. */
 export async function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
   await sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
