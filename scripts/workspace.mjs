@@ -50,3 +50,8 @@ export function tsc(...args) {
   const manifest = createRequire(import.meta.url).resolve("typescript/package.json");
   run(process.execPath, [join(dirname(manifest), readJson(manifest).bin.tsc), ...args]);
 }
+
+/** The pinned pnpm, whether or not one is installed. */
+export function pnpm(...args) {
+  run("npx", ["--yes", readJson(join(root, "package.json")).packageManager, ...args]);
+}
