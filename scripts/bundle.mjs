@@ -1,7 +1,7 @@
 // Compiles every package into dist/, which is what an install of this repository from git holds.
 // npm cannot install the workspace, so this needs only the root's own dependencies.
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import { entryPoints, root, tsc } from "./workspace.mjs";
 
 /** An import of one of our packages, on a line that is not a comment. */
@@ -9,9 +9,7 @@ const OWN_IMPORT =
   /(?<!^\s*(?:\/?\*|\/\/).*)(?<=\b(?:from |import |import\()")@nodegroups\/[^"]+/gm;
 
 // pnpm runs `prepare` on every install of the workspace, which has no use for the bundle.
-if (process.env.npm_lifecycle_event === "prepare" && existsSync(join(root, "node_modules/.pnpm"))) {
-  process.exit();
-}
+if (basename(process.env.npm_execpath ?? "").startsWith("pnpm")) process.exit();
 
 const dist = join(root, "dist");
 rmSync(dist, { recursive: true, force: true });
