@@ -1,1 +1,2 @@
-export {};
+export type { GrpcServer, ServeOptions, TlsFiles } from "./options.js";
+export { serve } from "./serve.js";

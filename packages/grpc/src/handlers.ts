@@ -1,0 +1,89 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import { quote } from "@nodegroups/core/driver";
+import type { Settings } from "./options.js";
+import type { Refresher } from "./state/refresher.js";
+import type { Roster } from "./state/roster.js";
+import type { ServedGroup } from "./state/served-group.js";
+import { wireGroup, wireInstance } from "./wire/groups.js";
+import { wireOptions } from "./wire/options.js";
+import type { Handlers } from "./wire/service.js";
+import type { Writer } from "./writes/writer.js";
+
+interface Parts {
+  readonly roster: Roster;
+  readonly refresher: Refresher;
+  readonly writer: Writer;
+  readonly settings: Settings;
+}
+
+/** Each method of the service. Only the three writes wait for anything. */
+export function createHandlers({ roster, refresher, writer, settings }: Parts): Handlers {
+  function checkReady(): void {
+    if (!refresher.ready) throw new NodeGroupsError("not-ready", refresher.whyNotReady);
+  }
+
+  function find(id: string): ServedGroup {
+    checkReady();
+    const served = roster.get(id);
+    if (served) return served;
+    throw new NodeGroupsError("not-found", `There is no node group ${quote(id)}.`);
+  }
+
+  function noPrices(): never {
+    throw new NodeGroupsError("unsupported", "There are no prices. Choose another expander.");
+  }
+
+  return {
+    // It opens each loop, so failing here keeps the autoscaler from acting on no data.
+    refresh() {
+      checkReady();
+      return {};
+    },
+    // Sent when an autoscaler exits. The next one needs us still.
+    cleanup: () => ({}),
+    gPULabel: () => ({ label: settings.gpuLabel }),
+    getAvailableGPUTypes: () => ({
+      gpuTypes: Object.fromEntries(settings.gpuTypes.map((type) => [type, {}])),
+    }),
+    pricingNodePrice: noPrices,
+    pricingPodPrice: noPrices,
+
+    nodeGroups() {
+      checkReady();
+      return { nodeGroups: roster.offered().map(({ group }) => wireGroup(group)) };
+    },
+    nodeGroupForNode({ node }) {
+      checkReady();
+      const served = node && roster.forNode(node);
+      return { nodeGroup: served ? wireGroup(served.group) : {} };
+    },
+    nodeGroupTargetSize: ({ id }) => ({ targetSize: find(id).targetSize() }),
+    nodeGroupNodes({ id }) {
+      const served = find(id);
+      return { instances: served.instances().map(wireInstance) };
+    },
+    nodeGroupTemplateNodeInfo({ id }) {
+      const bytes = find(id).template.bytes;
+      if (bytes) return { nodeInfo: bytes, nodeBytes: bytes };
+      // UNIMPLEMENTED passes over this group for one loop. Any other error aborts the loop,
+      // and an empty reply crashes the autoscaler.
+      throw new NodeGroupsError("unsupported", `The template of ${id} has not been read yet.`);
+    },
+    nodeGroupGetOptions: ({ id, defaults }) => ({
+      nodeGroupAutoscalingOptions: wireOptions(find(id).group.autoscalingOptions, defaults),
+    }),
+
+    async nodeGroupIncreaseSize({ id, delta }, caller) {
+      await writer.increase(find(id), delta, caller);
+      return {};
+    },
+    async nodeGroupDecreaseTargetSize({ id, delta }, caller) {
+      await writer.decrease(find(id), delta, caller);
+      return {};
+    },
+    async nodeGroupDeleteNodes({ id, nodes }, caller) {
+      await writer.delete(find(id), nodes, caller);
+      return {};
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { type Logger, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
+import { type Address, isLoopback, parseAddress } from "./transport/address.js";
+
+/** Paths of PEM files. They are read again for each connection, so renewals need no restart. */
+export interface TlsFiles {
+  readonly cert: string;
+  readonly key: string;
+  /** The authority that signs the autoscaler's certificate. */
+  readonly cacert: string;
+}
+
+export interface ServeOptions {
+  /** `host:port`, where port 0 is any free one. Default: `127.0.0.1:8086`. */
+  readonly address?: string | undefined;
+  /** Mutual TLS. Without it, the address must be loopback. */
+  readonly tls?: TlsFiles | undefined;
+  /** Serve without TLS beyond loopback. Anyone who can connect can then delete nodes. */
+  readonly allowPlaintext?: boolean | undefined;
+  /** The pause between refreshes while no group is changing. Default: 30 seconds. */
+  readonly refreshIntervalMs?: number | undefined;
+  /** The label that marks a GPU node, so that the autoscaler waits for its GPUs to show. */
+  readonly gpuLabel?: string | undefined;
+  /** The values that the label takes. */
+  readonly gpuTypes?: readonly string[] | undefined;
+  readonly logger?: Logger | undefined;
+}
+
+export interface GrpcServer {
+  readonly port: number;
+  /** A listing has succeeded, and `close()` has not been called. */
+  readonly ready: boolean;
+  /** Refuses new writes, finishes those under way and stops. The provider stays open. */
+  close(): Promise<void>;
+}
+
+export interface Settings {
+  readonly address: Address;
+  readonly tls: TlsFiles | undefined;
+  readonly refreshIntervalMs: number;
+  readonly gpuLabel: string;
+  readonly gpuTypes: readonly string[];
+  readonly logger: Logger;
+}
+
+/** A longer delay overflows Node's timers, which then fire at once. */
+const LONGEST_INTERVAL_MS = 2 ** 31 - 1;
+
+const SILENT: Logger = { debug() {}, info() {}, warn() {}, error() {} };
+
+/** Fills in the defaults. Throws `invalid-config`. */
+export function checkOptions(provider: NodeGroupProvider, options: ServeOptions): Settings {
+  const { tls, refreshIntervalMs = 30_000, gpuLabel = "", gpuTypes = [] } = options;
+  if (typeof provider?.refresh !== "function") {
+    refuse("serve() takes a provider first. Pass what createProvider() returns.");
+  }
+  if (provider.dryRun) {
+    refuse(
+      "A dry run cannot be served: Cluster Autoscaler would drain nodes that are never deleted. Turn dry run off, or use `nodegroups discover` to see what would be managed.",
+    );
+  }
+  const address = parseAddress(options.address ?? "127.0.0.1:8086");
+  if (tls) {
+    const missing = (["cert", "key", "cacert"] as const).filter(
+      (name) => typeof tls[name] !== "string" || !tls[name],
+    );
+    if (missing.length > 0) {
+      refuse(`Mutual TLS needs the paths of cert, key and cacert. Give ${missing.join(" and ")}.`);
+    }
+  } else if (!isLoopback(address) && options.allowPlaintext !== true) {
+    refuse(
+      `${address.text} is not a loopback address, and without TLS anyone who reaches it could delete nodes. Give tls (--cert, --key and --cacert), or accept that with allowPlaintext (--allow-plaintext).`,
+    );
+  }
+  const inRange = refreshIntervalMs > 0 && refreshIntervalMs <= LONGEST_INTERVAL_MS;
+  if (typeof refreshIntervalMs !== "number" || !inRange) {
+    refuse("refreshIntervalMs (--refresh-interval) must be above zero and under 24 days.");
+  }
+  if (!Array.isArray(gpuTypes) || [gpuLabel, ...gpuTypes].some((x) => typeof x !== "string")) {
+    refuse("gpuLabel must be a string, and gpuTypes a list of strings.");
+  }
+  return { address, tls, refreshIntervalMs, gpuLabel, gpuTypes, logger: options.logger ?? SILENT };
+}
+
+function refuse(message: string): never {
+  throw new NodeGroupsError("invalid-config", message);
+}

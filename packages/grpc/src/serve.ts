@@ -1,0 +1,56 @@
+import { Server } from "@grpc/grpc-js";
+import type { NodeGroupProvider } from "@nodegroups/core";
+import { createHandlers } from "./handlers.js";
+import { checkOptions, type GrpcServer, type ServeOptions } from "./options.js";
+import { Refresher } from "./state/refresher.js";
+import { Roster } from "./state/roster.js";
+import { listen } from "./transport/listener.js";
+import { endsWithin } from "./waiting.js";
+import { addCloudProvider } from "./wire/service.js";
+import { Writer } from "./writes/writer.js";
+
+/** A cloud that is down must not keep the caller from serving its health checks. */
+const FIRST_REFRESH_WAIT_MS = 4000;
+
+/** A batch of Nodes with their annotations can pass gRPC's usual 4 MiB. */
+const LARGEST_REQUEST = 32 * 1024 * 1024;
+
+/**
+ * Serves Cluster Autoscaler's `externalgrpc` protocol, and refreshes the provider in the
+ * background. Resolves once it listens and the first refresh has ended or run for 4 seconds.
+ * Throws `invalid-config`; a cloud's failures only keep it from being `ready`.
+ */
+export async function serve(
+  provider: NodeGroupProvider,
+  options: ServeOptions = {},
+): Promise<GrpcServer> {
+  const settings = checkOptions(provider, options);
+  const { logger } = settings;
+  const roster = new Roster(provider, logger);
+  const refresher = new Refresher(provider, roster, settings);
+  const writer = new Writer(provider, logger, () => refresher.hurry());
+
+  const server = new Server({
+    "grpc.enable_channelz": 0,
+    "grpc.max_receive_message_length": LARGEST_REQUEST,
+  });
+  addCloudProvider(server, createHandlers({ roster, refresher, writer, settings }), logger);
+  const listener = await listen(server, settings);
+  const { port } = listener;
+  logger.info({ port, tls: Boolean(settings.tls) }, "Serving Cluster Autoscaler");
+  await endsWithin(refresher.start(), FIRST_REFRESH_WAIT_MS);
+
+  let closing: Promise<void> | undefined;
+  async function close(): Promise<void> {
+    await writer.close();
+    refresher.stop();
+    await listener.close();
+  }
+  return {
+    port,
+    get ready() {
+      return refresher.ready && !closing;
+    },
+    close: () => (closing ??= close()),
+  };
+}

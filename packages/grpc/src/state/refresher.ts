@@ -1,0 +1,148 @@
+import { setMaxListeners } from "node:events";
+import { type DiscoveryReport, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
+import { plural } from "@nodegroups/core/driver";
+import { fieldsOf, messageOf } from "../failures.js";
+import type { Settings } from "../options.js";
+import { endsWithin } from "../waiting.js";
+import { pauseMs } from "./pace.js";
+import type { Roster } from "./roster.js";
+
+const LONGEST_REFRESH_MS = 10 * 60_000;
+
+/** How long the first loop is held back for templates. */
+const TEMPLATE_WAIT_MS = 2000;
+/**
+ * The same after a restart in mid scale-up. Without the template the autoscaler overlooks the
+ * nodes on their way, and grows another group for the same pods.
+ */
+const GROWING_TEMPLATE_WAIT_MS = 30_000;
+
+/** Refreshes the provider in the background, one refresh at a time. */
+export class Refresher {
+  ready = false;
+  whyNotReady = "The node groups have not been listed yet.";
+  readonly #provider: NodeGroupProvider;
+  readonly #roster: Roster;
+  readonly #settings: Settings;
+  readonly #stopped = new AbortController();
+  /** Set between refreshes. */
+  #next: { readonly timer: NodeJS.Timeout; readonly at: number } | undefined;
+  #stirredAt = performance.now();
+  #unreadWrite = false;
+  #moving = false;
+  #retryAt = 0;
+  #problems = new Set<string>();
+
+  constructor(provider: NodeGroupProvider, roster: Roster, settings: Settings) {
+    this.#provider = provider;
+    this.#roster = roster;
+    this.#settings = settings;
+    // Every group's template may be waiting on it.
+    setMaxListeners(0, this.#stopped.signal);
+  }
+
+  /** Resolves when the first refresh has ended, however it went. */
+  start(): Promise<void> {
+    return this.#run();
+  }
+
+  /** Brings the next refresh forward, after a write. */
+  hurry(): void {
+    this.#stirredAt = performance.now();
+    this.#unreadWrite = true;
+    if (this.#next) this.#schedule();
+  }
+
+  stop(): void {
+    this.#stopped.abort();
+    clearTimeout(this.#next?.timer);
+  }
+
+  async #run(): Promise<void> {
+    this.#next = undefined;
+    this.#unreadWrite = false;
+    try {
+      await this.#take(await this.#refresh());
+    } catch (error) {
+      if (this.#stopped.signal.aborted) return;
+      this.#moving = false;
+      this.#roster.markStale();
+      this.#report([{ scope: "refresh", ...fieldsOf(error), message: messageOf(error) }]);
+    }
+    this.#schedule();
+  }
+
+  async #refresh(): Promise<DiscoveryReport> {
+    const cancel = new AbortController();
+    const abort = (): void => cancel.abort();
+    this.#stopped.signal.addEventListener("abort", abort);
+    try {
+      const refresh = this.#provider.refresh({ signal: cancel.signal });
+      if (await endsWithin(refresh, LONGEST_REFRESH_MS)) return await refresh;
+      abort();
+      throw new NodeGroupsError("unavailable", "The refresh did not end, and was cancelled.");
+    } finally {
+      this.#stopped.signal.removeEventListener("abort", abort);
+    }
+  }
+
+  async #take({ complete, searched, groups, problems }: DiscoveryReport): Promise<void> {
+    const { refreshIntervalMs, logger } = this.#settings;
+    const { signal } = this.#stopped;
+    if (signal.aborted) return;
+    this.#report(problems);
+    const retryAfterMs = problems.reduce((most, p) => Math.max(most, p.retryAfterMs ?? 0), 0);
+    this.#retryAt = performance.now() + retryAfterMs;
+    this.#roster.update();
+    const offered = this.#roster.offered();
+    const moving = offered.some((served) => !served.group.stale && served.inMotion());
+    if (moving && !this.#moving) this.#stirredAt = performance.now();
+    this.#moving = moving;
+    const fetches = offered.map(({ group, template }) =>
+      template.update(group, refreshIntervalMs, signal, logger),
+    );
+    const listed = complete || searched.length > 0 || groups.length > 0;
+    if (this.ready || !listed) return;
+
+    this.whyNotReady = "The templates of the node groups are being read.";
+    const growing = fetches.filter((_, index) => offered[index]?.inMotion());
+    await Promise.all([
+      endsWithin(Promise.all(fetches), TEMPLATE_WAIT_MS),
+      endsWithin(Promise.all(growing), GROWING_TEMPLATE_WAIT_MS),
+    ]);
+    if (signal.aborted) return;
+    this.ready = true;
+    const level = offered.length > 0 ? "info" : "warn";
+    logger[level]({ groups: offered.length }, `Ready, with ${plural(offered.length, "group")}.`);
+  }
+
+  /** Logs each problem when it starts, not at every refresh. */
+  #report(problems: readonly { scope: string; code?: string; message: string }[]): void {
+    const { logger } = this.#settings;
+    const earlier = this.#problems;
+    this.#problems = new Set();
+    for (const { scope, code, message } of problems) {
+      const key = `${scope} ${code}`;
+      logger[earlier.has(key) ? "debug" : "warn"]({ scope, code }, message);
+      this.#problems.add(key);
+    }
+    if (earlier.size > 0 && problems.length === 0) logger.info({}, "Refreshes are complete again.");
+    if (problems[0]) this.whyNotReady = `No node groups could be listed. ${problems[0].message}`;
+  }
+
+  /** Never puts off a refresh that is already due sooner. */
+  #schedule(): void {
+    if (this.#stopped.signal.aborted) return;
+    const now = performance.now();
+    const pause = pauseMs({
+      intervalMs: this.#settings.refreshIntervalMs,
+      quietMs: now - this.#stirredAt,
+      moving: this.#moving,
+      waiting: this.#unreadWrite || !this.ready,
+      retryAfterMs: this.#retryAt - now,
+    });
+    if (this.#next && this.#next.at <= now + pause) return;
+    clearTimeout(this.#next?.timer);
+    this.#next = { timer: setTimeout(() => this.#run(), pause).unref(), at: now + pause };
+  }
+}

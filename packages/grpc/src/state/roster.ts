@@ -1,0 +1,123 @@
+import type { Logger, NodeGroup, NodeGroupProvider } from "@nodegroups/core";
+import { messageOf } from "../failures.js";
+import type { ExternalGrpcNode } from "../wire/externalgrpc_pb.js";
+import { isFake, nodeRef } from "../wire/nodes.js";
+import { hasOverrides } from "../wire/options.js";
+import { ServedGroup } from "./served-group.js";
+
+/** Well short of the 15 minutes after which the autoscaler acts on a size that looks wrong. */
+const UNREADABLE_MINUTES = 5;
+
+/** The autoscaler goes on asking about a group until its loop and its drains have ended. */
+const RETIRED_MS = 30 * 60_000;
+
+interface Entry {
+  readonly served: ServedGroup;
+  staleSince?: number | undefined;
+  retiredAt?: number | undefined;
+  /** Why it is not offered, if it is not. */
+  leftOut?: string | undefined;
+  warnedOfOverrides?: boolean;
+}
+
+/** Decides which of the provider's groups the autoscaler is offered. */
+export class Roster {
+  readonly #entries = new Map<string, Entry>();
+  readonly #provider: NodeGroupProvider;
+  readonly #logger: Logger;
+
+  constructor(provider: NodeGroupProvider, logger: Logger) {
+    this.#provider = provider;
+    this.#logger = logger;
+  }
+
+  /** Also a group that is no longer offered, since one failed read aborts the autoscaler's loop. */
+  get(id: string): ServedGroup | undefined {
+    return this.#entries.get(id)?.served;
+  }
+
+  offered(): ServedGroup[] {
+    return [...this.#entries.values()].filter(isOffered).map(({ served }) => served);
+  }
+
+  /** The node's group, if that is offered. Learns how a real Node spells its providerID. */
+  forNode(node: ExternalGrpcNode): ServedGroup | undefined {
+    try {
+      const ref = nodeRef(node);
+      const group = this.#provider.nodeGroupForNode(ref);
+      const entry = group && this.#entries.get(group.id);
+      if (!entry || entry.served.group.cloud !== group.cloud) return undefined;
+      if (node.providerID && !isFake(node)) {
+        const found = this.#provider.resolve(ref);
+        const id = found.group && found.instance?.id;
+        const { spellings } = entry.served;
+        if (id && spellings.get(id) !== node.providerID) {
+          // The usual spelling shares the instance's own string.
+          spellings.set(id, id === node.providerID ? id : node.providerID);
+        }
+      }
+      return isOffered(entry) ? entry.served : undefined;
+    } catch (error) {
+      // An error would abort the autoscaler's loop for the sake of one node.
+      this.#logger.error({ node: node.name }, `A node could not be looked up: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  /** Takes in what a refresh found. */
+  update(): void {
+    const now = Date.now();
+    const listed = new Set<string>();
+    for (const group of this.#provider.nodeGroups()) {
+      if (listed.has(group.id)) continue;
+      listed.add(group.id);
+      const entry = this.#entries.get(group.id) ?? { served: new ServedGroup(group) };
+      this.#entries.set(group.id, entry);
+      entry.served.group = group;
+      entry.served.prune();
+      entry.retiredAt = undefined;
+      this.#judge(entry, group.stale, now);
+    }
+    for (const [id, entry] of this.#entries) {
+      if (listed.has(id)) continue;
+      entry.retiredAt ??= now;
+      if (now - entry.retiredAt > RETIRED_MS) this.#entries.delete(id);
+    }
+  }
+
+  /** For a refresh that failed as a whole. */
+  markStale(): void {
+    for (const entry of this.#entries.values()) this.#judge(entry, true, Date.now());
+  }
+
+  #judge(entry: Entry, stale: boolean, now: number): void {
+    const { group } = entry.served;
+    const fields = { group: group.id };
+    entry.staleSince = stale ? (entry.staleSince ?? now) : undefined;
+    const leftOut = whyLeftOut(group, now - (entry.staleSince ?? now));
+    if (leftOut && leftOut !== entry.leftOut) {
+      this.#logger.warn(fields, `${group.id} is left out of autoscaling. ${leftOut}`);
+    } else if (entry.leftOut && !leftOut) {
+      this.#logger.info(fields, `${group.id} is autoscaled again.`);
+    }
+    entry.leftOut = leftOut;
+    if (!leftOut && !entry.warnedOfOverrides && hasOverrides(group.autoscalingOptions)) {
+      entry.warnedOfOverrides = true;
+      this.#logger.warn(
+        fields,
+        `${group.id} overrides autoscaling options, which makes Cluster Autoscaler 1.35 and later allow its nodes no start-up time. On those releases, prefer the autoscaler's own flags.`,
+      );
+    }
+  }
+}
+
+/** A write can find a group read-only between two refreshes. */
+function isOffered({ served, retiredAt, leftOut }: Entry): boolean {
+  return retiredAt === undefined && !leftOut && served.group.readOnlyReason === undefined;
+}
+
+function whyLeftOut({ readOnlyReason }: NodeGroup, staleMs: number): string | undefined {
+  if (readOnlyReason !== undefined) return `It is read-only: ${readOnlyReason}`;
+  if (staleMs < UNREADABLE_MINUTES * 60_000) return undefined;
+  return `It has been unreadable for ${UNREADABLE_MINUTES} minutes.`;
+}

@@ -1,0 +1,56 @@
+import type { Logger, NodeGroup } from "@nodegroups/core";
+import { fieldsOf, messageOf } from "../failures.js";
+import { encodeTemplate } from "../wire/template.js";
+
+const FIRST_RETRY_MS = 1000;
+const SLOWEST_RETRY_MS = 300_000;
+
+/** A group's template, read ahead of the calls that ask for it. */
+export class PrefetchedTemplate {
+  /** The last one that could be read for the group's present instance type. */
+  bytes: Uint8Array | undefined;
+  #instanceType: string | undefined;
+  #fetching: Promise<void> | undefined;
+  #dueAt = 0;
+  #failures = 0;
+
+  /** Reads it again if that is due. Never rejects. */
+  update(group: NodeGroup, maxAgeMs: number, signal: AbortSignal, logger: Logger): Promise<void> {
+    if (group.instanceType !== this.#instanceType) {
+      this.#instanceType = group.instanceType;
+      this.bytes = undefined;
+      this.#dueAt = 0;
+    }
+    if (Date.now() >= this.#dueAt) {
+      this.#fetching ??= this.#fetch(group, maxAgeMs, signal, logger).finally(() => {
+        this.#fetching = undefined;
+      });
+    }
+    return this.#fetching ?? Promise.resolve();
+  }
+
+  async #fetch(
+    group: NodeGroup,
+    maxAgeMs: number,
+    signal: AbortSignal,
+    logger: Logger,
+  ): Promise<void> {
+    const { instanceType } = group;
+    try {
+      const bytes = encodeTemplate(await group.template({ signal }));
+      if (instanceType !== this.#instanceType) return;
+      this.bytes = bytes;
+      this.#failures = 0;
+      this.#dueAt = Date.now() + maxAgeMs;
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#dueAt = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** this.#failures, SLOWEST_RETRY_MS);
+      if (this.#failures++ > 0) return;
+      const effect = this.bytes ? "the last one stays in use" : "it cannot grow from zero";
+      logger.warn(
+        { group: group.id, ...fieldsOf(error) },
+        `The template of ${group.id} is not available, so ${effect}. ${messageOf(error)}`,
+      );
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { BlockList, isIP } from "node:net";
+import { NodeGroupsError } from "@nodegroups/core";
+import { quote, unquote } from "@nodegroups/core/driver";
+
+export interface Address {
+  /** As in Go, none means every interface. */
+  readonly host: string | undefined;
+  readonly port: number;
+  /** For messages. */
+  readonly text: string;
+}
+
+export function parseAddress(address: string): Address {
+  const written = unquote(String(address));
+  const text = quote(written);
+  const [, ipv6, name, port] = /^(?:\[([^\]]+)\]|([\w.-]*)):(\d{1,5})$/.exec(written) ?? [];
+  if (port === undefined || Number(port) > 65_535) {
+    throw new NodeGroupsError(
+      "invalid-config",
+      `The address ${text} is not host:port. Write it like 127.0.0.1:8086 or [::1]:8086.`,
+    );
+  }
+  // Node would take whichever of its two addresses the resolver lists first.
+  const host = name?.toLowerCase() === "localhost" ? "127.0.0.1" : ipv6 || name || undefined;
+  return { host, port: Number(port), text };
+}
+
+/** Any other name could resolve to anything. */
+export function isLoopback({ host = "" }: Address): boolean {
+  const loopback = new BlockList();
+  loopback.addSubnet("127.0.0.0", 8);
+  loopback.addAddress("::1", "ipv6");
+  return isIP(host) !== 0 && loopback.check(host, isIP(host) === 6 ? "ipv6" : "ipv4");
+}

@@ -1,0 +1,70 @@
+import type { Socket } from "node:net";
+import { createServer } from "node:tls";
+import { isDeepStrictEqual } from "node:util";
+import type { Logger } from "@nodegroups/core";
+import { messageOf } from "../failures.js";
+import type { TlsFiles } from "../options.js";
+import { checkCertificates, readCertificates } from "./certificates.js";
+
+const HANDSHAKE_MS = 10_000;
+
+/**
+ * Returns what takes each new connection through mutual TLS, and then to `accept`.
+ * The files are read for each one: the autoscaler connects seldom, and a watcher can miss the
+ * link swap by which Kubernetes renews a mounted Secret.
+ */
+export async function mutualTls(
+  files: TlsFiles,
+  accept: (socket: Socket) => void,
+  logger: Logger,
+): Promise<(socket: Socket) => void> {
+  let current = await readCertificates(files);
+  checkCertificates(current, files);
+  const server = createServer(
+    {
+      ...current,
+      requestCert: true,
+      rejectUnauthorized: true,
+      ALPNProtocols: ["h2"],
+      handshakeTimeout: HANDSHAKE_MS,
+    },
+    accept,
+  );
+  server.on("tlsClientError", ({ code }: NodeJS.ErrnoException, socket) => {
+    const cause = String(socket.authorizationError ?? code);
+    // A TCP probe only connects and hangs up.
+    logger[cause === "ECONNRESET" ? "debug" : "warn"](
+      { code: cause },
+      `Refused a connection (${cause}). The autoscaler's cloud config needs cert, key and cacert, and its certificate must be signed by ${files.cacert}.`,
+    );
+    socket.destroy();
+  });
+
+  let complaint: string | undefined;
+  async function renew(): Promise<void> {
+    try {
+      const latest = await readCertificates(files);
+      if (!isDeepStrictEqual(latest, current)) {
+        checkCertificates(latest, files);
+        server.setSecureContext(latest);
+        current = latest;
+        logger.info({}, "Loaded the renewed certificates.");
+      }
+      complaint = undefined;
+    } catch (error) {
+      // The files of a renewal can arrive one at a time.
+      if (complaint === messageOf(error)) return;
+      complaint = messageOf(error);
+      logger.warn({}, `The earlier certificates stay in use. ${complaint}`);
+    }
+  }
+
+  let renewing: Promise<void> | undefined;
+  return async (socket) => {
+    renewing ??= renew().finally(() => {
+      renewing = undefined;
+    });
+    await renewing;
+    if (!socket.destroyed) server.emit("connection", socket);
+  };
+}
