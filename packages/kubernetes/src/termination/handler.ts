@@ -1,7 +1,7 @@
 import { NodeGroupsError, type TerminationEvent } from "@nodegroups/core";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
-import { getNode, type NodePatch, patchNode } from "../api/nodes.js";
+import { getNode, type NodePatch, nodePath, patchNode } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
 import { pause } from "../api/waiting.js";
 import { Evacuation } from "./evacuation.js";
@@ -24,6 +24,8 @@ export async function handleTerminations(
   nodeName: string,
   options: TerminationOptions,
 ): Promise<void> {
+  // A name that no Node can have is refused now, since later failures are only retried.
+  nodePath(nodeName);
   checkTerminationOptions(options);
   await new Handler(new Client(cluster), nodeName, options).run();
 }
