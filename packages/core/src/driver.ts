@@ -2,6 +2,7 @@
  * For writing a cloud driver. Unstable: outside the compatibility promise.
  * @module
  */
+export { abortable } from "./calls/abort.js";
 export { Cache } from "./calls/cache.js";
 export { codeForStatus, parseRetryAfter, readError, transportError } from "./calls/failures.js";
 export type * from "./contract/driver.js";
