@@ -151,12 +151,24 @@ export class Arm {
       });
       reply = { status: Number(status), headers, body };
     } catch (error) {
-      throw transportError(error, this.#endpoint.host);
+      const unparsed = unparsedReply(error);
+      if (!unparsed) throw transportError(error, this.#endpoint.host);
+      reply = unparsed;
     }
     if (reply.status >= 200 && reply.status < 300) return reply;
     if (reply.status === 401) this.#tokens.forget();
     throw replyError(reply, request.operation, [token, ...(request.secrets ?? [])]);
   }
+}
+
+/** The SDK throws when a body is not the JSON that it claims to be. The status still counts. */
+function unparsedReply(error: unknown): Reply | undefined {
+  const { code, response } = error as {
+    code?: string;
+    response?: { status: number; headers: { toJSON(): Reply["headers"] } };
+  };
+  if (code !== "PARSE_ERROR" || !response) return undefined;
+  return { status: response.status, headers: response.headers.toJSON(), body: undefined };
 }
 
 export function unreadable(operation: string): NodeGroupsError {

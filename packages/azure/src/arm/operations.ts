@@ -3,7 +3,7 @@ import { at, textAt } from "../model/json.js";
 import { instanceError, type Reply } from "./errors.js";
 
 /** A poll answers 200 even for a failure. */
-function outcomeOf({ status, body }: Reply, secrets: readonly string[] | undefined): Outcome {
+function outcomeOf(body: unknown, secrets: readonly string[] | undefined): Outcome {
   const state = textAt(body, "status")?.toLowerCase();
   if (state === "canceled" || state === "cancelled") return { status: "superseded" };
   if (state === "failed") {
@@ -12,9 +12,7 @@ function outcomeOf({ status, body }: Reply, secrets: readonly string[] | undefin
       ? { status: "superseded" }
       : { status: "failed", error };
   }
-  // A `Location` has no status in its body, and answers 202 until the end.
-  const done = state === undefined ? status !== 202 : state === "succeeded";
-  return { status: done ? "succeeded" : "running" };
+  return { status: state === "succeeded" ? "succeeded" : "running" };
 }
 
 /** The long-running operation that an accepted write began. */
@@ -24,12 +22,17 @@ export function operationOf(
   sendTo: (link: string) => Send<Reply> | undefined,
 ): Operation {
   const etag = headers.etag ?? textAt(body, "etag");
-  const link = headers["azure-asyncoperation"] ?? (status === 202 ? headers.location : undefined);
+  const monitor = headers["azure-asyncoperation"];
+  const link = monitor ?? (status === 202 ? headers.location : undefined);
   const send = link ? sendTo(link) : undefined;
   if (!send) return { etag };
   return {
     etag,
-    poll: async (call) =>
-      outcomeOf(await call.read("operations.get", send, { retry: false }), secrets),
+    async poll(call) {
+      const reply = await call.read("operations.get", send, { retry: false });
+      if (monitor || textAt(reply.body, "status")) return outcomeOf(reply.body, secrets);
+      // A `Location` answers 202 until the end.
+      return { status: reply.status === 202 ? "running" : "succeeded" };
+    },
   };
 }

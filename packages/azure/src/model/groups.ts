@@ -131,7 +131,7 @@ export function availabilitySetGroup(
     growth: "none",
     digest: digestOf(vms),
     discovered: match(rules.selector, [set.tags]),
-    readOnlyReason: ownerReason([set.tags, ...vms.map((vm) => vm.tags)], false) ?? NO_TEMPLATE,
+    readOnlyReason: ownerReason([outline.tags, ...vms.map((vm) => vm.tags)], false) ?? NO_TEMPLATE,
   };
 }
 

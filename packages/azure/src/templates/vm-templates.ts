@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
 import { Cache, type Call, quote } from "@nodegroups/core/driver";
-import { abortable } from "../arm/abortable.js";
 import type { AzureGroup, Outline } from "../model/groups.js";
 import { parseSetId, setKey } from "../model/ids.js";
 import { textAt } from "../model/json.js";
@@ -58,7 +57,7 @@ export class VmTemplates {
       }
     };
     // As a request, it gets a time limit and can be cancelled.
-    return call.read("vmTemplates.call", (signal) => abortable(run(), signal), { retry: false });
+    return call.read("vmTemplates.call", run, { retry: false });
   }
 
   outline(name: string, call: Call): Promise<Outline> {

@@ -79,6 +79,14 @@ function tagsFor(group: AzureGroup, own: Tags, poolTags: readonly string[]): Tag
   return Object.fromEntries([...others, [poolTags.at(-1), pool]]);
 }
 
+function copyOf(template: VmBody, group: AzureGroup): Json {
+  try {
+    return JSON.parse(JSON.stringify(template));
+  } catch {
+    throw invalidConfig(`The VM template of ${quote(group.id)} is not plain JSON.`);
+  }
+}
+
 export interface NewVm {
   readonly name: string;
   readonly poolTags: readonly string[];
@@ -88,7 +96,7 @@ export interface NewVm {
 
 /** The template, made into one member of the group. Its subnets and pools stay as they are. */
 export function vmBody(template: VmBody, group: AzureGroup, vm: NewVm): Json {
-  const body: Json = JSON.parse(JSON.stringify(template));
+  const body = copyOf(template, group);
   const properties = childOf(body, "properties");
   // What a GET adds would be refused, or would put the VM in another group.
   for (const key of ["id", "name", "type", "etag", "managedBy", "resources"]) delete body[key];

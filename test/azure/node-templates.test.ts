@@ -1,0 +1,134 @@
+import { expect, test } from "vitest";
+import { KINDS, start, TAGS } from "./setup.js";
+
+const T = "k8s.io_cluster-autoscaler_node-template_";
+
+async function groupOf(options: object, skus: any[] = []) {
+  const { tags, ...rest } = options as any;
+  const groups = [{ name: "w", size: 1, tags: { ...TAGS, ...tags }, ...rest }];
+  return (await start({ groups, skus })).group("w");
+}
+
+test.each(KINDS)("kind %s has a whole template", async (kind) => {
+  const group = await groupOf({
+    kind,
+    tags: {
+      poolName: "w",
+      "not a label": "x",
+      "kubernetes.io_os": "raw",
+      [`${T}label_example.com_my~2key`]: "v",
+      [`${T}taint_example.com_gpu`]: "true:NoSchedule",
+      [`${T}taint_bare`]: ":NoExecute",
+      [`${T}taint_noeffect`]: "true",
+      [`${T}resources_example.com_dongle`]: "2",
+      [`${T}resources_memory`]: "7Gi",
+      [`${T}resources_cpu`]: "many",
+    },
+  });
+  const { labels, taints, capacity, allocatable } = await group.template();
+  expect(labels).toMatchObject({
+    autoscale: "true",
+    "example.com/my_key": "v",
+    "kubernetes.io/os": "linux",
+    "kubernetes.io/arch": "amd64",
+    "node.kubernetes.io/instance-type": "Standard_D2s_v3",
+    "topology.kubernetes.io/region": "eastus2",
+    "topology.kubernetes.io/zone": "0",
+    "topology.disk.csi.azure.com/zone": "",
+    agentpool: "w",
+    "kubernetes.azure.com/agentpool": "w",
+    "kubernetes.azure.com/storageprofile": "managed",
+    "kubernetes.azure.com/storagetier": "Premium_LRS",
+  });
+  expect(labels).not.toHaveProperty(["not a label"]);
+  expect(taints).toEqual([
+    { key: "example.com/gpu", value: "true", effect: "NoSchedule" },
+    { key: "bare", value: "", effect: "NoExecute" },
+  ]);
+  expect(capacity).toEqual({
+    cpu: "2",
+    memory: "7Gi",
+    pods: "110",
+    "ephemeral-storage": "128Gi",
+    "example.com/dongle": "2",
+  });
+  expect(allocatable).toEqual(capacity);
+});
+
+const FPGA = "xilinx.com/fpga-xilinx_u250_gen3x16_xdma_shell_2_1-0";
+const accelerated = (name: string) => ({
+  name,
+  capabilities: { vCPUs: "4", MemoryGB: "14", GPUs: "1" },
+});
+
+test.each([
+  ["Standard_DS1_v2", { memory: "3584Mi" }, undefined],
+  ["Standard_B1ls", { memory: "512Mi" }, undefined],
+  ["Standard_E8-4ds_v4", { cpu: "4" }, undefined],
+  ["standard_d4s_v3_Promo", { cpu: "4" }, undefined],
+  ["Standard_NC6s_v3", { "nvidia.com/gpu": "1" }, "nvidia"],
+  ["Standard_NV4as_v4", { "amd.com/gpu": "1" }, undefined],
+  ["Standard_NP10s", { [FPGA]: "1" }, undefined],
+])("%s has %j", async (vmSize, resources, accelerator) => {
+  const skus = ["Standard_NV4as_v4", "Standard_NP10s"].map(accelerated);
+  const { capacity, labels } = await (await groupOf({ vmSize }, skus)).template();
+  expect(capacity).toMatchObject(resources);
+  expect(labels["kubernetes.azure.com/accelerator"]).toBe(accelerator);
+});
+
+test("zones, spot, Windows and an ephemeral disk come from the profile", async () => {
+  const virtualMachineProfile = {
+    osProfile: { windowsConfiguration: {} },
+    storageProfile: { osDisk: { diffDiskSettings: { option: "Local" } } },
+  };
+  const body = { properties: { virtualMachineProfile } };
+  const group = await groupOf({ zones: ["3", "2"], spot: true, body });
+  expect([group.zones, group.spot]).toEqual([["eastus2-2", "eastus2-3"], true]);
+  expect((await group.template()).labels).toMatchObject({
+    "topology.kubernetes.io/zone": "eastus2-2",
+    "topology.disk.csi.azure.com/zone": "eastus2-2",
+    "kubernetes.io/os": "windows",
+    storageprofile: "ephemeral",
+  });
+});
+
+test("kubelet reservations that a tag declares come off allocatable", async () => {
+  const args = "--kube-reserved=cpu=100m,memory=1Gi --max-pods=30";
+  const { capacity, allocatable } = await (
+    await groupOf({ tags: { "kubelet-extra-args": args } })
+  ).template();
+  expect(capacity).toMatchObject({ cpu: "2", memory: "8Gi", pods: "30" });
+  expect(allocatable).toMatchObject({ cpu: "1900m", memory: "7Gi" });
+});
+
+test("autoscaling options come from tags, and an invalid one is left out", async () => {
+  const group = await groupOf({
+    tags: {
+      [`${T}autoscaling-options_scaledownutilizationthreshold`]: "0.3",
+      [`${T}autoscaling-options_scaledowngpuutilizationthreshold`]: "",
+      [`${T}autoscaling-options_scaleDownUnneededTime`]: "1h30m",
+      [`${T}autoscaling-options_scaledownunreadytime`]: "10",
+    },
+  });
+  expect(group.autoscalingOptions).toEqual({
+    scaleDownUtilizationThreshold: 0.3,
+    scaleDownUnneededTimeMs: 5_400_000,
+  });
+});
+
+test("a pool's next node looks like its VM template, not like its VMs", async () => {
+  const { group } = await start(
+    { groups: [{ name: "w", kind: "standalone", size: 1, tags: TAGS }] },
+    (sim) => {
+      const body = { ...sim.vmTemplate(), tags: { [`${T}label_a`]: "b" } };
+      body.properties.hardwareProfile = { vmSize: "Standard_D8s_v5" };
+      return { azure: { vmTemplates: { w: () => body } } };
+    },
+  );
+  expect(await group("w").template()).toMatchObject({ capacity: { cpu: "8" }, labels: { a: "b" } });
+});
+
+test("an empty availability set without a VM template has no template", async () => {
+  const group = await groupOf({ kind: "availability-set", size: 0 });
+  await expect(group.template()).rejects.toMatchObject({ code: "unsupported" });
+});

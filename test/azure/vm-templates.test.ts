@@ -1,0 +1,227 @@
+import { describe, expect, test, vi } from "vitest";
+import { connect, growable, ids, simulate, start, TAGS } from "./setup.js";
+
+const puts = (sim: any): any[] => sim.writes().filter(({ method }: any) => method === "PUT");
+
+describe.each(["availability-set", "standalone"] as const)("kind %s", (kind) => {
+  const workers = (size: number) => ({
+    groups: [{ name: "workers", kind, size, tags: { ...TAGS, team: "a" } }],
+  });
+
+  test("is read-only without a template, and with allowWrites only shrinks", async () => {
+    const { sim, group } = await start(workers(2));
+    expect(group("workers").readOnlyReason).toMatch(/vmTemplates/);
+    const allowed = connect(sim, { allowWrites: ["workers"] });
+    await allowed.provider.refresh();
+    await expect(allowed.group("workers").increaseSize(1)).rejects.toMatchObject({
+      code: "unsupported",
+    });
+    await allowed.group("workers").deleteNodes([sim.vms()[0]!.providerID]);
+    expect(sim.vms()).toHaveLength(1);
+  });
+
+  test("grows by VMs of their own names, which leave only data disks behind", async () => {
+    const pool = { id: "/subscriptions/s/resourceGroups/Elsewhere/providers/x/pools/p" };
+    const sim = await simulate(workers(1));
+    const template: any = { ...sim.vmTemplate(), name: "cloned", tags: { Team: "b", own: "1" } };
+    const { storageProfile, networkProfile, osProfile } = template.properties;
+    osProfile.computerName = "fixed";
+    storageProfile.osDisk.name = "os";
+    storageProfile.dataDisks = [
+      { lun: 0, name: "data", createOption: "Empty", diskSizeGB: 8, deleteOption: "Delete" },
+    ];
+    delete networkProfile.networkApiVersion;
+    const ipOf = (network: any) =>
+      network.networkInterfaceConfigurations[0].properties.ipConfigurations[0].properties;
+    ipOf(networkProfile).loadBalancerBackendAddressPools = [pool];
+    const original = structuredClone(template);
+    const { provider, group } = connect(sim, { azure: { vmTemplates: { workers: template } } });
+    await provider.refresh();
+
+    await group("workers").increaseSize(2);
+    expect(template).toEqual(original);
+    for (const { path, headers, body } of puts(sim)) {
+      const name = path.split("/").at(-1);
+      expect(name).toMatch(/^workers-[0-9a-f]{10}$/);
+      expect(headers["if-none-match"]).toBe("*");
+      expect(body.name).toBeUndefined();
+      const poolName = kind === "standalone" ? "workers" : undefined;
+      expect(body.tags).toEqual({ ...TAGS, team: "a", own: "1", poolName });
+      expect(body.properties.osProfile.computerName).toBe(name);
+      expect(body.properties.storageProfile.osDisk.name).toBe(`${name}-os`);
+      expect(ipOf(body.properties.networkProfile)).toEqual(ipOf(networkProfile));
+    }
+    await provider.refresh();
+    const vms = sim.group("workers").vms();
+    expect(ids(group("workers").instances())).toEqual(vms.map((vm) => vm.providerID).sort());
+    expect(vms).toHaveLength(3);
+
+    await group("workers").deleteNodes(vms.slice(1).map((vm) => vm.providerID));
+    await provider.refresh();
+    expect(sim.resources().map(({ type }) => type)).toEqual(["data-disk", "data-disk"]);
+  });
+
+  test("goes to zero and back, keeping the tags that its VMs had", async () => {
+    const { sim, provider, group } = await start(workers(1), growable);
+    await group("workers").deleteNodes([sim.vms()[0]!.providerID]);
+    expect((await provider.refresh()).groups).toMatchObject([{ kind, targetSize: 0 }]);
+    expect((await group("workers").template()).capacity.cpu).toBe("2");
+    await group("workers").increaseSize(1);
+    const restarted = await connect(sim).provider.refresh();
+    expect(restarted.groups).toMatchObject([{ id: "workers", kind, targetSize: 1 }]);
+  });
+
+  test("starts from zero when it is named", async () => {
+    const { sim, group, report } = await start(workers(0), (one) => ({
+      ...growable(one),
+      nodes: ["0:3:workers"],
+    }));
+    expect(report.groups).toMatchObject([{ kind, targetSize: 0 }]);
+    await group("workers").increaseSize(1);
+    expect(sim.group("workers").vms()).toHaveLength(1);
+  });
+
+  test("makes one VM when the reply to its creation is lost", async () => {
+    const { sim, group } = await start(workers(1), growable);
+    sim.inject({ method: "PUT", effect: "reset", applied: true, times: 1 });
+    await group("workers").increaseSize(1);
+    expect(sim.vms()).toHaveLength(2);
+    expect(ids(group("workers").instances())).toEqual(ids(sim.vms().map(asInstance)));
+  });
+
+  test("shows a VM that could not be allocated", async () => {
+    const { sim, provider, group } = await start(workers(1), growable);
+    sim.group("workers").behave({ launchFailure: { code: "AllocationFailed" } });
+    await group("workers").increaseSize(1);
+    const [{ instances }] = (await provider.refresh()).groups as any;
+    expect(instances.flatMap(({ error }: any) => error ?? [])).toMatchObject([
+      { code: "AllocationFailed", outOfResources: true },
+    ]);
+  });
+
+  test("calls a template function once for each VM, with its name", async () => {
+    const sim = await simulate(workers(1));
+    const make = vi.fn(async (_name: string) => sim.vmTemplate());
+    const { provider, group } = connect(sim, { azure: { vmTemplates: { workers: make } } });
+    await provider.refresh();
+    await group("workers").increaseSize(2);
+    expect(make.mock.calls.flat()).toEqual(puts(sim).map(({ path }) => path.split("/").at(-1)));
+    expect(make).toHaveBeenCalledTimes(2);
+  });
+});
+
+const asInstance = ({ providerID }: { providerID: string }) => ({ id: providerID });
+
+describe("at size zero", () => {
+  test("discovery reads a pool's tags from its template", async () => {
+    const { report } = await start({}, (sim) => ({
+      azure: {
+        vmTemplates: {
+          body: { ...sim.vmTemplate(), tags: TAGS },
+          made: () => ({ ...sim.vmTemplate(), tags: TAGS }),
+          untagged: sim.vmTemplate(),
+          broken: () => ({}) as any,
+        },
+      },
+    }));
+    expect(ids(report.groups)).toEqual(["body", "made"]);
+    expect(report.ignored).toMatchObject([
+      { id: "untagged", code: "tag-missing" },
+      { id: "broken", code: "invalid-template" },
+    ]);
+  });
+
+  test("a template is not taken for a pool while its availability set cannot be listed", async () => {
+    const sim = await simulate({ groups: [{ name: "workers", kind: "availability-set" }] });
+    const lift = sim.inject({ path: "availabilitySets", status: 403 });
+    const { provider } = connect(sim, { ...growable(sim), nodes: ["0:3:workers"] });
+    expect((await provider.refresh()).groups).toEqual([]);
+    lift();
+    expect((await provider.refresh()).groups).toMatchObject([{ kind: "availability-set" }]);
+  });
+
+  test("an availability set answers to its pool name, as remembered or from its template", async () => {
+    const vmTags = { poolName: "workers" };
+    const nodes = ["0:3:workers"];
+    const { sim, provider, group } = await start(
+      { groups: [{ name: "as", kind: "availability-set", size: 1, vmTags }] },
+      (one) => ({ ...growable(one), nodes }),
+    );
+    await group("as").deleteNodes([sim.vms()[0]!.providerID]);
+    expect((await provider.refresh()).groups).toMatchObject([{ id: "as", targetSize: 0 }]);
+
+    const workers = sim.vmTemplate();
+    workers.properties.availabilitySet = {
+      id: `/subscriptions/${sim.options.subscriptionId}/resourceGroups/nodes/providers/Microsoft.Compute/availabilitySets/AS`,
+    };
+    const restarted = connect(sim, { nodes, azure: { vmTemplates: { workers } } });
+    await restarted.provider.refresh();
+    await restarted.group("as").increaseSize(1);
+    expect(puts(sim)[0].body.tags).toEqual(vmTags);
+    expect((await restarted.provider.refresh()).groups).toMatchObject([{ targetSize: 1 }]);
+  });
+
+  test("a pool is in the resource group that its template names, else the first", async () => {
+    const { report } = await start({ resourceGroups: ["one", "two"] }, (sim) => ({
+      nodes: ["0:1:a", "0:1:b"],
+      azure: { vmTemplates: { a: sim.vmTemplate(), "two/b": sim.vmTemplate() } },
+    }));
+    expect(ids(report.groups)).toEqual(["one/a", "two/b"]);
+  });
+});
+
+test("a Windows VM gets a computer name of 15 characters", async () => {
+  const sim = await simulate();
+  const workers = sim.vmTemplate();
+  workers.properties.osProfile = { windowsConfiguration: {} };
+  const { provider, group } = connect(sim, {
+    nodes: ["0:1:workers"],
+    azure: { vmTemplates: { workers } },
+  });
+  await provider.refresh();
+  await group("workers").increaseSize(1);
+  expect(puts(sim)[0].body.properties.osProfile.computerName).toMatch(/^work-[0-9a-f]{10}$/);
+});
+
+describe("a data disk that is set to go with its VM", () => {
+  const withDisk = (deleteOption: string) => ({
+    body: { properties: { storageProfile: { dataDisks: [{ lun: 0, name: "pv", deleteOption }] } } },
+  });
+  const pool = { groups: [{ name: "workers", kind: "standalone", size: 2, tags: TAGS }] } as const;
+
+  test("is unhooked first", async () => {
+    const { sim, group } = await start(pool, growable);
+    const vm = sim.vms()[0]!;
+    vm.set(withDisk("Delete"));
+    const { promise, resolve } = gate();
+    sim.inject({ method: "PATCH", until: promise, status: 200, body: {} });
+    const deleted = group("workers").deleteNodes([vm.providerID]);
+    await vi.waitFor(() => expect(sim.writes()).toHaveLength(1), { timeout: 30_000 });
+    vm.set(withDisk("Detach"));
+    resolve();
+    await deleted;
+    expect(sim.writes()).toMatchObject([
+      { method: "PATCH", headers: { "if-match": '"1"' }, ...withDisk("Detach") },
+      { method: "DELETE" },
+    ]);
+  });
+
+  test("keeps the VM if that fails", async () => {
+    const { sim, group } = await start(pool, growable);
+    sim.vms()[0]!.set(withDisk("Delete"));
+    sim.inject({ method: "PATCH", effect: "reset" });
+    await expect(group("workers").deleteNodes([sim.vms()[0]!.providerID])).rejects.toThrow(
+      /data disk "pv" would go with it/,
+    );
+    expect(sim.vms()).toHaveLength(2);
+    expect(group("workers").targetSize()).toBe(2);
+  });
+});
+
+function gate() {
+  let resolve = () => {};
+  const promise = new Promise<void>((done) => {
+    resolve = done;
+  });
+  return { promise, resolve };
+}
