@@ -165,6 +165,23 @@ describe("after a delete is accepted", () => {
     expect([cloud.sizes(), group.targetSize()]).toEqual([[5], 3]);
   });
 
+  test("nor less than any size that the cloud may still hold", async () => {
+    const { cloud, group } = await start(pool("a", 5));
+    await group.increaseSize(1);
+    await group.deleteNodes(["fake://a/0", "fake://a/1"]);
+    await group.increaseSize(1);
+    expect(cloud.sizes()).toEqual([6, 6]);
+  });
+
+  test("an increase learns first that the delete failed", async () => {
+    const { cloud, group, live } = await start(pool("a", 3));
+    await group.deleteNodes(["fake://a/1", "fake://a/2"]);
+    live.size = 1;
+    for (const write of cloud.writes) write.outcome = { status: "failed", error: NO_STOCK };
+    await group.increaseSize(1);
+    expect(cloud.sizes()).toEqual([4]);
+  });
+
   test("a refresh that overlaps the write does not count it twice", async () => {
     const { cloud, provider, group, live } = await start(pool("a", 3));
     const release = cloud.hold("remove");

@@ -187,6 +187,17 @@ describe("a scale-up that fails late", () => {
     expect(failed(group)).toHaveLength(2);
   });
 
+  test("keeps its cause when the cloud first listed the VMs and then dropped them", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 0));
+    await group.increaseSize(1);
+    Object.assign(live, { size: 1, members: [vm("a/0", { state: "creating" })] });
+    await provider.refresh();
+    live.members = [];
+    cloud.writes[0].outcome = { status: "failed", error: NO_STOCK };
+    await provider.refresh();
+    expect(failed(group)).toMatchObject([{ error: NO_STOCK }]);
+  });
+
   test("is rebuilt after a restart, under ids of the released format", async () => {
     const failure = { id: "w1", error: NO_STOCK };
     const { group } = await start(pool("rg/a", 1, { size: 2, failure }));

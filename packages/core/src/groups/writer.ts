@@ -34,7 +34,7 @@ export class Writer {
   increase(delta: number, signal: AbortSignal | undefined): Promise<void> {
     const state = this.#state;
     let left = delta;
-    return this.#write(signal, { poll: false }, async (turn) => {
+    return this.#write(signal, async (turn) => {
       try {
         if (state.definition.growth === "size") {
           return await sendResize(state, planIncrease(state.ledger, delta, state.match.max), turn);
@@ -57,7 +57,7 @@ export class Writer {
   }
 
   decrease(count: number, signal: AbortSignal | undefined): Promise<void> {
-    return this.#write(signal, { poll: true }, (turn) =>
+    return this.#write(signal, (turn) =>
       this.#withdraw(planDecrease(this.#state.ledger, count), turn),
     );
   }
@@ -66,7 +66,8 @@ export class Writer {
     const state = this.#state;
     this.#checkWritable();
     const chosen = planDecrease(state.ledger, count);
-    if (!state.link.settings.dryRun) state.ledger = withdraw(state.ledger, chosen);
+    if (!state.link.settings.dryRun)
+      state.ledger = withdraw(state.ledger, chosen, state.link.clock());
   }
 
   /** Adds the key of each node to `gone` as it goes. */
@@ -78,7 +79,7 @@ export class Writer {
     const state = this.#state;
     const known = state.ledger.placeholders.some(({ id }) => named.placeholders.has(id));
     if (named.vms.length === 0 && !known) return;
-    await this.#write(options.signal, { poll: known }, async (turn) => {
+    await this.#write(options.signal, async (turn) => {
       const plan = planRemoval(state.ledger, named, {
         min: options.ignoreMinSize ? Number.NEGATIVE_INFINITY : state.match.min,
         retryTokens: state.definition.retryTokens === true,
@@ -141,16 +142,10 @@ export class Writer {
     throw error;
   }
 
-  #write(
-    signal: AbortSignal | undefined,
-    { poll }: { readonly poll: boolean },
-    task: (turn: Turn) => Promise<void>,
-  ): Promise<void> {
-    const state = this.#state;
+  #write(signal: AbortSignal | undefined, task: (turn: Turn) => Promise<void>): Promise<void> {
     return this.queue.run(signal, async (turn) => {
       for (let attempt = 0; ; attempt++) {
         this.#checkExists();
-        if (poll) await state.poll(state.link.call("write", turn.signal));
         await this.#sync(turn);
         try {
           return await task(turn);
@@ -173,6 +168,8 @@ export class Writer {
   /** Takes in a fresh reading, and checks that the group is still ours to write. */
   async #sync(turn: Turn): Promise<void> {
     const state = this.#state;
+    // A delete that failed has put the size back, which a lagging read would not show.
+    await state.poll(state.link.call("write", turn.signal));
     state.absorb(await state.readFresh(turn.signal));
     const { unusable, discovered } = state.definition;
     const named = state.link.specs.some(({ type }) => type === "nodes");
@@ -202,9 +199,12 @@ export class Writer {
     const state = this.#state;
     const { cloud, settings } = state.link;
     const record = (): void => {
-      if (!settings.dryRun) state.ledger = withdraw(state.ledger, chosen);
+      if (!settings.dryRun) state.ledger = withdraw(state.ledger, chosen, state.link.clock());
     };
-    const lowering = planLowering(withdraw(state.ledger, chosen), state.link.clock());
+    const lowering = planLowering(
+      withdraw(state.ledger, chosen, state.link.clock()),
+      state.link.clock(),
+    );
     if ("size" in lowering) {
       await sendResize(state, lowering, turn).catch((error: unknown) => {
         // Whichever way it went, the capacity is not wanted.

@@ -35,7 +35,6 @@ export function acceptResize(
   const kept = without(ledger, resize.drops).map((one) => ({
     ...one,
     since: clock.now,
-    proven: one.proven && !grows,
   }));
   // The size that we read may still count deletes that the cloud will take off later.
   const uncounted = ledger.trail.length > 0 ? ledger.removals.length : 0;
@@ -52,6 +51,7 @@ export function acceptResize(
       promised: overlaps ? { size: resize.requested, slack, until } : undefined,
       launches: launches ? [...ledger.launches, sent] : ledger.launches,
       placeholders: [...kept, ...newPlaceholders(ledger, sent.request, resize.adds, clock.now)],
+      failedResize: grows ? undefined : ledger.failedResize,
       oldFailureId: grows ? (ledger.failure?.id ?? ledger.oldFailureId) : ledger.oldFailureId,
     },
     clock.now,
@@ -130,8 +130,13 @@ export function acceptDoubt(ledger: Ledger, doubt: Omit<Doubt, "until">, clock: 
 }
 
 /** Drops the reported target. The cloud's size follows when that is safe. */
-export function withdraw(ledger: Ledger, chosen: readonly Placeholder[]): Ledger {
-  if (!ledger.sized) return { ...ledger, placeholders: without(ledger, chosen) };
+export function withdraw(ledger: Ledger, chosen: readonly Placeholder[], clock: Clock): Ledger {
+  if (!ledger.sized) {
+    // A failed creation may have left a VM that is not listed yet, and that takes a place.
+    const doubts = chosen.map(({ since }) => ({ until: since + clock.settleMs }));
+    const placeholders = without(ledger, chosen);
+    return { ...ledger, placeholders, doubts: [...ledger.doubts, ...doubts] };
+  }
   const ids = new Set(chosen.map(({ id }) => id));
   const placeholders = ledger.placeholders.map((one) =>
     ids.has(one.id) ? { ...one, withdrawn: true } : one,

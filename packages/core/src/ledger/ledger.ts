@@ -34,6 +34,10 @@ export interface Ledger {
   readonly placeholders: readonly Placeholder[];
   /** How many shortfalls were found that we had not requested. Keeps their ids apart. */
   readonly found: number;
+  /** Our latest resize failed, and nothing has been asked for since. */
+  readonly failedResize?:
+    | { readonly error: InstanceError; readonly size: number; readonly until: number }
+    | undefined;
   /** A failure that predates our last scale-up. */
   readonly oldFailureId?: string | undefined;
   /** The cause given to failed VMs that name none. */
@@ -96,8 +100,6 @@ export interface Placeholder {
   /** Since when it has been unmet with no launch in flight. */
   readonly since: number;
   readonly error?: InstanceError | undefined;
-  /** Our own launch failed, and nothing has been launched since. */
-  readonly proven?: boolean | undefined;
   /** No longer wanted. It is not reported, and waits until the size can safely be lowered. */
   readonly withdrawn?: boolean | undefined;
   /** The VM whose creation failed, which a listing may yet show. */

@@ -69,8 +69,10 @@ function checkMin(
   min: number,
 ): void {
   const wanted = ledger.placeholders.filter((one) => !one.withdrawn).length;
-  // The cloud's size may still count VMs that are being deleted, and doubted deletes may land.
-  const size = Math.min(targetSize(ledger), staying(ledger).length + wanted);
+  // The cloud's size may still count VMs that are being deleted, their end may take nodes off
+  // an increase, and doubted deletes may land.
+  const held = Math.max(0, wanted - (ledger.promised?.slack ?? 0));
+  const size = Math.min(targetSize(ledger), staying(ledger).length + held);
   const doubted = ledger.removals.filter(
     ({ status, member }) => status === "doubted" && !members.some((one) => sameVm(one, member)),
   );

@@ -3,7 +3,6 @@ import { plural } from "../parse/text.js";
 import type { Resize } from "./accept.js";
 import {
   type Clock,
-  expectedSize,
   type Ledger,
   leavingCount,
   type Placeholder,
@@ -12,7 +11,7 @@ import {
   targetSize,
   withdrawn,
 } from "./ledger.js";
-import { currentFailure } from "./observe.js";
+import { currentFailure } from "./observe-launches.js";
 
 /** A read that lags behind our last write still has the ETag which that write replaced. */
 function currentEtag(ledger: Ledger): string | undefined {
@@ -26,7 +25,7 @@ function safeFloor(ledger: Ledger): number {
   const doubted = ledger.doubts.filter((doubt) => etag === undefined || doubt.etag !== etag);
   return Math.max(
     ledger.size,
-    expectedSize(ledger),
+    ...ledger.trail,
     staying(ledger).filter(({ state }) => state !== "creating").length,
     ...doubted.map(({ size = 0 }) => size),
   );
@@ -42,7 +41,14 @@ function checkMax(ledger: Ledger, delta: number, size: number, max: number): voi
 }
 
 export function checkCreations(ledger: Ledger, delta: number, max: number): void {
-  checkMax(ledger, delta, targetSize(ledger) + ledger.doubts.length + delta, max);
+  checkMax(ledger, delta, targetSize(ledger) + delta, max);
+  if (targetSize(ledger) + ledger.doubts.length + delta <= max) return;
+  throw new NodeGroupsError(
+    "out-of-bounds",
+    `${plural(ledger.doubts.length, "earlier creation")} in ${ledger.group.id} may have left VMs ` +
+      `that are not listed yet, so ${delta} more could pass its maximum of ${max}. Try again ` +
+      "after the settling time.",
+  );
 }
 
 export function planIncrease(ledger: Ledger, delta: number, max: number): Resize {
@@ -87,10 +93,11 @@ export function planLowering(ledger: Ledger, clock: Clock): Resize | { readonly 
   if ((ledger.launching || ledger.launches.length > 0) && !allFailed) {
     return { waits: "a launch is in flight" };
   }
-  const reported = failure ? (failure.count ?? candidates.length) : 0;
+  // An error alone is not enough: it stays on a placeholder while the cloud tries again.
+  const all = Number.POSITIVE_INFINITY;
+  const reported = ledger.failedResize ? all : failure ? (failure.count ?? all) : 0;
   const drops = candidates.filter(
-    (one, at) =>
-      one.proven || (one.error && at < reported) || clock.now - one.since >= clock.settleMs,
+    (one, at) => (one.error && at < reported) || clock.now - one.since >= clock.settleMs,
   );
   const size = ledger.size - drops.length;
   if (drops.length === 0 || size < staying(ledger).length) {
