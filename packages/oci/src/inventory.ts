@@ -10,9 +10,9 @@ import { cloudFailure } from "./api/errors.js";
 import { identify } from "./ids/identify.js";
 import { Catalogue } from "./offline/catalogue.js";
 import { type Export, isShape, readExport } from "./offline/documents.js";
-import type { InstancePool, OciGroup } from "./pools/group.js";
+import type { OciGroup } from "./pools/group.js";
 import { claims, type Selector, selectorsOf } from "./specs/parse.js";
-import { configurationBlueprint, faultDomainOf } from "./templates/blueprint.js";
+import { configurationBlueprint, placedBy } from "./templates/blueprint.js";
 import { poolTemplate, type ShapeLookup } from "./templates/template.js";
 
 export { recognises } from "./offline/documents.js";
@@ -56,7 +56,7 @@ function scopeOf(from: Export, catalogue: Catalogue, selectors: Selector[]): Sco
     );
     const error = from.truncated
       ? new NodeGroupsError(
-          "invalid-config",
+          "unavailable",
           `${scope} is incomplete: it has opc-next-page. Export it again with --all.`,
         )
       : undefined;
@@ -90,7 +90,5 @@ async function template(
     throw lacks(`${group.configurationId}`, "compute-management instance-configuration get");
   }
   const blueprint = configurationBlueprint(configuration as models.InstanceConfiguration);
-  const pool: InstancePool = catalogue.get(group.id) ?? {};
-  const faultDomain = faultDomainOf(pool.placementConfigurations) ?? blueprint.faultDomain;
-  return poolTemplate(group, { ...blueprint, faultDomain }, lookUp);
+  return poolTemplate(group, placedBy(catalogue.get(group.id) ?? {}, blueprint), lookUp);
 }

@@ -25,18 +25,22 @@ const ADVICE: ReadonlyMap<number, string> = new Map([
 ]);
 
 /** A reply other than 2xx. Only its code and message are kept: any other body is not OCI's. */
-export function replyError(what: string, response: Response, body: unknown): NodeGroupsError {
+export function replyError(
+  request: { readonly what: string; readonly method: string },
+  response: Response,
+  body: unknown,
+): NodeGroupsError {
   const { status, headers } = response;
   const cloudCode = field(body, "code");
   const message = field(body, "message");
-  const code =
-    status !== 429 && SHORTAGE.test(`${cloudCode} ${message}`)
-      ? "out-of-resources"
-      : (CODES.get(cloudCode ?? "") ?? codeForStatus(status));
+  let code = CODES.get(cloudCode ?? "") ?? codeForStatus(status);
+  if (status !== 429 && SHORTAGE.test(`${cloudCode} ${message}`)) code = "out-of-resources";
+  // The state will pass, so a read is worth repeating.
+  if (cloudCode === "IncorrectState" && request.method === "GET") code = "unavailable";
   const answer = [status, cloudCode].filter(Boolean).join(" ") + (message ? `: ${message}` : "");
   return new NodeGroupsError(
     code,
-    `${what} failed with ${answer.replace(/\.?$/, ".")}${ADVICE.get(status) ?? ""}`,
+    `${request.what} failed with ${answer.replace(/\.?$/, ".")}${ADVICE.get(status) ?? ""}`,
     {
       cloudCode,
       status,

@@ -42,7 +42,8 @@ async function send(
   if (response.ok) return reply(response.headers, await response.text());
   const subject = /ocid1\.[\w.-]+/.exec(url.pathname + url.search)?.[0];
   const error = await response.json().catch(() => undefined);
-  throw replyError(subject ? `${operation} on ${subject}` : operation, response, error);
+  const what = subject ? `${operation} on ${subject}` : operation;
+  throw replyError({ what, method }, response, error);
 }
 
 /** As much of a `Response` as the SDK reads. */

@@ -1,4 +1,4 @@
-import { type Logger, NodeGroupsError } from "@nodegroups/core";
+import type { Logger } from "@nodegroups/core";
 import { quote } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
 import { checkRegion, type Env, invalidConfig, type OciOptions } from "../config/options.js";
@@ -44,8 +44,7 @@ async function profileCredential({ name, values }: Profile, env: Env): Promise<C
     };
   }
   if (type && type !== "api_key" && type !== "security_token") {
-    throw new NodeGroupsError(
-      "invalid-config",
+    throw invalidConfig(
       `The ${name} has authentication_type ${quote(type)}. Only instance_principal is known; pass any other as the auth option.`,
     );
   }

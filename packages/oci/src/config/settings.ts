@@ -35,6 +35,7 @@ export async function loadSettings(options: OciOptions, logger: Logger): Promise
   const { cloudConfig: path, endpoints, env = process.env } = options;
   const file: Section = path ? await readGlobal(expandHome(path, env)) : new Map();
   const variable = (name: string): boolean | undefined => flag(env[name], name);
+  const endpoint = (name: string): string | undefined => checkEndpoint(env[name], name);
   const method = (): Settings["method"] => {
     if (variable("OCI_USE_WORKLOAD_IDENTITY")) return "workload-identity";
     const principal =
@@ -46,9 +47,8 @@ export async function loadSettings(options: OciOptions, logger: Logger): Promise
     env,
     method: method(),
     region: options.region ?? checkRegion(file.get("region"), `region in ${path}`),
-    containerEngine:
-      endpoints?.containerEngine ?? checkEndpoint(env.OKE_HOST_OVERRIDE, "OKE_HOST_OVERRIDE"),
-    compute: endpoints?.compute,
+    containerEngine: endpoints?.containerEngine ?? endpoint("OKE_HOST_OVERRIDE"),
+    compute: endpoints?.compute ?? endpoint("OCI_COMPUTE_HOST_OVERRIDE"),
   };
 
   for (const setting of file.keys()) {

@@ -20,7 +20,12 @@ export function identify(node: V1NodeLike): Identity | NoGroup | undefined {
     text(node.spec?.providerID) ??
     joined(labels?.["instance-id_prefix"], labels?.["instance-id_suffix"]) ??
     text(annotations?.["oci.oraclecloud.com/instance-id"]);
-  if (written === undefined) return undefined;
+  if (written === undefined) {
+    // A Node can name its pool before it has a providerID.
+    const groupKey = markedPool(labels, annotations);
+    const name = `node/${node.metadata?.name ?? ""}`;
+    return groupKey ? { key: name, id: name, groupKey } : undefined;
+  }
 
   const id = written.replace(SCHEME, "");
   const ocid = parseOcid(id);

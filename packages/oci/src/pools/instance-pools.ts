@@ -3,7 +3,7 @@ import { Cache, type Call } from "@nodegroups/core/driver";
 import type { responses } from "oci-core";
 import type { Api } from "../api/api.js";
 import { computeManagement, computeWorkRequests } from "../api/services.js";
-import { type Blueprint, configurationBlueprint, faultDomainOf } from "../templates/blueprint.js";
+import { type Blueprint, configurationBlueprint, placedBy } from "../templates/blueprint.js";
 import { poolTemplate, type ShapeLookup } from "../templates/template.js";
 import { etagOf, type InstancePoolGroup, instancePoolGroup } from "./group.js";
 import type { Pools } from "./kind.js";
@@ -15,7 +15,6 @@ const LARGEST_PAGE = 1000;
 const ONCE = { retry: false };
 /** An instance configuration never changes: a pool is given a new one. */
 const CONFIGURATION_TTL_MS = 3_600_000;
-const PLACEMENT_TTL_MS = 300_000;
 
 export function instancePools(
   api: Api,
@@ -23,7 +22,6 @@ export function instancePools(
 ): Pools<InstancePoolGroup> {
   const workRequests = poolWorkRequests(api);
   const blueprints = new Cache<Blueprint>(CONFIGURATION_TTL_MS);
-  const faultDomains = new Cache<string | undefined>(PLACEMENT_TTL_MS);
   const get = (instancePoolId: string, call: Call): Promise<responses.GetInstancePoolResponse> =>
     api.read(call, computeManagement, "GetInstancePool", (client) =>
       client.getInstancePool({ instancePoolId }),
@@ -76,22 +74,17 @@ export function instancePools(
       if (!instanceConfigurationId) {
         throw new NodeGroupsError("unsupported", `${group.id} has no instance configuration.`);
       }
-      const [blueprint, faultDomain] = await Promise.all([
+      const [blueprint, { instancePool }] = await Promise.all([
         blueprints.get(instanceConfigurationId, async () => {
           const reply = await api.read(call, computeManagement, "GetInstanceConfiguration", (c) =>
             c.getInstanceConfiguration({ instanceConfigurationId }),
           );
           return configurationBlueprint(reply.instanceConfiguration);
         }),
-        faultDomains.get(`${group.key} ${group.zones}`, async () =>
-          faultDomainOf((await get(group.id, call)).instancePool.placementConfigurations),
-        ),
+        // A listing has no fault domains.
+        get(group.id, call),
       ]);
-      return poolTemplate(
-        group,
-        { ...blueprint, faultDomain: faultDomain ?? blueprint.faultDomain },
-        shapes(call),
-      );
+      return poolTemplate(group, placedBy(instancePool, blueprint), shapes(call));
     },
 
     async setSize(group, { size, etag, token }, call) {
@@ -119,7 +112,7 @@ export function instancePools(
           opcRetryToken: token,
         }),
       );
-      return workRequests.follow(reply.opcWorkRequestId, group);
+      return workRequests.follow(reply.opcWorkRequestId, group, "remove");
     },
   };
 }
@@ -127,7 +120,6 @@ export function instancePools(
 function poolWorkRequests(api: Api): WorkRequests {
   return new WorkRequests({
     resizes: /^(LaunchInstancesInPool|UpdateInstancePool)$/i,
-    outlasts: /^LaunchInstancesInPool$/i,
     permission: "inspect work-requests",
     list: (group, page, call) => {
       const query = {

@@ -28,7 +28,9 @@ export async function instanceStatus(
 
 /** `STOP` cuts the power. `SOFTSTOP` would wait for an operating system that may be hung. */
 export async function powerOff(api: Api, vm: Identity, call: Call): Promise<Operation> {
-  if (!parseOcid(vm.id)) throw new NodeGroupsError("invalid-argument", `${vm.id} is no VM.`);
+  if (!parseOcid(vm.id)) {
+    throw new NodeGroupsError("unsupported", `Cannot power off ${vm.id}: it names no instance.`);
+  }
   await api.write(call, compute, "InstanceAction", (client) =>
     client.instanceAction({ instanceId: vm.id, action: "STOP" }),
   );

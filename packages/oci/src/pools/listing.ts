@@ -32,7 +32,11 @@ export class Listing {
         call,
       ),
     );
-    return Promise.all([...searches, ...named]);
+    const scopes = await Promise.all([...searches, ...named]);
+    // Bad configuration fails every scope alike, and once is enough to say so.
+    const error = scopes[0]?.error;
+    const alike = scopes.every((scope) => scope.error?.message === error?.message);
+    return error?.code === "invalid-config" && alike ? [{ scope: "oci", error }] : scopes;
   }
 
   /**

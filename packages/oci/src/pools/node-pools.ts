@@ -66,10 +66,8 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
       return { group, members, ...(await workRequests.progress(group, busy || pending, call)) };
     },
 
-    async template(group, call) {
-      const kubelet = group.kubelet ?? kubeletOf((await get(group.id, call)).nodePool);
-      return poolTemplate(group, { ...group.blueprint, kubelet }, shapes(call));
-    },
+    template: (group, call) =>
+      poolTemplate(group, { ...group.blueprint, kubelet: group.kubelet }, shapes(call)),
 
     async setSize(group, { size, etag }, call) {
       const reply = await api.write(call, containerEngine, "UpdateNodePool", (client) =>
@@ -80,7 +78,11 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
           ifMatch: etag,
         }),
       );
-      return workRequests.follow(reply.opcWorkRequestId, group);
+      return workRequests.follow(
+        reply.opcWorkRequestId,
+        group,
+        size < group.size ? "shrink" : "grow",
+      );
     },
 
     async remove(group, member, _token, call) {
@@ -94,7 +96,7 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
           isForceDeletionAfterOverrideGraceDuration: true,
         }),
       );
-      return workRequests.follow(reply.opcWorkRequestId, group);
+      return workRequests.follow(reply.opcWorkRequestId, group, "remove");
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { InstanceError } from "@nodegroups/core";
 import { Cache, type Call, type LaunchFailure, type Operation } from "@nodegroups/core/driver";
-import { cloudFailure, isDenied, launchError } from "../api/errors.js";
+import { cloudFailure, launchError } from "../api/errors.js";
 import { type OciGroup, stateOf } from "./group.js";
 
 export interface WorkRequest {
@@ -16,8 +16,6 @@ export interface WorkRequest {
 export interface WorkRequestSource {
   /** The operations that launch VMs or set a pool's size. */
   readonly resizes: RegExp;
-  /** Those that can still deliver VMs after a later one has failed. */
-  readonly outlasts?: RegExp;
   /** The IAM permission that reading them takes. */
   readonly permission: string;
   list(
@@ -31,11 +29,19 @@ export interface WorkRequestSource {
 
 const ERRORS_TTL_MS = 3_600_000;
 const MOST_PAGES = 50;
+const MOST_REMEMBERED = 1000;
+const CANCELED: InstanceError = {
+  code: "Canceled",
+  message: "Its work request was cancelled.",
+  outOfResources: false,
+};
 
 /** What work requests add to a pool's own state. They need a permission of their own. */
 export class WorkRequests {
   readonly #source: WorkRequestSource;
   readonly #errors = new Cache<InstanceError>(ERRORS_TTL_MS);
+  /** Our deletes and decreases. OKE calls them updates too, but they say nothing about a launch. */
+  readonly #shrinks = new Set<string | undefined>();
   #warned = false;
 
   constructor(source: WorkRequestSource) {
@@ -48,45 +54,48 @@ export class WorkRequests {
     busy: boolean,
     call: Call,
   ): Promise<{ launching: boolean; failure?: LaunchFailure }> {
-    const { resizes, outlasts } = this.#source;
     const history = await this.#history(group, call).catch((error: unknown) => {
       this.#warn(error, call);
       return [];
     });
-    const at = history.findIndex((request) => resizes.test(request.operationType ?? ""));
+    const at = history.findIndex((request) => this.#isResize(request));
     const newest = history[at];
     if (!newest?.id || stateOf(newest.status) !== "FAILED") {
       return { launching: busy || history.some(inFlight) };
     }
     return {
+      // An earlier launch may still deliver, unlike the update that a failed reconcile belongs to.
       launching: history.some(
         (request, index) =>
-          inFlight(request) && (index < at || outlasts?.test(request.operationType ?? "")),
+          inFlight(request) && (index < at || request.operationType === newest.operationType),
       ),
       failure: { id: newest.id, error: await this.#cause(newest.id, group, call) },
     };
   }
 
   /** Follows a write, if its reply named a work request. */
-  follow(id: string | undefined, group: OciGroup): Operation {
+  follow(id: string | undefined, group: OciGroup, write: "grow" | "shrink" | "remove"): Operation {
     if (!id) return {};
+    if (write !== "grow") this.#shrinks.add(id);
+    if (this.#shrinks.size > MOST_REMEMBERED)
+      this.#shrinks.delete(this.#shrinks.keys().next().value);
     return {
       poll: async (call) => {
-        let status: string;
-        try {
-          status = stateOf((await this.#source.get(id, call)).status);
-        } catch (error) {
-          if (!isDenied(cloudFailure(error))) throw error;
-          this.#warn(error, call);
-          // Its outcome will never be known, so reads of the pool must decide.
-          return { status: "superseded" };
-        }
+        const status = stateOf((await this.#source.get(id, call)).status);
         if (status === "SUCCEEDED") return { status: "succeeded" };
-        if (status === "CANCELED") return { status: "superseded" };
-        if (status !== "FAILED") return { status: "running" };
-        return { status: "failed", error: await this.#cause(id, group, call) };
+        if (status === "FAILED")
+          return { status: "failed", error: await this.#cause(id, group, call) };
+        if (status !== "CANCELED") return { status: "running" };
+        // A superseded delete would be sent again, which might lower the size a second time.
+        return write === "remove"
+          ? { status: "failed", error: CANCELED }
+          : { status: "superseded" };
       },
     };
+  }
+
+  #isResize({ id, operationType = "" }: WorkRequest): boolean {
+    return this.#source.resizes.test(operationType) && !this.#shrinks.has(id);
   }
 
   /** Newest first. An old pool has a long history, so this stops once the rest must be older. */
@@ -101,9 +110,7 @@ export class WorkRequests {
       const descending =
         sorted.every((request, index) => request === requests[index]) &&
         newestFirst(sorted[0] ?? {}, sorted.at(-1) ?? {}) < 0;
-      const found = sorted.some((request) =>
-        this.#source.resizes.test(request.operationType ?? ""),
-      );
+      const found = sorted.some((request) => this.#isResize(request));
       if (!page || (descending && found)) return sorted;
     }
     // The newest may be among those not read, and an old failure must not pass for it.

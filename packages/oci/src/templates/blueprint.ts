@@ -71,8 +71,17 @@ export function configurationBlueprint(configuration: core.InstanceConfiguration
   };
 }
 
+/** An instance pool's placement beats its configuration's. */
+export function placedBy(
+  pool: Partial<Pick<core.InstancePool, "placementConfigurations">>,
+  blueprint: Blueprint,
+): Blueprint {
+  const faultDomain = faultDomainOf(pool.placementConfigurations) ?? blueprint.faultDomain;
+  return { ...blueprint, faultDomain };
+}
+
 /** In the first availability domain, which is the one that a template describes. */
-export function faultDomainOf(
+function faultDomainOf(
   placements: readonly { readonly faultDomains?: readonly string[] }[] | undefined,
 ): string | undefined {
   return placements?.[0]?.faultDomains?.[0] ?? undefined;

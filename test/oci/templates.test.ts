@@ -1,0 +1,162 @@
+import { describe, expect, test } from "vitest";
+import { connect, KINDS, onePool, paths, simulator, TAGS } from "./support.js";
+
+const templateOf = async (options) => (await onePool(options)).group.template();
+const gpuTaint = (key) => [{ key, value: "present", effect: "NoSchedule" }];
+
+describe.each(KINDS)("the template of an empty %s", (kind) => {
+  test.each([
+    ["VM.Standard.A1.Flex", "4", "arm64"],
+    ["VM.Standard.A2.Flex", "8", "arm64"],
+    ["VM.Standard.A4.Flex", "8", "arm64"],
+    ["VM.Standard.E4.Flex", "8", "amd64"],
+  ])("with 4 OCPUs of %s has %s CPUs on %s", async (shape, cpu, arch) => {
+    expect(
+      await templateOf({ kind, shape, shapeConfig: { ocpus: 4, memoryInGBs: 24 } }),
+    ).toMatchObject({
+      capacity: { cpu, memory: "24Gi", pods: "110" },
+      labels: { "kubernetes.io/arch": arch },
+      taints: [],
+    });
+  });
+
+  test.each([undefined, { ocpus: 15, memoryInGBs: 240 }])(
+    "has an x86 GPU shape's GPUs, with shape config %j",
+    async (shapeConfig) => {
+      expect(await templateOf({ kind, shape: "VM.GPU.A10.1", shapeConfig })).toMatchObject({
+        allocatable: { cpu: "30", memory: "240Gi", "nvidia.com/gpu": "1" },
+        labels: { "kubernetes.io/arch": "amd64" },
+        taints: gpuTaint("nvidia.com/gpu"),
+      });
+    },
+  );
+
+  test("scales a flexible shape's default memory to its OCPUs", async () => {
+    const { capacity } = await templateOf({ kind, shapeConfig: { ocpus: 3 } });
+    expect(capacity).toMatchObject({ cpu: "6", memory: "48Gi" });
+  });
+
+  test.each([
+    [undefined, "60Gi"],
+    ["85Gi", "85Gi"],
+    ["plenty", "60Gi"],
+  ])("with a 100 GB boot volume and storage tag %s has %s", async (tag, storage) => {
+    const tags = { ...TAGS, "cluster-autoscaler/node-ephemeral-storage": tag };
+    expect((await templateOf({ kind, tags })).allocatable["ephemeral-storage"]).toBe(storage);
+  });
+
+  test.each(["VM.Standard.E4.Flex", "VM.Standard2.4"])(
+    "on %s has its place's labels",
+    async (shape) => {
+      const placement = [{ availabilityDomain: "Sims:PHX-AD-1", faultDomains: ["FAULT-DOMAIN-2"] }];
+      const body = {
+        nodeConfigDetails: { placementConfigs: placement },
+        placementConfigurations: placement,
+      };
+      expect((await templateOf({ kind, shape, body })).labels).toMatchObject({
+        "oci.oraclecloud.com/fault-domain": "FAULT-DOMAIN-2",
+        "node.kubernetes.io/instance-type": shape,
+        "topology.kubernetes.io/zone": "PHX-AD-1",
+        "failure-domain.beta.kubernetes.io/zone": "PHX-AD-1",
+        "topology.kubernetes.io/region": "phx",
+        "kubernetes.io/os": "linux",
+      });
+    },
+  );
+
+  test("names a shape that OCI does not list", async () => {
+    await expect(templateOf({ kind, shape: "VM.Retired.1" })).rejects.toThrow(/"VM.Retired.1"/);
+  });
+});
+
+test("pools share one read of a shape, and AMD's GPUs have their own resource", async () => {
+  const shape = { shape: "BM.GPU.MI300X.8", ocpus: 112, memoryInGBs: 2048, gpus: 8 };
+  const sim = await simulator(
+    KINDS.map((kind) => ({ name: kind, kind, shape: shape.shape })),
+    { shapes: [shape] },
+  );
+  const { provider } = connect(sim);
+  await provider.refresh();
+  expect(await Promise.all(provider.nodeGroups().map((group) => group.template()))).toMatchObject(
+    Array(2).fill({ capacity: { "amd.com/gpu": "8" }, taints: gpuTaint("amd.com/gpu") }),
+  );
+  expect(paths(sim).filter((path) => path === "/shapes")).toHaveLength(1);
+});
+
+describe("a node pool's template", () => {
+  test("follows its labels and kubelet arguments", async () => {
+    const args =
+      "--register-with-taints 'bad,team=ml:NoSchedule' --node-labels=tier=gold --max-pods=50 " +
+      "--kube-reserved=cpu=200m,memory=1Gi";
+    const { pool, provider, group } = await onePool({
+      body: {
+        initialNodeLabels: [{ key: "name", value: "pool" }],
+        nodeMetadata: { "kubelet-extra-args": args },
+      },
+    });
+    expect(await group.template()).toMatchObject({
+      labels: { name: "pool", tier: "gold" },
+      taints: [{ key: "team", value: "ml", effect: "NoSchedule" }],
+      capacity: { cpu: "4", memory: "16Gi", pods: "50" },
+      allocatable: { cpu: "3800m", memory: "15Gi" },
+    });
+    pool.update({ body: { nodeMetadata: { "kubelet-extra-args": "" } } });
+    await provider.refresh({ full: true });
+    expect((await group.template()).taints).toEqual([]);
+  });
+
+  test.each([
+    [62, "62"],
+    [undefined, "31"],
+  ])("with VCN-native networking and maxPodsPerNode %s holds %s", async (maxPodsPerNode, pods) => {
+    const nodePoolPodNetworkOptionDetails = { cniType: "OCI_VCN_IP_NATIVE", maxPodsPerNode };
+    const body = { nodeConfigDetails: { nodePoolPodNetworkOptionDetails } };
+    expect((await templateOf({ body })).capacity.pods).toBe(pods);
+  });
+
+  test("marks preemptible nodes", async () => {
+    const preemptibleNodeConfig = { preemptionAction: { type: "TERMINATE" } };
+    const body = { nodeConfigDetails: { placementConfigs: [{ preemptibleNodeConfig }] } };
+    const { group } = await onePool({ body });
+    const key = "oci.oraclecloud.com/oke-is-preemptible";
+    expect(group.spot).toBe(true);
+    expect(await group.template()).toMatchObject({
+      labels: { [key]: "true" },
+      taints: [{ key, effect: "NoSchedule" }],
+    });
+  });
+
+  test.each([
+    ["us-ashburn-1", "iad"],
+    ["sa-saopaulo-1", "sa-saopaulo-1"],
+  ])("in %s has region %s", async (region, label) => {
+    const { labels } = await templateOf({ id: `ocid1.nodepool.oc1.${region}.a` });
+    expect(labels["topology.kubernetes.io/region"]).toBe(label);
+  });
+});
+
+describe("an instance pool's template", () => {
+  const kind = "instance-pool";
+  test.each([
+    [{ shapeConfig: { ocpus: undefined, vcpus: 6 } }, "6"],
+    [{ platformConfig: { type: "AMD_VM", isSymmetricMultiThreadingEnabled: false } }, "2"],
+  ])("with %j has %s CPUs", async (launchDetails, cpu) => {
+    expect((await templateOf({ kind, launchDetails })).capacity.cpu).toBe(cpu);
+  });
+
+  test("reads the metadata that Oracle's Terraform module sets", async () => {
+    const metadata = { "oke-initial-node-labels": "a=1,b=2", "oke-max-pods": "40" };
+    expect(await templateOf({ kind, launchDetails: { metadata } })).toMatchObject({
+      labels: { a: "1", b: "2" },
+      capacity: { pods: "40" },
+    });
+  });
+
+  test("takes the first of several launch options", async () => {
+    const { sim, group } = await onePool({ kind });
+    const options = [{ instanceType: "compute", launchDetails: { shape: "VM.Standard2.4" } }];
+    const body = { instanceDetails: { instanceType: "instance_options", options } };
+    sim.inject({ path: "/instanceConfigurations/", status: 200, body });
+    expect((await group.template()).capacity).toMatchObject({ cpu: "8", memory: "60Gi" });
+  });
+});
