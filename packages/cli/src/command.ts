@@ -32,14 +32,14 @@ export interface Context extends Pick<Io, "env" | "signal"> {
 export type ExitStatus = 0 | 1 | 2;
 
 /**
- * A command's flags and help. Every definition is loaded for `--help`, so it imports only commander
- * and `flags/`. Its action may import any package: one that is missing is reported by name.
+ * A command's flags and help. It is loaded for `--help`, so it imports only commander and `flags/`.
+ * Its action may import any package: one that is missing is reported by name.
  */
 export interface CommandDefinition {
   /** The name and arguments, such as `drain <node>`. */
   readonly usage: string;
+  /** The first sentence of the command's own help, which `details` follows. */
   readonly summary: string;
-  /** Follows the summary in the command's own help. */
   readonly details?: string;
   /** `--log-level` is added to these. */
   readonly options: () => readonly Option[];

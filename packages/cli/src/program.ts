@@ -8,7 +8,12 @@ const VERSION = "0.1.0";
 
 type Invoke = (definition: CommandDefinition, command: Command) => Promise<void>;
 
-export function createProgram(io: Pick<Io, "stdout" | "stderr">, invoke: Invoke): Command {
+/** The commands that `wanted` does not name are only listed. */
+export async function createProgram(
+  wanted: readonly string[],
+  io: Pick<Io, "stdout" | "stderr">,
+  invoke: Invoke,
+): Promise<Command> {
   const program = new Command("nodegroups")
     .description("Find, scale and safely shrink Kubernetes node groups on Azure and OCI.")
     .version(VERSION)
@@ -22,11 +27,16 @@ export function createProgram(io: Pick<Io, "stdout" | "stderr">, invoke: Invoke)
     })
     .addHelpText("after", "\nTry it without a cloud:\n  nodegroups discover --demo");
 
-  for (const definition of commands) {
+  for (const [name, brief, load] of commands) {
+    if (!wanted.includes(name)) {
+      program.command(name).summary(brief);
+      continue;
+    }
+    const definition = await load();
     const { usage, summary, details, examples } = definition;
     const command = program
       .command(usage)
-      .summary(summary)
+      .summary(brief)
       .description(details ? `${summary}. ${details}` : `${summary}.`)
       .action(() => invoke(definition, command));
     for (const option of [...definition.options(), logLevelOption()]) command.addOption(option);
@@ -38,7 +48,7 @@ export function createProgram(io: Pick<Io, "stdout" | "stderr">, invoke: Invoke)
 /** Runs one command line to its end. It never throws, and never exits the process. */
 export async function runProgram(argv: readonly string[], io: Io): Promise<ExitStatus> {
   let status: ExitStatus = 0;
-  const program = createProgram(io, async (definition, command) => {
+  const program = await createProgram(argv, io, async (definition, command) => {
     const { invoke } = await import("./invoke.js");
     status = await invoke(definition, command, io);
   });

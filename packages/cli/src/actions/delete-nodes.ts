@@ -53,15 +53,15 @@ export async function run(context: Context, flags: Flags, args: string[]): Promi
   }
 
   const dryRun = flags.dryRun === true;
-  const results = [...verdicts].map(([victim, verdict]) => ({
+  const results = victims.map((victim) => ({
     node: victimLabel(victim),
     providerID: victim.instance.id,
     group: victim.group.id,
-    ...verdict,
+    ...verdicts.get(victim),
   }));
   context.print({ dryRun, nodes: results, writes: found.writes }, () => [
     ...heldBack(found.writes, flags),
-    ...deletionView(verdicts, dryRun),
+    ...deletionView(victims, verdicts, dryRun),
   ]);
   return finished && results.every(({ reason }) => reason === undefined) ? 0 : 1;
 }

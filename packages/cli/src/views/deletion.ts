@@ -1,8 +1,12 @@
 import type { Verdicts } from "../deletion/removal.js";
-import { type Verdict, victimLabel } from "../deletion/victims.js";
+import { type Verdict, type Victim, victimLabel } from "../deletion/victims.js";
 import { type Block, type Span, styled } from "../output/layout.js";
 
-export function deletionView(verdicts: Verdicts, dryRun: boolean): Block[] {
+export function deletionView(
+  victims: readonly Victim[],
+  verdicts: Verdicts,
+  dryRun: boolean,
+): Block[] {
   const words: Record<Verdict["outcome"], Span> = {
     planned: "would be deleted",
     accepted: styled("green", "being deleted"),
@@ -10,10 +14,10 @@ export function deletionView(verdicts: Verdicts, dryRun: boolean): Block[] {
     kept: styled("red", dryRun ? "would be kept" : "kept"),
     unknown: styled("red", "unknown"),
   };
-  const rows = [...verdicts].map(([victim, { outcome, reason = "" }]) => ({
-    cells: [victimLabel(victim), victim.group.name, words[outcome]],
-    notes: [reason],
-  }));
+  const rows = victims.map((victim) => {
+    const { outcome = "kept", reason = "" } = verdicts.get(victim) ?? {};
+    return { cells: [victimLabel(victim), victim.group.name, words[outcome]], notes: [reason] };
+  });
   return [
     { head: ["NODE", "GROUP", "RESULT"], rows },
     ...(dryRun ? ["Dry run: nothing was changed."] : []),

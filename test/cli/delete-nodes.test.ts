@@ -1,0 +1,169 @@
+import type { Behaviour } from "@nodegroups/testing";
+import { expect, it, vi } from "vitest";
+import { useControlPlane } from "../support/control-plane.js";
+import { ociCloud } from "./oci-cloud.js";
+import { start } from "./run.js";
+
+const plane = useControlPlane();
+let pools = 0;
+
+/** A pool of 3 VMs with a minimum of 1, each with a Node that runs one pod. */
+async function estate(behaviour?: Behaviour) {
+  const name = `pool${++pools}`;
+  const { cloud, env, spec } = await ociCloud([
+    { name, size: 3, tags: { on: "yes" }, behaviour },
+    { name: `${name}-ignored`, size: 1 },
+  ]);
+  // Every simulator hands out the same OCIDs, so earlier Nodes would match these VMs too.
+  await plane.api.delete("/api/v1/nodes");
+  for (const { nodeName, providerID } of cloud.vms()) {
+    await plane.kubelet.addNode(nodeName, { providerID });
+    await plane.kubelet.addPod(`on-${nodeName}`, { node: nodeName });
+  }
+  const group = cloud.group(name);
+  const command = (args: string[]) =>
+    start([...args, ...spec, "--kubeconfig", plane.kubeconfig], { env });
+  const nodes = group.vms().map(({ nodeName }) => nodeName) as [string, string, string];
+  return {
+    cloud,
+    group,
+    nodes,
+    command,
+    remove: (...args: string[]) => command(["delete-nodes", "-o", "json", ...args]).ended,
+    left: () => group.vms().map(({ nodeName }) => nodeName),
+  };
+}
+
+async function cordoned() {
+  const { items } = await plane.api.get("/api/v1/nodes");
+  return items
+    .filter(({ spec }: any) => spec.unschedulable)
+    .map(({ metadata }: any) => metadata.name);
+}
+
+async function podsOn(node: string) {
+  return (await plane.api.get(`/api/v1/pods?fieldSelector=spec.nodeName=${node}`)).items;
+}
+
+it("resolves the cluster's own Nodes", async () => {
+  const { group, nodes, command } = await estate();
+  const found = (await command(["resolve", "-o", "json"]).ended).json();
+  expect(found).toHaveLength(4);
+  expect(found.filter((one: any) => one.group === group.id).map((one: any) => one.node)).toEqual(
+    nodes,
+  );
+});
+
+it("deletes a VM only after its pods have gone, whether named by Node or providerID", async () => {
+  const { cloud, group, nodes, command, left } = await estate();
+  const [first, second, third] = nodes;
+  const slow = await plane.kubelet.addPod("slow", { node: first, stopMs: Infinity });
+  const id = `oci://${group.vms()[1]!.instanceId}`;
+  const { ended } = command(["delete-nodes", first, id, first, "--wait", "-o", "json"]);
+  await vi.waitFor(
+    () => expect(plane.kubelet.terminating.has(slow.metadata.uid)).toBe(true),
+    30_000,
+  );
+  expect([await cordoned(), cloud.writes()]).toEqual([[first, second], []]);
+
+  await plane.kubelet.finish(slow);
+  const { status, json } = await ended;
+  expect(json().nodes).toMatchObject([first, second].map((node) => ({ node, outcome: "deleted" })));
+  expect([status, left(), group.size, await podsOn(second)]).toEqual([0, [third], 1, []]);
+});
+
+it("keeps what did not drain, and lifts only its own cordon", async () => {
+  const { nodes, remove, left } = await estate();
+  const [free, blocked, theirs] = nodes;
+  for (const node of [blocked, theirs])
+    await plane.kubelet.addPod(`bare-${node}`, { node, owner: null });
+  await plane.api.patch(`/api/v1/nodes/${theirs}`, { spec: { unschedulable: true } });
+
+  const { status, json } = await remove(...nodes, "--ignore-min-size", "--wait");
+  expect(json().nodes).toMatchObject([
+    { node: free, outcome: "deleted" },
+    { node: blocked, outcome: "kept", reason: expect.stringContaining("--force") },
+    { node: theirs, outcome: "kept" },
+  ]);
+  expect([status, left(), await cordoned()]).toEqual([1, [blocked, theirs], [free, theirs]]);
+  expect((await remove(blocked, "--force")).status).toBe(0);
+});
+
+it("checks membership and bounds before it touches a node, and changes nothing in a dry run", async () => {
+  const { cloud, nodes, remove } = await estate();
+  const stranger = cloud.vms().at(-1)!.nodeName;
+  for (const [args, message] of [
+    [nodes, "below its minimum of 1"],
+    [[nodes[0], stranger], "is in no node group"],
+    [[nodes[0], "absent"], 'has no Node "absent"'],
+  ] as const) {
+    expect(await remove(...args)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(message),
+    });
+  }
+  const planned = await remove(nodes[0], "--dry-run");
+  expect(planned.json()).toMatchObject({
+    nodes: [{ outcome: "planned" }],
+    writes: [{ action: "remove" }],
+  });
+  expect([planned.status, cloud.writes(), await cordoned()]).toEqual([0, [], []]);
+  expect(await podsOn(nodes[0])).toHaveLength(1);
+});
+
+it("refuses a running VM that the cluster does not know, unless told not to drain", async () => {
+  const { cloud, group, nodes, remove } = await estate();
+  const { providerID } = group.vms()[0]!;
+  await plane.api.delete(`/api/v1/nodes/${nodes[0]}`);
+  expect(await remove(providerID)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--no-drain"),
+  });
+  expect(cloud.writes()).toEqual([]);
+
+  expect((await remove(providerID, nodes[1], "--no-drain")).status).toBe(0);
+  expect([group.size, await cordoned(), (await podsOn(nodes[1])).length]).toEqual([1, [], 1]);
+});
+
+it("deletes the node of a single-node cluster, whose drain is skipped", async () => {
+  const { nodes, remove } = await estate();
+  const annotations = { "machineconfiguration.openshift.io/controlPlaneTopology": "SingleReplica" };
+  await plane.api.patch(`/api/v1/nodes/${nodes[0]}`, { metadata: { annotations } });
+  const { status, json } = await remove(nodes[0]);
+  expect([status, json().nodes[0].outcome, (await podsOn(nodes[0])).length]).toEqual([
+    0,
+    "accepted",
+    1,
+  ]);
+});
+
+it("lifts its cordon from the part of a batch that the cloud refused", async () => {
+  const { cloud, nodes, remove } = await estate();
+  cloud.inject({ method: "DELETE", skip: 1, status: 403 });
+  const { status, json } = await remove(nodes[0], nodes[1]);
+  expect(json().nodes).toMatchObject([{ outcome: "accepted" }, { outcome: "kept" }]);
+  expect([status, await cordoned()]).toEqual([1, [nodes[0]]]);
+});
+
+it("lifts its cordon when a delete fails late", async () => {
+  const { nodes, remove, left } = await estate({ deletes: "fail" });
+  const { status, json } = await remove(nodes[0], "--wait");
+  expect([status, json().nodes[0].outcome, left(), await cordoned()]).toEqual([
+    1,
+    "kept",
+    nodes,
+    [],
+  ]);
+});
+
+it("deletes nothing and lifts its cordons when it is interrupted", async () => {
+  const { cloud, nodes, command } = await estate();
+  const slow = await plane.kubelet.addPod("stuck", { node: nodes[1], stopMs: Infinity });
+  const { ended, stop } = command(["delete-nodes", nodes[0], nodes[1]]);
+  await vi.waitFor(
+    () => expect(plane.kubelet.terminating.has(slow.metadata.uid)).toBe(true),
+    30_000,
+  );
+  stop();
+  expect([(await ended).status, cloud.writes(), await cordoned()]).toEqual([1, [], []]);
+});

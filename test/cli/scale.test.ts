@@ -1,0 +1,108 @@
+import type { Behaviour } from "@nodegroups/testing";
+import { afterEach, expect, it, vi } from "vitest";
+import { ociCloud } from "./oci-cloud.js";
+import { start } from "./run.js";
+
+afterEach(() => void vi.useRealTimers());
+
+async function pool(behaviour?: Behaviour) {
+  const { cloud, env, spec } = await ociCloud([
+    { name: "api", size: 2, tags: { on: "yes" }, behaviour },
+  ]);
+  const begin = (...args: string[]) => start(["scale", "api", ...args, ...spec], { env });
+  return {
+    cloud,
+    group: cloud.group("api"),
+    begin,
+    scale: (...args: string[]) => begin(...args).ended,
+  };
+}
+
+const logged = (output: { stderr: string }, text: string) =>
+  vi.waitFor(() => expect(output.stderr).toContain(text), 30_000);
+
+it("prints the write under --dry-run, and sends none", async () => {
+  const { cloud, scale } = await pool();
+  const { status, stdout } = await scale("--by", "3", "--dry-run", "--wait");
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/^Would set .* from 2 to 5$/m)]);
+  expect(cloud.writes()).toEqual([]);
+});
+
+it.each(["5", "-1"])("refuses --by %s, which would cross a bound or lose a VM", async (by) => {
+  const { cloud, scale } = await pool();
+  expect((await scale("--by", by)).status).toBe(1);
+  expect(cloud.writes()).toEqual([]);
+});
+
+it("waits until the nodes are there", async () => {
+  const { group, begin } = await pool({ operationMs: Infinity });
+  const { output, ended } = begin("--by", "2", "--wait");
+  await logged(output, "2 running, 2 creating");
+  expect(output.stdout).toBe("");
+  group.finish();
+  expect(await ended).toMatchObject({ status: 0, stdout: "api went from 2 to 4: 4 running.\n" });
+});
+
+it("gives up at the time limit or a signal, and says that the write stands", async () => {
+  const { group, begin, scale } = await pool({ operationMs: Infinity });
+  const late = await scale("--by", "1", "--wait-timeout", "10ms", "-o", "json");
+  expect([late.status, late.json().outcome, group.size]).toEqual([1, "unfinished", 3]);
+
+  group.finish();
+  const { output, ended, stop } = begin("--by", "1", "--wait");
+  await logged(output, "creating");
+  stop();
+  expect(await ended).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("accepted goes on"),
+  });
+});
+
+it("reports a partly failed launch, which a second run withdraws", async () => {
+  const { cloud, group, scale } = await pool({ launchFailure: { deliver: 1, leavesFailed: true } });
+  const failed = await scale("--by", "3", "--wait");
+  expect([failed.status, failed.stdout]).toEqual([1, expect.stringContaining("scale api --by -2")]);
+
+  const withdrawn = await scale("--by", "-2", "-o", "json");
+  expect(withdrawn.json()).toMatchObject({ outcome: "accepted", previousSize: 5, targetSize: 3 });
+  expect([withdrawn.status, group.size, cloud.unnamedRemovals]).toEqual([0, 3, []]);
+});
+
+it("does not call a deferred decrease done", async () => {
+  const { group, scale } = await pool({ operationMs: Infinity, vmsAppear: "completed" });
+  await scale("--by", "2");
+  const { status, stdout } = await scale("--by", "-1");
+  expect([status, group.size]).toEqual([1, 4]);
+  expect(stdout).toMatch(/^Not done: the size of api is still 4, not 3\.\n.*--wait/);
+});
+
+it("says so when the VMs arrive before they can be withdrawn", async () => {
+  const { cloud, group, begin, scale } = await pool({
+    operationMs: Infinity,
+    vmsAppear: "completed",
+  });
+  await scale("--by", "2");
+  const { output, ended } = begin("--by", "-1", "--wait", "-o", "json");
+  await logged(output, "waiting to see");
+  group.finish();
+  const { status, json } = await ended;
+  expect([status, json().outcome, group.size, cloud.unnamedRemovals]).toEqual([
+    1,
+    "overtaken",
+    4,
+    [],
+  ]);
+});
+
+it("waits out the settling time for a shortfall that the cloud does not explain", async () => {
+  const { group, begin } = await pool();
+  const size = group.size + 1;
+  group.update({ body: { nodeConfigDetails: { size } } });
+  const { output, ended } = begin("--by", "-1", "--wait", "-o", "json");
+  await logged(output, "waiting to see");
+  expect(group.writes).toEqual([]);
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 121_000 });
+  const { status, json } = await ended;
+  expect(json()).toMatchObject({ outcome: "done", writes: [{ action: "set-size", size: 2 }] });
+  expect(status).toBe(0);
+});
