@@ -76,6 +76,11 @@ describe("azure.json", () => {
     [{ cloud: "AzureStackCloud" }, {}, /AZURE_ENVIRONMENT_FILEPATH/],
     [{}, { AZURE_ENABLE_FORCE_DELETE: "SECRET" }, /FORCE_DELETE must be true or false/],
     [{ aadClientSecret: "SECRET" }, {}, /needs a tenant/],
+    [
+      { useManagedIdentityExtension: true },
+      { IDENTITY_ENDPOINT: "http://127.0.0.1:1" },
+      /variable of the process/,
+    ],
     [{ ...APP, useWorkloadIdentityExtension: true }, {}, /AZURE_FEDERATED_TOKEN_FILE/],
     [
       { useManagedIdentityExtension: true },
@@ -208,6 +213,8 @@ describe("identity", () => {
     await once(server, "listening");
     const { port } = server.address() as any;
     const env = { AZURE_POD_IDENTITY_AUTHORITY_HOST: `http://127.0.0.1:${port}` };
+    vi.stubEnv("AZURE_POD_IDENTITY_AUTHORITY_HOST", env.AZURE_POD_IDENTITY_AUTHORITY_HOST);
+    onTestFinished(() => void vi.unstubAllEnvs());
 
     expect((await refresh({ subscriptionId: null }, env)).report.complete).toBe(false);
     expect((await refresh(managed, env)).report.complete).toBe(true);

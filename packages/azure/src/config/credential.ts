@@ -11,6 +11,13 @@ export interface SignIn {
   readonly advice: string;
 }
 
+/** Without the one that was meant, `@azure/identity` would ask instance metadata instead. */
+const MANAGED_IDENTITY_ADDRESSES = [
+  "IDENTITY_ENDPOINT",
+  "MSI_ENDPOINT",
+  "AZURE_POD_IDENTITY_AUTHORITY_HOST",
+];
+
 async function readPem(path: string): Promise<string> {
   const text = await readText(path).catch((error: NodeGroupsError) => {
     if (/is not text/.test(error.message)) return "";
@@ -54,6 +61,7 @@ async function choose(settings: Settings, cloudAuthority: string): Promise<SignI
     };
   }
   if (managed) {
+    settings.requireInProcess(MANAGED_IDENTITY_ADDRESSES);
     const id = settings.text("userAssignedIdentity");
     return {
       credential:

@@ -134,6 +134,15 @@ export class Settings {
     throw invalidConfig(`${why}. Set ${inFile}the variable ${env[0]}.`);
   }
 
+  /** For variables that an SDK reads by itself, so that the `env` option cannot carry them. */
+  requireInProcess(names: readonly string[]): void {
+    const name = names.find((one) => this.#env[one] && this.#env[one] !== process.env[one]);
+    if (!name) return;
+    throw invalidConfig(
+      `${name} works only as a variable of the process, not in the env option. Set it there, or pass a credential.`,
+    );
+  }
+
   warnOfUnused(logger: Logger): void {
     for (const [source, why] of WITHOUT_EFFECT) {
       for (const { setting, name } of this.#given(source)) {

@@ -63,8 +63,10 @@ export function placeKey(place: Place): string {
   return `${place.subscription}/${place.resourceGroup}`.toLowerCase();
 }
 
+/** A scale set's key is its Uniform instances' keys without their last part. */
 export function setKey(place: Place, type: SetType, name: string): string {
-  return `${place.subscription}/${place.resourceGroup}/${type}/${name}`.toLowerCase();
+  const rest = type === "availabilitySets" ? `${type}/${name}` : name;
+  return `${place.subscription}/${place.resourceGroup}/${rest}`.toLowerCase();
 }
 
 /** Tag values, unlike resource names, are case-sensitive. */
@@ -99,9 +101,7 @@ export function identify(node: V1NodeLike): Identity | NoGroup | undefined {
       message: `${quote(providerId)} does not name an Azure virtual machine or scale set instance.`,
     };
   }
-  return {
-    key: vmKey(vm),
-    id: providerIdOf(vm),
-    groupKey: vm.scaleSet && setKey(vm, "virtualMachineScaleSets", vm.scaleSet),
-  };
+  const key = vmKey(vm);
+  const groupKey = vm.scaleSet && key.slice(0, -vm.name.length - 1);
+  return { key, id: providerIdOf(vm), groupKey };
 }
