@@ -63,6 +63,19 @@ export function scaleSetBody(sub: Subscription, set: Placed, view: View): Json {
   return merge(body, view.body);
 }
 
+export function scaleSetViewBody({ busy, failure }: View): Json {
+  if (busy || !failure) {
+    return {
+      statuses: [{ code: `ProvisioningState/${busy ? "updating" : "succeeded"}`, level: "Info" }],
+    };
+  }
+  const { code, message } = failure;
+  const time = timestamp(failure.at);
+  return {
+    statuses: [{ code: `ProvisioningState/failed/${code}`, level: "Error", message, time }],
+  };
+}
+
 export function availabilitySetBody(sub: Subscription, set: Placed): Json {
   const view = set.engine.view();
   const virtualMachines = view.vms.map(({ name }) => ({

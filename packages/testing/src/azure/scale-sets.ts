@@ -3,7 +3,7 @@ import type { Json } from "../engine/types.js";
 import type { Vm, VmView } from "../engine/vm.js";
 import { checkEtag, deleteVms, setSize } from "../engine/writes.js";
 import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
-import { instanceViewBody, scaleSetBody, vmBody } from "./bodies.js";
+import { instanceViewBody, scaleSetBody, scaleSetViewBody, vmBody } from "./bodies.js";
 import { accepted, EVERYWHERE, expands, IN_GROUP, listing, powerAction } from "./replies.js";
 import { type Placed, type Subscription, same } from "./subscription.js";
 
@@ -71,6 +71,11 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
     ["GET", `${EVERYWHERE}/${TYPE}`, (request) => list(request, undefined)],
     ["GET", `${IN_GROUP}/${TYPE}`, (request, { group }) => list(request, group)],
     ["GET", SET, get],
+    [
+      "GET",
+      `${SET}/instanceView`,
+      (_, p) => ({ status: 200, body: scaleSetViewBody(setOf(p).engine.view()) }),
+    ],
     ["PATCH", SET, resize],
     ["PUT", SET, resize],
     ["GET", `${SET}/virtualMachines`, listInstances],

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Cloud } from "./cloud.js";
-import { History, type View } from "./history.js";
+import { type Failure, History, type View } from "./history.js";
 import { merge } from "./json.js";
 import { cancel, end, type Operation, type Work } from "./operation.js";
 import type {
@@ -47,7 +47,7 @@ export class Group implements SimulatedGroup {
   tags: Tags;
   capacity: number;
   version = 1;
-  failure: CloudError | undefined;
+  failure: Failure | undefined;
   failedSlots = 0;
   /** VMs that creates delivered under the present `launchFailure`. */
   spared = 0;
@@ -217,7 +217,7 @@ export class Group implements SimulatedGroup {
 
   begin(work: Work): Operation {
     const { preempts } = this.behaviour;
-    if (preempts) for (const earlier of this.active) cancel(earlier, preempts);
+    if (preempts && this.traits.sized) for (const earlier of this.active) cancel(earlier, preempts);
     const operation: Operation = {
       id: randomUUID(),
       type: work.type,

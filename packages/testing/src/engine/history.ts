@@ -1,6 +1,10 @@
 import type { Behaviour, Json, Tags } from "./types.js";
 import type { CloudError, VmView } from "./vm.js";
 
+export interface Failure extends CloudError {
+  readonly at: number;
+}
+
 /** What a read of a group shows. */
 export interface View {
   readonly size: number;
@@ -10,7 +14,7 @@ export interface View {
   /** An operation is at work on it. */
   readonly busy: boolean;
   /** Why its last launch failed, until it is resized again. */
-  readonly failure: CloudError | undefined;
+  readonly failure: Failure | undefined;
   readonly vms: readonly VmView[];
   /** The last few VMs that went, which some lists still show. */
   readonly departed: readonly VmView[];

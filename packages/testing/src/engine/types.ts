@@ -12,7 +12,7 @@ export interface Behaviour {
   readonly deletes?: "succeed" | "fail" | "stick";
   /** What a second delete of a VM that is being deleted does. Default: `ignored`. */
   readonly repeatedDelete?: "ignored" | "refused" | "decrements";
-  /** A write cancels the running operations, whose work is `dropped` or still `done`. */
+  /** A write to a group with a size cancels its running operations, and their work if `dropped`. */
   readonly preempts?: false | "dropped" | "done";
   /** Reads show the group as it was this long ago. `Infinity` freezes them, and 0 catches up. */
   readonly lagMs?: number;

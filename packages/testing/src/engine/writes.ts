@@ -176,6 +176,6 @@ function deliver(group: Group, vms: readonly Vm[]): CloudError | undefined {
   }
   group.failedSlots =
     leaves === "slot" ? Math.min(group.failedSlots + failed.length, group.shortfall) : 0;
-  group.failure = error;
+  group.failure = { ...error, at: Date.now() };
   return error;
 }

@@ -70,7 +70,11 @@ export interface Simulator extends CloudControls {
   /** Returns a function that lifts the fault. The first fault that matches a request wins. */
   inject(fault: Fault): () => void;
   clearFaults(): void;
-  /** Writes configuration files into `directory`, and returns the variables that lead a process here. */
+  /**
+   * Writes configuration files into `directory`, and returns the variables that lead a child
+   * process here. Do not pass them as a driver's `env`: the SDKs read only `process.env`, and would
+   * look for real credentials. In this process, use `options`.
+   */
   environment(directory: string): Promise<Record<string, string>>;
   close(): Promise<void>;
 }

@@ -63,7 +63,7 @@ function detail(pool: Pool): Reply {
     name: `oke-${pool.name}`,
     nodePoolId: pool.id,
     lifecycleState: "CREATING",
-    nodeError: view.failure,
+    nodeError: { code: view.failure?.code, message: view.failure?.message },
   }));
   const nodes = [...view.departed, ...view.vms].map((vm) => node(pool, vm));
   const body = { ...common(pool, view), nodeMetadata: {}, nodes: [...nodes, ...failed] };
