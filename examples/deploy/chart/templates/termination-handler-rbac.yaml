@@ -1,0 +1,37 @@
+{{- define "nodegroups.handler.rules" }}
+- { apiGroups: [""], resources: [nodes], verbs: [get] }
+- { apiGroups: [""], resources: [pods], verbs: [get, list, watch] }
+- { apiGroups: [apps], resources: [daemonsets], verbs: [get] }
+- { apiGroups: [config.openshift.io], resources: [infrastructures], resourceNames: [cluster], verbs: [get] }
+{{- if not .dryRun }}
+- { apiGroups: [""], resources: [nodes], verbs: [patch] }
+- { apiGroups: [""], resources: [pods/eviction], verbs: [create] }
+{{- end }}
+{{- end }}
+
+{{- define "nodegroups.handler.eventRules" }}
+- { apiGroups: [""], resources: [events], verbs: [create] }
+{{- end }}
+
+{{- define "nodegroups.handler.sccRules" }}
+- apiGroups: [security.openshift.io]
+  resources: [securitycontextconstraints]
+  resourceNames: [hostnetwork-v2]
+  verbs: [use]
+{{- end }}
+
+{{- $values := .Values.terminationHandler }}
+{{- $self := dict "root" . "component" "termination-handler" }}
+{{- if $values.enabled }}
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "nodegroups.metadata" (list . $self.component) | nindent 2 }}
+{{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.handler.rules" $values)) $self) }}
+{{- if and $values.events (not $values.dryRun) }}
+{{- /* The Events of Nodes live in the default namespace. */}}
+{{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.handler.eventRules" .) "namespace" "default" "suffix" ":events") $self) }}
+{{- end }}
+{{- if .Values.openshift }}
+{{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.handler.sccRules" .) "namespace" .Release.Namespace "suffix" ":scc") $self) }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,90 @@
+{{- $values := .Values.terminationHandler }}
+{{- $self := list . "termination-handler" }}
+{{- $webhook := $values.webhook }}
+{{- if $values.enabled }}
+{{- if and (or $webhook.template $webhook.contentType) (not $webhook.secretName) }}
+{{- fail "Set terminationHandler.webhook.secretName to a Secret that holds the webhook's url." }}
+{{- end }}
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {{- include "nodegroups.metadata" $self | nindent 2 }}
+spec:
+  selector:
+    matchLabels: {{- include "nodegroups.labels" $self | nindent 6 }}
+  updateStrategy:
+    # No surge: a node has one handler at a time.
+    rollingUpdate: { maxUnavailable: 10%, maxSurge: 0 }
+  template:
+    metadata:
+      labels: {{ merge (include "nodegroups.labels" $self | fromYaml) $values.podLabels | toJson }}
+      annotations: {{ merge (dict "checksum/webhook" (sha256sum $webhook.template)) $values.podAnnotations | toJson }}
+    spec:
+      serviceAccountName: {{ include "nodegroups.name" $self }}
+      {{- include "nodegroups.pod" (list . $values) | nindent 6 }}
+      {{- if or .Values.openshift $values.hostNetwork }}
+      hostNetwork: true
+      dnsPolicy: ClusterFirstWithHostNet
+      {{- end }}
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+              - matchExpressions:
+                  - { key: type, operator: NotIn, values: [virtual-kubelet] }
+      containers:
+        - name: termination-handler
+          {{- include "nodegroups.container" (list . $values) | nindent 10 }}
+          args:
+            - termination-handler
+            - --health-address=:{{ $values.healthPort }}
+            - {{ printf "--lead-time=%v" $values.leadTime | quote }}
+            {{- range $type, $action := $values.actions }}
+            - {{ printf "--action=%s=%s" $type $action | quote }}
+            {{- end }}
+            {{- with $values.taint }}
+            - {{ printf "--taint=%s" . | quote }}
+            {{- end }}
+            {{- if $values.approve }}
+            - --approve
+            {{- end }}
+            {{- if not $values.events }}
+            - --no-events
+            {{- end }}
+            {{- if $values.dryRun }}
+            - --dry-run
+            {{- end }}
+            {{- if $webhook.template }}
+            - --webhook-template=/etc/nodegroups/webhook
+            {{- end }}
+            {{- with $webhook.contentType }}
+            - {{ printf "--webhook-content-type=%s" . | quote }}
+            {{- end }}
+            {{- range $values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          env:
+            - name: NODE_NAME
+              valueFrom:
+                fieldRef: { fieldPath: spec.nodeName }
+            {{- with $webhook.secretName }}
+            - name: NODEGROUPS_WEBHOOK_URL
+              valueFrom:
+                secretKeyRef: { name: {{ quote . }}, key: url }
+            - name: NODEGROUPS_WEBHOOK_AUTHORIZATION
+              valueFrom:
+                secretKeyRef: { name: {{ quote . }}, key: authorization, optional: true }
+            {{- end }}
+      {{- if $webhook.template }}
+          volumeMounts:
+            - { name: webhook, mountPath: /etc/nodegroups, readOnly: true }
+      volumes:
+        - name: webhook
+          configMap: { name: {{ include "nodegroups.name" $self }} }
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {{- include "nodegroups.metadata" $self | nindent 2 }}
+data:
+  webhook: {{ toJson $webhook.template }}
+      {{- end }}
+{{- end }}

@@ -1,0 +1,243 @@
+import { execFile } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { simulateAzure, simulateScheduledEvents } from "@nodegroups/testing";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
+import { rig } from "../autoscaler/rig.js";
+import { file, scratch, spawnCli } from "../cli/run.js";
+import { addNode, listen } from "../lifecycle/fixtures.js";
+import { condaAvailable, condaInstall, onPath } from "../support/conda.js";
+import { podPath, until, useControlPlane } from "../support/control-plane.js";
+
+const CHART = fileURLToPath(new URL("../../examples/deploy/chart", import.meta.url));
+const HELM = ["kubernetes-helm"];
+const AUTOSCALER = { enabled: true, image: "cluster-autoscaler:test", serve: { nodes: ["0:5:a"] } };
+
+describe.skipIf(!process.env.CI && !condaAvailable(HELM) && !onPath("helm"))(
+  "the Helm chart",
+  () => {
+    const plane = useControlPlane({ controllers: [] });
+    let program = "helm";
+    beforeAll(async () => {
+      if (condaAvailable(HELM)) program = join(await condaInstall(HELM), "helm");
+    }, 300_000);
+
+    const helm = (...args) =>
+      promisify(execFile)(program, args, {
+        env: { PATH: process.env.PATH, HOME: plane.dir, KUBECONFIG: plane.kubeconfig },
+      });
+
+    /** Installs a release in a namespace of its own, and reads its objects back from the server. */
+    async function install(namespace, values) {
+      const options = ["--namespace", namespace, "--create-namespace"];
+      await helm("install", "ng", CHART, ...options, "--values", file("values.json", values));
+      const apps = `/apis/apps/v1/namespaces/${namespace}`;
+      return {
+        handler: await plane.api.get(`${apps}/daemonsets/ng-termination-handler`),
+        autoscaler: await plane.api.get(`${apps}/deployments/ng-autoscaler`),
+      };
+    }
+
+    async function may(namespace, verb, resource, more = {}) {
+      const user = `system:serviceaccount:${namespace}:ng-termination-handler`;
+      const spec = { user, resourceAttributes: { verb, resource, namespace, ...more } };
+      const review = await plane.api.post("/apis/authorization.k8s.io/v1/subjectaccessreviews", {
+        spec,
+      });
+      return review.status.allowed;
+    }
+
+    /** Does a kubelet's part: runs the command with a container's arguments, variables and files. */
+    async function runContainer({ metadata, spec }, container, nodeName, moreEnv = {}) {
+      const { namespace } = metadata;
+      const pod = spec.template.spec;
+      const read = async (kind, name) => {
+        const { data } = await plane.api.get(`/api/v1/namespaces/${namespace}/${kind}/${name}`);
+        const decode = kind === "secrets" ? atob : String;
+        return Object.fromEntries(Object.entries(data).map(([key, text]) => [key, decode(text)]));
+      };
+      const { kubeconfig } = await plane.serviceAccount(pod.serviceAccountName, { namespace });
+      const env = { KUBECONFIG: kubeconfig, ...moreEnv };
+      for (const {
+        name,
+        value,
+        valueFrom: { fieldRef, secretKeyRef: secret } = {},
+      } of container.env ?? []) {
+        env[name] = secret ? (await read("secrets", secret.name))[secret.key] : value;
+        if (fieldRef?.fieldPath === "spec.nodeName") env[name] = nodeName;
+      }
+      let { args } = container;
+      for (const { name, mountPath } of container.volumeMounts ?? []) {
+        const { configMap, secret } = pod.volumes.find((volume) => volume.name === name);
+        const files = await (secret
+          ? read("secrets", secret.secretName)
+          : read("configmaps", configMap.name));
+        const folder = scratch();
+        for (const [key, text] of Object.entries(files)) writeFileSync(join(folder, key), text);
+        args = args.map((arg) => arg.replace(mountPath, folder));
+      }
+      expect(args).toContain(`--health-address=:${container.ports[0].containerPort}`);
+      const { output, child } = spawnCli([...args, "--health-address=127.0.0.1:0"], { env });
+      const [, port] = await until("the health port", () => {
+        if (child.exitCode !== null) throw new Error(output.stderr);
+        return /"port":(\d+)/.exec(output.stderr);
+      });
+      for (const { httpGet } of [container.livenessProbe, container.readinessProbe]) {
+        await until(
+          httpGet.path,
+          async () => (await fetch(`http://127.0.0.1:${port}${httpGet.path}`)).ok,
+        );
+      }
+      return output;
+    }
+
+    const addSecret = (namespace, name, stringData) =>
+      plane.api.post(`/api/v1/namespaces/${namespace}/secrets`, { metadata: { name }, stringData });
+
+    test("passes lint, and its pods meet the restricted Pod Security Standard", async () => {
+      await helm("lint", "--strict", CHART);
+      const labels = { "pod-security.kubernetes.io/enforce": "restricted" };
+      await plane.api.post("/api/v1/namespaces", { metadata: { name: "strict", labels } });
+      const { handler, autoscaler } = await install("strict", { autoscaler: AUTOSCALER });
+      for (const { metadata, spec } of [handler, autoscaler]) {
+        const pod = { metadata: { name: metadata.name }, spec: spec.template.spec };
+        const admitted = await plane.api.post("/api/v1/namespaces/strict/pods?dryRun=All", pod);
+        expect(admitted.spec.securityContext.runAsUser).toBeGreaterThan(0);
+      }
+    });
+
+    test("on OpenShift the handler gets the host's network, one constraint and no fixed user", async () => {
+      const { handler, autoscaler } = await install("shift", { openshift: true });
+      const pod = handler.spec.template.spec;
+      expect(pod).toMatchObject({ hostNetwork: true, securityContext: { runAsNonRoot: true } });
+      expect([pod.securityContext.runAsUser, autoscaler]).toEqual([undefined, undefined]);
+      const mayUse = (name) =>
+        may("shift", "use", "securitycontextconstraints", { group: "security.openshift.io", name });
+      await until("the grant", () => mayUse("hostnetwork-v2"));
+      expect(await mayUse("privileged")).toBe(false);
+    });
+
+    test("the handler does all its work under its own service account, and may do no more", async (context) => {
+      const service = await simulateScheduledEvents();
+      onTestFinished(() => service.close());
+      const hook = await listen(context, (_, response) => response.end());
+      const { handler } = await install("handler", {
+        terminationHandler: {
+          actions: { Freeze: "drain" },
+          approve: true,
+          taint: "NoExecute",
+          webhook: { secretName: "hook", template: "{{type}}", contentType: "text/plain" },
+          extraArgs: [`--endpoint=${service.endpoint}`, "--poll-interval=50ms"],
+        },
+      });
+      await addSecret("handler", "hook", { url: hook.url });
+      await until("the grants", () => may("handler", "create", "events", { namespace: "default" }));
+      const node = await addNode(plane);
+      const owner = { kind: "DaemonSet", name: handler.metadata.name };
+      const own = await node.addPod("handler", { namespace: "handler", owner });
+      const app = await node.addPod("app", { stopMs: 100 });
+      const output = await runContainer(
+        handler,
+        handler.spec.template.spec.containers[0],
+        node.name,
+      );
+
+      const id = service.schedule({ type: "Freeze", resources: [node.name] });
+      await until("approval", () => service.approved.length);
+      expect(await plane.api.get(podPath(app))).toBeUndefined();
+      expect((await plane.api.get(podPath(own))).metadata.deletionTimestamp).toBeUndefined();
+      service.finish(id);
+      await node.event("TerminationReleased");
+      await until("the webhook", () => hook.requests.at(-1)?.body === "released");
+      expect([await node.cordoned(), await node.taints()]).toEqual([false, []]);
+      expect(output.stderr).not.toContain('"warn"');
+
+      for (const call of [
+        "delete pods",
+        "delete nodes",
+        "list nodes",
+        "get secrets",
+        "create events",
+      ]) {
+        expect(await may("handler", ...call.split(" ")), call).toBe(false);
+      }
+    });
+
+    test("a dry run has no right to write", async () => {
+      const { handler } = await install("dry", { terminationHandler: { dryRun: true } });
+      expect(handler.spec.template.spec.containers[0].args).toContain("--dry-run");
+      await until("the grant", () => may("dry", "get", "nodes"));
+      expect(await may("dry", "patch", "nodes")).toBe(false);
+    });
+
+    test("serve is the one writer, on the loopback address that the autoscaler is given", async () => {
+      const cloud = await simulateAzure({ groups: [{ name: "a", size: 1, tags: { on: "yes" } }] });
+      onTestFinished(() => cloud.close());
+      const serve = {
+        autoDiscovery: ["label:on=yes,min=0,max=5"],
+        secretName: "clouds",
+        cloudConfigs: ["azure.json"],
+        extraArgs: ["--address=127.0.0.1:0"],
+      };
+      const { autoscaler, handler } = await install("scaler", {
+        terminationHandler: { enabled: false },
+        autoscaler: { ...AUTOSCALER, serve },
+      });
+      expect([handler, autoscaler.spec]).toMatchObject([
+        undefined,
+        { replicas: 1, strategy: { type: "Recreate" } },
+      ]);
+      const [sidecar] = autoscaler.spec.template.spec.initContainers;
+      const { data } = await plane.api.get("/api/v1/namespaces/scaler/configmaps/ng-autoscaler");
+      const { address } = parse(data["externalgrpc.yaml"]);
+      expect([address, sidecar.args[1]]).toEqual(["127.0.0.1:8086", `--address=${address}`]);
+
+      const { ARM_SUBSCRIPTION_ID: subscriptionId, ...env } = await cloud.environment(scratch());
+      await addSecret("scaler", "clouds", { "azure.json": JSON.stringify({ subscriptionId }) });
+      await runContainer(autoscaler, sidecar, undefined, env);
+    });
+
+    test.runIf(process.env.CLUSTER_AUTOSCALER)(
+      "the real autoscaler has the rights that it needs",
+      { timeout: 180_000 },
+      async (context) => {
+        const extraArgs = ["--scale-down-unneeded-time=2s", "--scale-down-delay-after-add=0s"];
+        const { autoscaler } = await install("real", { autoscaler: { ...AUTOSCALER, extraArgs } });
+        const { serviceAccountName, containers } = autoscaler.spec.template.spec;
+        const { kubeconfig } = await plane.serviceAccount(serviceAccountName, {
+          namespace: "real",
+        });
+        const args = containers[0].args.filter((arg) => !arg.startsWith("--cloud-config="));
+        const flags = [...args, `--kubeconfig=${kubeconfig}`, "--leader-elect=true"];
+        await plane.api.delete("/api/v1/nodes");
+        const world = await rig(context, plane, [{ name: "web", size: 2 }], { flags });
+        const web = world.group("web");
+        const annotations = { "cluster-autoscaler.kubernetes.io/safe-to-evict": "true" };
+        for (const { nodeName: node } of web.vms())
+          await plane.kubelet.addPod(node, { node, annotations, owner: null });
+        await world.startServe();
+        const { log } = world.startAutoscaler();
+        await until("an eviction and a removal", () => web.vms().length < 2);
+        expect(
+          await plane.api.get(`/api/v1/namespaces/default/pods/${web.writes[0].vms[0].nodeName}`),
+        ).toBeUndefined();
+        expect(log()).not.toMatch(/is forbidden/);
+      },
+    );
+
+    test.for([
+      [{ autoscaler: { ...AUTOSCALER, image: "" } }, "autoscaler.image"],
+      [{ autoscaler: { ...AUTOSCALER, serve: {} } }, "autoscaler.serve.nodes"],
+      [
+        { autoscaler: { ...AUTOSCALER, serve: { nodes: ["a"], autoDiscovery: ["b"] } } },
+        "not both",
+      ],
+      [{ terminationHandler: { webhook: { template: "a" } } }, "secretName"],
+    ])("%j is refused", async ([values, message]) => {
+      await expect(install("refused", values)).rejects.toThrow(message);
+    });
+  },
+);
