@@ -1,0 +1,84 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { dirname, join, relative } from "node:path";
+import { describe, expect, test } from "vitest";
+import { entryPoints, packages, root } from "../../scripts/workspace.mjs";
+import { isInternal } from "./stability.js";
+
+/** The packages of ours that each may import. A package that is not listed may import core. */
+const MAY_IMPORT = {
+  core: [],
+  cli: packages().map(({ folder }) => folder),
+};
+
+const entries = entryPoints();
+
+const SDKS = { azure: /^@azure/, oci: /^oci-/, kubernetes: /^@kubernetes\//, grpc: /^@grpc\// };
+
+const IMPORT = /(?<!^\s*(?:\/?\*|\/\/).*)\b(?:from |import |import\(\s*|require\()"([^"]+)"/gm;
+
+function sourcesIn(folder: string): string[] {
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory())
+      return /^(node_modules|dist|\..*)$/.test(entry.name) ? [] : sourcesIn(path);
+    return /\.m?[jt]s$/.test(path) ? [path] : [];
+  });
+}
+
+/** Every import under a folder, of types too. A relative one has the `path` that it leads to. */
+function importsIn(folder: string) {
+  return sourcesIn(folder).flatMap((file) =>
+    [...readFileSync(join(root, file), "utf8").matchAll(IMPORT)].map(([, specifier]) => ({
+      file,
+      specifier: specifier!,
+      path: specifier!.startsWith(".") ? join(dirname(file), specifier!) : undefined,
+      entry: entries.find((entry) => entry.specifier === specifier),
+    })),
+  );
+}
+
+type Import = ReturnType<typeof importsIn>[number];
+
+function expectOnly(folder: string, allowed: (each: Import) => unknown) {
+  const imports = importsIn(folder);
+  expect(imports).not.toEqual([]);
+  const refused = imports.filter((each) => !isBuiltin(each.specifier) && !allowed(each));
+  expect(refused.map(({ file, specifier }) => `${file} imports ${specifier}`)).toEqual([]);
+}
+
+const within = (folder: string, path: string) => !relative(folder, path).startsWith("..");
+
+describe.each(packages())("$manifest.name", ({ folder, manifest }) => {
+  const source = join("packages", folder, "src");
+  const dependencies = Object.keys(manifest.dependencies ?? {});
+
+  test("imports only itself, its dependencies and the packages below it", () => {
+    expectOnly(source, ({ specifier, path, entry }) => {
+      if (path) return within(source, path);
+      if (entry) return (MAY_IMPORT[folder] ?? ["core"]).includes(entry.folder);
+      return dependencies.some((name) => within(name, specifier));
+    });
+  });
+
+  test("depends on no other package's SDK, and on none of our names", () => {
+    const foreign = Object.entries(SDKS).flatMap(([owner, sdk]) => (owner === folder ? [] : [sdk]));
+    const refused = [...foreign, /^@?nodegroups(\/|$)/];
+    expect(dependencies.filter((name) => refused.some((each) => each.test(name)))).toEqual([]);
+  });
+});
+
+test("the examples use only public exports", () => {
+  expectOnly("examples", ({ specifier, path, entry }) => {
+    if (path) return within("examples", path);
+    return entry ? !isInternal(entry) : !specifier.startsWith("@nodegroups/");
+  });
+});
+
+test("the cross-package tests reach a library only through its exports", () => {
+  // The command exports nothing, so its tests run it in-process from its sources.
+  expectOnly(
+    "test",
+    ({ path }) => !path || !within("packages", path) || within("packages/cli", path),
+  );
+});

@@ -1,0 +1,12 @@
+interface EntryPoint {
+  readonly folder: string;
+  readonly module: string;
+}
+
+/** Exported only for the other packages of this repository. */
+export const isInternal = ({ module }: EntryPoint) => module !== "index" && module !== "driver";
+
+export function stability(entry: EntryPoint) {
+  if (isInternal(entry)) return "internal";
+  return entry.module === "driver" || entry.folder === "testing" ? "unstable" : "stable";
+}
