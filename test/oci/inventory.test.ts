@@ -159,6 +159,12 @@ describe("an instance pool", () => {
     ]);
   });
 
+  test.each(["1", "n/a", null, -1, 1.5])("of size %j is a problem, not empty", async (size) => {
+    const { groups, problems } = await discover([[{ ...pool("a"), size }, pool("b")]], options);
+    expect(groups).toMatchObject([{ id: pool("b").id }]);
+    expect(problems).toMatchObject([{ message: expect.stringContaining(pool("a").id) }]);
+  });
+
   test("has a template once its configuration and shape are there", async () => {
     const launchDetails = { shape: "VM.Standard2.1" };
     const configuration = { id: instanceConfigurationId, instanceDetails: { launchDetails } };

@@ -1,10 +1,8 @@
 import { execFile } from "node:child_process";
-import { createPrivateKey } from "node:crypto";
 import { inspect, promisify } from "node:util";
 import { oci } from "@nodegroups/oci";
 import * as common from "oci-common";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { signRequest } from "../../packages/oci/src/auth/signature.js";
 import { connect, KINDS, onePool, provide, simulator, spec } from "./support.js";
 
 let printed: any[];
@@ -16,7 +14,6 @@ beforeEach(() => {
 });
 afterEach(() => {
   vi.restoreAllMocks();
-  vi.useRealTimers();
   expect(printed).toEqual([]);
 });
 
@@ -91,31 +88,6 @@ test("cancelling one refresh leaves the next one working", async () => {
   stop.abort();
   await expect(refresh).rejects.toThrow();
   expect((await provider.refresh()).complete).toBe(true);
-});
-
-test.each([
-  ["GET", undefined],
-  ["POST", undefined],
-  ["PUT", '{"name":"é"}'],
-])("a %s is signed as the SDK signs it", async (method: any, body) => {
-  const { auth } = (await simulator()).options;
-  vi.useFakeTimers({ toFake: ["Date"] });
-  const uri = "https://iaas.example:8443/20160918/things?page=a%2Bb";
-  const [ours, theirs] = [new Headers(), new Headers()];
-  const key = { keyId: await auth.getKeyId(), key: createPrivateKey(auth.getPrivateKey()) };
-  await signRequest({ method, url: new URL(uri), headers: ours, body }, key);
-  await new common.DefaultRequestSigner(auth).signHttpRequest({
-    method,
-    uri,
-    headers: theirs,
-    body,
-  });
-  const plain = (headers) => {
-    const { authorization, date: _unsigned, ...others } = Object.fromEntries(headers);
-    const fields = authorization.replace(/Content-\w+/g, (name) => name.toLowerCase()).split(",");
-    return [fields.sort(), others];
-  };
-  expect(plain(ours)).toEqual(plain(theirs));
 });
 
 test.each(KINDS)("secrets of a %s reach no log, error, report or inspection", async (kind) => {

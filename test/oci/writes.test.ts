@@ -151,7 +151,7 @@ describe.each(KINDS)("a %s", (kind) => {
   test("whose size is missing from a read is never written", async () => {
     const { sim, pool, group } = await onePool({ kind, size: 3 });
     pool.update({ body: { size: undefined, nodeConfigDetails: { size: undefined } } });
-    await expect(group.increaseSize(1)).rejects.toThrow(/did not give its size/);
+    await expect(group.increaseSize(1)).rejects.toThrow(/no usable size/);
     expect(sim.writes()).toEqual([]);
   });
 });

@@ -4,6 +4,8 @@ import { keyOf, parseOcid } from "./ocid.js";
 
 type Marks = Readonly<Record<string, string>> | undefined;
 
+/** Nearly every providerID, which is then its own key and needs no parsing. */
+const USUAL = /^ocid1\.instance\.oc\d\d?\.[a-z0-9-]{1,40}\.[a-z0-9]{1,120}$/;
 const SCHEME = /^oci:\/\//i;
 const LOOKS_OURS = /^ocid1\./i;
 const UPSTREAM_PLACEHOLDER = /^instance_placeholder(ocid1\..+)-\d+$/;
@@ -25,6 +27,9 @@ export function identify(node: V1NodeLike): Identity | NoGroup | undefined {
     const groupKey = markedPool(labels, annotations);
     const name = `node/${node.metadata?.name ?? ""}`;
     return groupKey ? { key: name, id: name, groupKey } : undefined;
+  }
+  if (USUAL.test(written)) {
+    return { key: written, id: written, groupKey: markedPool(labels, annotations) };
   }
 
   const id = written.replace(SCHEME, "");

@@ -23,12 +23,12 @@ interface Pool extends DriverGroup {
   readonly compartmentId: string;
   readonly state: string;
   readonly storageTag: string | undefined;
-  /** Its size cannot be set safely, whatever `allowWrites` says. */
-  readonly frozen: string | undefined;
 }
 
 export interface NodePoolGroup extends Pool {
   readonly kind: "node-pool";
+  /** Sized by `quantityPerSubnet`, so it takes no write, whatever `allowWrites` says. */
+  readonly legacy: boolean;
   readonly blueprint: Blueprint;
   /** Absent from a listing, which has no node metadata. */
   readonly kubelet?: KubeletSettings;
@@ -43,23 +43,22 @@ export interface InstancePoolGroup extends Pool {
 export type OciGroup = NodePoolGroup | InstancePoolGroup;
 
 const ENDED = ["DELETING", "DELETED", "TERMINATING", "TERMINATED"];
+const LEGACY =
+  "it is a legacy pool, sized by quantityPerSubnet, which cannot move one node at a time";
 
 export function nodePoolGroup(pool: NodePool, selectors: readonly Selector[]): NodePoolGroup {
-  const size = count(pool.nodeConfigDetails?.size);
-  const perSubnet = size === undefined ? count(pool.quantityPerSubnet) : undefined;
-  const legacySize =
-    perSubnet === undefined ? undefined : perSubnet * (pool.subnetIds?.length ?? 0);
-  const base = basics("node-pool", pool, pool.name, size ?? legacySize, selectors);
-  const frozen =
-    legacySize === undefined
-      ? base.frozen
-      : "it is a legacy pool, sized by quantityPerSubnet, which cannot move one node at a time";
+  const stated = pool.nodeConfigDetails?.size ?? undefined;
+  const legacy = stated === undefined && typeof pool.quantityPerSubnet === "number";
+  const size = legacy
+    ? count(pool.quantityPerSubnet) * count(pool.subnetIds?.length)
+    : count(stated);
+  const base = basics("node-pool", pool, pool.name, size, selectors);
   const blueprint = nodePoolBlueprint(pool);
   return {
     ...base,
     kind: "node-pool",
-    frozen,
-    readOnlyReason: frozen,
+    legacy,
+    readOnlyReason: legacy ? LEGACY : undefined,
     instanceType: blueprint.shape,
     zones: zones(pool.nodeConfigDetails?.placementConfigs?.map((p) => p.availabilityDomain)),
     spot: blueprint.preemptible,
@@ -80,8 +79,7 @@ export function instancePoolGroup(
   return {
     ...base,
     kind: "instance-pool",
-    readOnlyReason:
-      base.frozen ?? (stopped ? `the pool is ${base.state}, so it launches nothing` : undefined),
+    readOnlyReason: stopped ? `the pool is ${base.state}, so it launches nothing` : undefined,
     retryTokens: true,
     zones: zones(
       pool.availabilityDomains ?? pool.placementConfigurations?.map((p) => p.availabilityDomain),
@@ -101,15 +99,15 @@ export function etagOf(reply: { readonly etag?: string | undefined }): string | 
 }
 
 export function checkWritable(group: OciGroup): void {
-  if (!group.frozen) return;
-  throw new NodeGroupsError("unsupported", `Cannot write to ${group.id}: ${group.frozen}.`);
+  if (group.kind !== "node-pool" || !group.legacy) return;
+  throw new NodeGroupsError("unsupported", `Cannot write to ${group.id}: ${LEGACY}.`);
 }
 
 function basics(
   kind: PoolKind,
   pool: Tagged & { readonly id?: string; readonly lifecycleState?: string },
   name: unknown,
-  size: number | undefined,
+  size: number,
   selectors: readonly Selector[],
 ): Omit<Pool, "kind"> {
   const { id } = pool;
@@ -123,19 +121,19 @@ function basics(
     id,
     name: typeof name === "string" && name !== "" ? name : id,
     aliases: [],
-    size: size ?? 0,
-    growth: size === undefined ? "none" : "size",
+    size,
+    growth: "size",
     discovered: discover(kind, pool, selectors),
     unusable: ENDED.includes(state) ? ended : undefined,
     compartmentId: String(pool.compartmentId ?? ""),
     state,
     storageTag: freeformTag(pool, "cluster-autoscaler/node-ephemeral-storage"),
-    frozen: size === undefined ? "OCI did not give its size" : undefined,
   };
 }
 
-function count(value: unknown): number | undefined {
-  return typeof value === "number" && Number.isSafeInteger(value) && value >= 0 ? value : undefined;
+/** Core refuses a reading whose size is NaN, so an unknown size never passes for zero. */
+function count(value: unknown): number {
+  return typeof value === "number" ? value : Number.NaN;
 }
 
 function zones(domains: readonly unknown[] | undefined): string[] {

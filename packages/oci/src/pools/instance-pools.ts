@@ -2,17 +2,16 @@ import { NodeGroupsError } from "@nodegroups/core";
 import { Cache, type Call } from "@nodegroups/core/driver";
 import type { responses } from "oci-core";
 import type { Api } from "../api/api.js";
-import { computeManagement, computeWorkRequests } from "../api/services.js";
+import { computeManagement } from "../api/services.js";
 import { type Blueprint, configurationBlueprint, placedBy } from "../templates/blueprint.js";
 import { poolTemplate, type ShapeLookup } from "../templates/template.js";
 import { etagOf, type InstancePoolGroup, instancePoolGroup } from "./group.js";
 import type { Pools } from "./kind.js";
 import { instanceMembers, shortfall } from "./members.js";
-import { WorkRequests } from "./work-requests.js";
+import { instancePoolWorkRequests } from "./work-request-sources.js";
 
 const BUSY = ["PROVISIONING", "SCALING", "STARTING"];
 const LARGEST_PAGE = 1000;
-const ONCE = { retry: false };
 /** An instance configuration never changes: a pool is given a new one. */
 const CONFIGURATION_TTL_MS = 3_600_000;
 
@@ -20,7 +19,7 @@ export function instancePools(
   api: Api,
   shapes: (call: Call) => ShapeLookup,
 ): Pools<InstancePoolGroup> {
-  const workRequests = poolWorkRequests(api);
+  const workRequests = instancePoolWorkRequests(api);
   const blueprints = new Cache<Blueprint>(CONFIGURATION_TTL_MS);
   const get = (instancePoolId: string, call: Call): Promise<responses.GetInstancePoolResponse> =>
     api.read(call, computeManagement, "GetInstancePool", (client) =>
@@ -115,41 +114,4 @@ export function instancePools(
       return workRequests.follow(reply.opcWorkRequestId, group, "remove");
     },
   };
-}
-
-function poolWorkRequests(api: Api): WorkRequests {
-  return new WorkRequests({
-    resizes: /^(LaunchInstancesInPool|UpdateInstancePool)$/i,
-    permission: "inspect work-requests",
-    list: (group, page, call) => {
-      const query = {
-        compartmentId: encodeURIComponent(group.compartmentId),
-        resourceId: encodeURIComponent(group.id),
-        page,
-      };
-      return api.read(
-        call,
-        computeWorkRequests,
-        "ListWorkRequests",
-        (client) => client.listWorkRequests(query),
-        ONCE,
-      );
-    },
-    get: (workRequestId, call) =>
-      api.read(
-        call,
-        computeWorkRequests,
-        "GetWorkRequest",
-        async (client) => (await client.getWorkRequest({ workRequestId })).workRequest,
-        ONCE,
-      ),
-    errors: (workRequestId, _group, call) =>
-      api.read(
-        call,
-        computeWorkRequests,
-        "ListWorkRequestErrors",
-        async (client) => (await client.listWorkRequestErrors({ workRequestId })).items,
-        ONCE,
-      ),
-  });
 }

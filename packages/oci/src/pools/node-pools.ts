@@ -1,5 +1,5 @@
 import type { Call, Member } from "@nodegroups/core/driver";
-import type { models, requests, responses } from "oci-containerengine";
+import type { responses } from "oci-containerengine";
 import type { Api } from "../api/api.js";
 import { cloudFailure } from "../api/errors.js";
 import { containerEngine } from "../api/services.js";
@@ -9,13 +9,12 @@ import { etagOf, kubeletOf, type NodePoolGroup, nodePoolGroup } from "./group.js
 import { instanceStatus } from "./instances.js";
 import type { Pools } from "./kind.js";
 import { type Nodes, shortfall, sortNodes } from "./members.js";
-import { WorkRequests } from "./work-requests.js";
+import { nodePoolWorkRequests } from "./work-request-sources.js";
 
 const LARGEST_PAGE = 1000;
-const ONCE = { retry: false };
 
 export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<NodePoolGroup> {
-  const workRequests = okeWorkRequests(api);
+  const workRequests = nodePoolWorkRequests(api);
   /** What `find` fetched, for the `read` that follows it in the same refresh. */
   const fetched = new WeakMap<Call, Map<string, responses.GetNodePoolResponse>>();
   const get = (nodePoolId: string, call: Call): Promise<responses.GetNodePoolResponse> =>
@@ -50,7 +49,7 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
         kubelet: kubeletOf(pool),
       };
       const busy = group.state === "CREATING" || group.state === "UPDATING";
-      if (!pool.nodes && (group.size > 0 || group.frozen)) {
+      if (!pool.nodes && (group.size > 0 || group.legacy)) {
         return { group, members: undefined, launching: busy };
       }
 
@@ -108,53 +107,12 @@ async function withFailures(api: Api, nodes: Nodes, call: Call): Promise<Member[
     nodes.members.map(async (member): Promise<Member> => {
       const failed = nodes.suspects.get(member.key);
       if (!failed) return member;
-      const status = await instanceStatus(api, member.id, call, ONCE).catch(cloudFailure);
+      const status = await instanceStatus(api, member.id, call, { retry: false }).catch(
+        cloudFailure,
+      );
       return status === "gone" || status === "stopped"
         ? { ...member, state: "creating", failed }
         : member;
     }),
   );
-}
-
-function okeWorkRequests(api: Api): WorkRequests {
-  type Query = requests.ListWorkRequestsRequest;
-  return new WorkRequests({
-    resizes: /^NODEPOOL_(CREATE|UPDATE|RECONCILE)$/i,
-    permission: "read cluster-work-requests",
-    list: (group, page, call) => {
-      const query: Query = {
-        compartmentId: encodeURIComponent(group.compartmentId),
-        resourceId: encodeURIComponent(group.id),
-        resourceType: "NODEPOOL" as Query["resourceType"],
-        sortBy: "TIME_ACCEPTED" as Query["sortBy"],
-        sortOrder: "DESC" as models.SortOrder,
-        page,
-      };
-      return api.read(
-        call,
-        containerEngine,
-        "ListWorkRequests",
-        (client) => client.listWorkRequests(query),
-        ONCE,
-      );
-    },
-    get: (workRequestId, call) =>
-      api.read(
-        call,
-        containerEngine,
-        "GetWorkRequest",
-        async (client) => (await client.getWorkRequest({ workRequestId })).workRequest,
-        ONCE,
-      ),
-    errors: (workRequestId, group, call) => {
-      const query = { workRequestId, compartmentId: encodeURIComponent(group.compartmentId) };
-      return api.read(
-        call,
-        containerEngine,
-        "ListWorkRequestErrors",
-        async (client) => (await client.listWorkRequestErrors(query)).items,
-        ONCE,
-      );
-    },
-  });
 }

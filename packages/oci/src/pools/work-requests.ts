@@ -3,7 +3,7 @@ import { Cache, type Call, type LaunchFailure, type Operation } from "@nodegroup
 import { cloudFailure, launchError } from "../api/errors.js";
 import { type OciGroup, stateOf } from "./group.js";
 
-export interface WorkRequest {
+interface WorkRequest {
   readonly id?: string | undefined;
   readonly operationType?: string | undefined;
   readonly status?: string | undefined;
@@ -13,7 +13,7 @@ export interface WorkRequest {
 }
 
 /** One service's work requests. Its reads are not retried, since the next refresh asks again. */
-export interface WorkRequestSource {
+interface WorkRequestSource {
   /** The operations that launch VMs or set a pool's size. */
   readonly resizes: RegExp;
   /** The IAM permission that reading them takes. */
@@ -103,7 +103,7 @@ export class WorkRequests {
     const requests: WorkRequest[] = [];
     let page: string | undefined;
     for (let pages = 0; pages < MOST_PAGES; pages++) {
-      const reply = await this.#source.list(group, page && encodeURIComponent(page), call);
+      const reply = await this.#source.list(group, page, call);
       requests.push(...reply.items);
       page = reply.opcNextPage;
       const sorted = requests.toSorted(newestFirst);

@@ -1,0 +1,63 @@
+import type { Call } from "@nodegroups/core/driver";
+import type { ContainerEngineClient, requests } from "oci-containerengine";
+import type { WorkRequestClient } from "oci-workrequests";
+import type { Api } from "../api/api.js";
+import { computeWorkRequests, containerEngine, type Service } from "../api/services.js";
+import { WorkRequests } from "./work-requests.js";
+
+const NEWEST_OF_A_NODE_POOL = {
+  resourceType: "NODEPOOL",
+  sortBy: "TIME_ACCEPTED",
+  sortOrder: "DESC",
+} as Partial<requests.ListWorkRequestsRequest>;
+
+export function nodePoolWorkRequests(api: Api): WorkRequests {
+  return workRequestsOf(api, containerEngine, {
+    resizes: /^NODEPOOL_(CREATE|UPDATE|RECONCILE)$/i,
+    permission: "read cluster-work-requests",
+    query: NEWEST_OF_A_NODE_POOL,
+  });
+}
+
+export function instancePoolWorkRequests(api: Api): WorkRequests {
+  return workRequestsOf(api, computeWorkRequests, {
+    resizes: /^(LaunchInstancesInPool|UpdateInstancePool)$/i,
+    permission: "inspect work-requests",
+    query: {},
+  });
+}
+
+/** Both services have the same three operations. */
+function workRequestsOf(
+  api: Api,
+  service: Service<ContainerEngineClient | WorkRequestClient>,
+  dialect: { readonly resizes: RegExp; readonly permission: string; readonly query: object },
+): WorkRequests {
+  const read = <T>(
+    call: Call,
+    operation: string,
+    use: (client: ContainerEngineClient | WorkRequestClient) => Promise<T>,
+  ): Promise<T> => api.read(call, service, operation, use, { retry: false });
+
+  return new WorkRequests({
+    ...dialect,
+    list: (group, page, call) =>
+      read(call, "ListWorkRequests", async (client) =>
+        client.listWorkRequests({
+          ...dialect.query,
+          compartmentId: encodeURIComponent(group.compartmentId),
+          resourceId: encodeURIComponent(group.id),
+          page: page && encodeURIComponent(page),
+        }),
+      ),
+    get: (workRequestId, call) =>
+      read(call, "GetWorkRequest", async (client) => {
+        return (await client.getWorkRequest({ workRequestId })).workRequest;
+      }),
+    errors: (workRequestId, group, call) =>
+      read(call, "ListWorkRequestErrors", async (client) => {
+        const query = { workRequestId, compartmentId: encodeURIComponent(group.compartmentId) };
+        return (await client.listWorkRequestErrors(query)).items;
+      }),
+  });
+}
