@@ -4,11 +4,13 @@ import type { ProviderOptions } from "./contract/options.js";
 import type { DiscoveryReport, NodeGroupProvider } from "./contract/provider.js";
 import { Cloud } from "./discovery/cloud.js";
 import { resolve } from "./discovery/lookup.js";
+import { answersTo } from "./discovery/select.js";
 import { routeSpecs } from "./discovery/specs.js";
 import type { Group } from "./groups/group.js";
 import { Link } from "./groups/link.js";
 import { instanceStatus, powerOff } from "./machines.js";
-import { checkOptions } from "./settings.js";
+import { quote } from "./parse/text.js";
+import { checkOptions, type Settings } from "./settings.js";
 
 /** Checks the options and does no I/O. Throws `invalid-config`. Call `refresh()` next. */
 export function createProvider(options: ProviderOptions): NodeGroupProvider {
@@ -29,9 +31,12 @@ export function createProvider(options: ProviderOptions): NodeGroupProvider {
     const runs = clouds.map((cloud) => cloud.link.run(signal, (own) => cloud.refresh(full, own)));
     await Promise.allSettled(runs);
     const parts = await Promise.all(runs);
+    const complete = parts.every((part) => part.complete);
+    const first = !ready;
     ready = true;
+    if (first && complete) warnOfUnusedNames(settings, groups());
     return {
-      complete: parts.every((part) => part.complete),
+      complete,
       groups: groups().map(describe),
       ignored: parts.flatMap((part) => part.ignored),
       searched: parts.flatMap((part) => part.searched),
@@ -55,6 +60,18 @@ export function createProvider(options: ProviderOptions): NodeGroupProvider {
       await Promise.all(clouds.map(({ link }) => link.close()));
     },
   };
+}
+
+/** Only a warning, since the group may be discovered later. */
+function warnOfUnusedNames(settings: Settings, groups: readonly Group[]): void {
+  const { allowWrites, templateOverrides, logger } = settings;
+  const options = { allowWrites, templateOverrides: Object.keys(templateOverrides) };
+  for (const [option, names] of Object.entries(options)) {
+    for (const name of names) {
+      if (groups.some(({ state }) => answersTo(state.definition, name))) continue;
+      logger.warn({ option }, `${option} names ${quote(name)}, which is no node group.`);
+    }
+  }
 }
 
 function describe({ handle, state }: Group): DiscoveryReport["groups"][number] {

@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { createProvider, NodeGroupsError } from "@nodegroups/core";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { fakeCloud, pass, pool, start, vm } from "./fake-cloud.js";
 
 const named = (...nodes) => ({ autoDiscovery: [], nodes });
@@ -44,6 +44,14 @@ describe("createProvider", () => {
     const { provider, group } = await start(pool("a", 1, { secret: "hunter2" }));
     expect(inspect([provider, group], { depth: null, showHidden: true })).not.toContain("hunter2");
   });
+});
+
+test("an option finds a group by its name, and warns when it finds none", async () => {
+  const logger = { debug: vi.fn(), info: vi.fn(), warn: vi.fn(), error: vi.fn() };
+  const owned = pool("id-1", 1, { name: "Web", readOnlyReason: "owned" });
+  const { group } = await start(owned, { allowWrites: ["web", "wbe"], logger });
+  expect(group.readOnlyReason).toBeUndefined();
+  expect(logger.warn.mock.calls).toEqual([[expect.anything(), expect.stringContaining('"wbe"')]]);
 });
 
 describe("named groups", () => {

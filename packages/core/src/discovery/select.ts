@@ -12,9 +12,10 @@ export function isMatch(verdict: Match | Exclusion | undefined): verdict is Matc
   return verdict !== undefined && "matchedBy" in verdict;
 }
 
+/** Whether an option such as `allowWrites` means this group. */
 export function answersTo(group: DriverGroup, name: string): boolean {
   const wanted = name.toLowerCase();
-  return [group.id, ...group.aliases].some((alias) => alias.toLowerCase() === wanted);
+  return [group.id, group.name, ...group.aliases].some((one) => one.toLowerCase() === wanted);
 }
 
 /**
