@@ -89,6 +89,8 @@ describe("parseDocuments", () => {
     ["a: 1\nb: !hunter2 x", "line 2, column 4: a YAML tag is unknown"],
     ["hunter2: 1\nhunter2: 2", "line 2, column 1: a key appears twice"],
     ["a:\n\tb: hunter2", "line 2, column 1: a tab indents this line"],
+    ["```yaml\na: hunter2\n```", "Markdown fence"],
+    ["a:\u00a0hunter2\nb: 1", "no-break spaces"],
     ['a: "hunter2', "a quote or bracket is never closed"],
   ])("names the place and cause in %j, without quoting it", async (text, expected) => {
     const message = await refusal(parse(text));

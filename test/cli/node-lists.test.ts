@@ -58,6 +58,7 @@ it.each([
   ["NAME STATUS\nnode-0 Ready", "nodes.txt holds no Node and no providerID"],
   [json({ ...list, items: [nodes[0], { kind: "Pod" }] }), 'item 2 is of kind "Pod"'],
   [json({ kind: "Node", spec: { providerID: [] } }), "spec.providerID must be text"],
+  [`kubectl get nodes\n${stringify(list)}`, "nodes.txt, line 2: expected a providerID"],
   [json({ aadClientSecret: "hunter2" }), "nodes.txt is not a Node or a list of them"],
   [stringify(list).split("kind: List")[0]!, "it was cut short"],
 ])("refuses %j", async (text, message) => {

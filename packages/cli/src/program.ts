@@ -19,7 +19,7 @@ export async function createProgram(
     .version(VERSION)
     .exitOverride()
     .showHelpAfterError("Add --help to see the usage.")
-    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .configureHelp({ subcommandTerm: (command) => command.name(), minWidthToWrap: 30 })
     .configureOutput({
       writeOut: (text) => io.stdout.write(text),
       writeErr: (text) => io.stderr.write(text),

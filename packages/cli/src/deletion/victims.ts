@@ -74,7 +74,7 @@ export function checkDeletable(victims: readonly Victim[], ignoreMinSize: boolea
     if (group.readOnlyReason) {
       throw new NodeGroupsError(
         "read-only",
-        `${group.name} is read-only: ${group.readOnlyReason.replace(/\.$/, "")}. To write to it all the same, add --allow-writes ${group.name}.`,
+        `${group.name} is read-only: ${group.readOnlyReason.replace(/\.$/, "")}. To write to it all the same, add --allow-writes ${group.id}.`,
       );
     }
     const leaving = own.filter(({ instance }) => instance.state !== "deleting");

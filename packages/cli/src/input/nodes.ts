@@ -3,6 +3,8 @@ import { isRecord, quote } from "@nodegroups/core/driver";
 import { parseDocuments } from "@nodegroups/core/input";
 
 const PROVIDER_ID = /^(?:[a-z][\w+.-]{0,99}:\/|ocid\d\.|\/subscriptions\/)/i;
+/** Some providers use no scheme, and kubectl prints `<none>` for a node that has no id. */
+const BARE_ID = /^[\w./<>-]+$/;
 /** How JSON and YAML open, and a list of providerIDs cannot. */
 const STRUCTURED = /^(?:[[{%]|\/[/*]|-(?:--|\s)|\S+:(?:\s|$))/;
 const HOW = "Give the output of kubectl get nodes -o json or -o yaml, or a list of providerIDs";
@@ -22,8 +24,8 @@ export function nodeLabel(node: V1NodeLike): string {
 
 /** The Nodes in what kubectl printed, or one for each providerID. Throws `invalid-config`. */
 export async function parseNodes(text: string, name: string): Promise<V1NodeLike[]> {
-  const uncommented = text.replace(/^[ \t]*#.*/gm, "").trim();
-  if (!STRUCTURED.test(uncommented)) return fromIds(uncommented, name);
+  const uncommented = text.replace(/^[ \t]*#.*/gm, "");
+  if (!STRUCTURED.test(uncommented.trimStart())) return fromIds(uncommented, name);
   const documents = await parseDocuments(text, name);
   return documents.flatMap((document, at) =>
     fromValue(document, documents.length > 1 ? `${name}, document ${at + 1}` : name),
@@ -31,7 +33,12 @@ export async function parseNodes(text: string, name: string): Promise<V1NodeLike
 }
 
 function fromIds(text: string, place: string): V1NodeLike[] {
-  const words = text.split(/[\s,"']+/).filter(Boolean);
+  const words = text.split("\n").flatMap((line, at) => {
+    const found = line.split(/[\s,"']+/).filter(Boolean);
+    // Such as YAML under a stray first line, which also has providerIDs among its words.
+    if (found.every((word) => isProviderId(word) || BARE_ID.test(word))) return found;
+    throw invalid(`${place}, line ${at + 1}: expected a providerID. ${HOW}.`);
+  });
   if (words.length > 0 && !words.some(isProviderId)) {
     throw invalid(`${place} holds no Node and no providerID. ${HOW}.`);
   }

@@ -53,8 +53,19 @@ function load(text: string, name: string): unknown[] {
   } catch (error) {
     const { reason = "", mark } = error instanceof YAMLException ? error : {};
     const cause = CAUSES.find(([pattern]) => pattern.test(reason))?.[1];
-    throw refusal(name, cause ?? "not valid JSON or YAML", mark && placeOf(text, mark.position));
+    throw refusal(
+      name,
+      pasteFault(text) ?? cause ?? "not valid JSON or YAML",
+      mark && placeOf(text, mark.position),
+    );
   }
+}
+
+/** What copying from a web page or a chat leaves in. */
+function pasteFault(text: string): string | undefined {
+  if (text.startsWith("```")) return "it starts with a Markdown fence. Remove the ``` lines";
+  if (/(?:^|:)\u00a0/m.test(text)) return "it has no-break spaces. Replace them with plain ones";
+  return undefined;
 }
 
 /** Aliases share objects, so a short file can stand for a huge or endless tree. */
