@@ -174,6 +174,9 @@ importers:
         specifier: ^1.14.0
         version: 1.14.7
     devDependencies:
+      '@grpc/proto-loader':
+        specifier: ^0.8.1
+        version: 0.8.1
       '@nodegroups/core':
         specifier: workspace:*
         version: link:../core
@@ -238,7 +241,7 @@ importers:
         version: 1.4.0(bare-buffer@3.7.4)
       '@microsoft/api-extractor':
         specifier: ^7.61.0
-        version: 7.61.0(@types/node@26.6.12)
+        version: 7.61.0(@types/node@24.19.5)
       '@nodegroups/azure':
         specifier: workspace:*
         version: link:../packages/azure
@@ -960,9 +963,6 @@ packages:
 
   '@types/node@24.19.5':
     resolution: {integrity: sha512-ec/rFZqAUZi/EC7ULlCz+5PA1LhVyJRuKosNWxIwxqmTBl2s3HrNfHePxJboPKzzjPl4POoSp1b0bSyrjz2sRQ==}
-
-  '@types/node@26.6.12':
-    resolution: {integrity: sha512-h66s0eBOU3ft10iH445vz5xkINr7pxStqYUwrKDsTPlSFX8cpr95NvPL7//EXRZSWHAS5lhQMp+sRWO5a3teXg==}
 
   '@types/opossum@4.1.1':
     resolution: {integrity: sha512-9TMnd8AWRVtnZMqBbbzceQoJdafErgUViogFaQ3eetsbeLtiFFZ695mepNaLtlfJi4uRP3GmHfe3CJ2DZKaxYA==}
@@ -2217,9 +2217,6 @@ packages:
   undici-types@7.24.6:
     resolution: {integrity: sha512-WRNW+sJgj5OBN4/0JpHFqtqzhpbnV0GuB+OozA9gCL7a993SmU+1JBZCzLNxYsbMfIeDL+lTsphD5jN5N+n0zg==}
 
-  undici-types@8.9.0:
-    resolution: {integrity: sha512-KTDyRTYX8sWmKXAikPHHSyc63CRPETMctyjKFupcC6OBLXT3xsN0e9aF7m+mIXutFWpUXuedtowG7iLOzp0kQg==}
-
   unicode-emoji-modifier-base@1.0.0:
     resolution: {integrity: sha512-yLSH4py7oFH3oG/9K+XWrz1pSi3dfUrWEnInbxMfArOfc1+33BlGPQtLsOYwvdMy11AwUBetYuaRxSPqgkq+8g==}
     engines: {node: '>=4'}
@@ -2665,23 +2662,23 @@ snapshots:
     dependencies:
       '@braidai/lang': 1.1.2
 
-  '@microsoft/api-extractor-model@7.33.18(@types/node@26.6.12)':
+  '@microsoft/api-extractor-model@7.33.18(@types/node@24.19.5)':
     dependencies:
       '@microsoft/tsdoc': 0.17.1
       '@microsoft/tsdoc-config': 0.18.3
-      '@rushstack/node-core-library': 5.25.4(@types/node@26.6.12)
+      '@rushstack/node-core-library': 5.25.4(@types/node@24.19.5)
     transitivePeerDependencies:
       - '@types/node'
 
-  '@microsoft/api-extractor@7.61.0(@types/node@26.6.12)':
+  '@microsoft/api-extractor@7.61.0(@types/node@24.19.5)':
     dependencies:
-      '@microsoft/api-extractor-model': 7.33.18(@types/node@26.6.12)
+      '@microsoft/api-extractor-model': 7.33.18(@types/node@24.19.5)
       '@microsoft/tsdoc': 0.17.1
       '@microsoft/tsdoc-config': 0.18.3
-      '@rushstack/node-core-library': 5.25.4(@types/node@26.6.12)
+      '@rushstack/node-core-library': 5.25.4(@types/node@24.19.5)
       '@rushstack/rig-package': 0.7.4
-      '@rushstack/terminal': 0.24.10(@types/node@26.6.12)
-      '@rushstack/ts-command-line': 5.3.20(@types/node@26.6.12)
+      '@rushstack/terminal': 0.24.10(@types/node@24.19.5)
+      '@rushstack/ts-command-line': 5.3.20(@types/node@24.19.5)
       diff: 8.0.4
       minimatch: 11.0.22
       resolve: 1.22.14
@@ -2909,7 +2906,7 @@ snapshots:
 
   '@rolldown/pluginutils@1.1.2': {}
 
-  '@rushstack/node-core-library@5.25.4(@types/node@26.6.12)':
+  '@rushstack/node-core-library@5.25.4(@types/node@24.19.5)':
     dependencies:
       ajv: 8.20.0
       ajv-draft-04: 1.0.0(ajv@8.20.0)
@@ -2920,28 +2917,28 @@ snapshots:
       resolve: 1.22.14
       semver: 7.7.4
     optionalDependencies:
-      '@types/node': 26.6.12
+      '@types/node': 24.19.5
 
-  '@rushstack/problem-matcher@0.2.1(@types/node@26.6.12)':
+  '@rushstack/problem-matcher@0.2.1(@types/node@24.19.5)':
     optionalDependencies:
-      '@types/node': 26.6.12
+      '@types/node': 24.19.5
 
   '@rushstack/rig-package@0.7.4':
     dependencies:
       jju: 1.4.0
       resolve: 1.22.14
 
-  '@rushstack/terminal@0.24.10(@types/node@26.6.12)':
+  '@rushstack/terminal@0.24.10(@types/node@24.19.5)':
     dependencies:
-      '@rushstack/node-core-library': 5.25.4(@types/node@26.6.12)
-      '@rushstack/problem-matcher': 0.2.1(@types/node@26.6.12)
+      '@rushstack/node-core-library': 5.25.4(@types/node@24.19.5)
+      '@rushstack/problem-matcher': 0.2.1(@types/node@24.19.5)
       supports-color: 8.1.1
     optionalDependencies:
-      '@types/node': 26.6.12
+      '@types/node': 24.19.5
 
-  '@rushstack/ts-command-line@5.3.20(@types/node@26.6.12)':
+  '@rushstack/ts-command-line@5.3.20(@types/node@24.19.5)':
     dependencies:
-      '@rushstack/terminal': 0.24.10(@types/node@26.6.12)
+      '@rushstack/terminal': 0.24.10(@types/node@24.19.5)
       '@types/argparse': 1.0.38
       argparse: 1.0.10
       string-argv: 0.3.2
@@ -2988,10 +2985,6 @@ snapshots:
   '@types/node@24.19.5':
     dependencies:
       undici-types: 7.24.6
-
-  '@types/node@26.6.12':
-    dependencies:
-      undici-types: 8.9.0
 
   '@types/opossum@4.1.1':
     dependencies:
@@ -3944,7 +3937,7 @@ snapshots:
       '@protobufjs/path': 1.1.2
       '@protobufjs/pool': 1.1.0
       '@protobufjs/utf8': 1.1.2
-      '@types/node': 26.6.12
+      '@types/node': 20.19.43
       long: 5.3.2
 
   publint@0.3.25:
@@ -4223,8 +4216,6 @@ snapshots:
   undici-types@6.21.0: {}
 
   undici-types@7.24.6: {}
-
-  undici-types@8.9.0: {}
 
   unicode-emoji-modifier-base@1.0.0: {}
 

@@ -1,6 +1,6 @@
 import { status } from "@grpc/grpc-js";
 import { expect, it } from "vitest";
-import { fakeNode, RUNNING, realNode } from "./support/client.js";
+import { AutoscalerClient, fakeNode, RUNNING, realNode } from "./support/client.js";
 import { served, until } from "./support/served.js";
 
 function shouted(vm: any) {
@@ -33,6 +33,17 @@ it("echoes an OCI Node's providerID with or without its scheme", async (test) =>
   const spelled = [`oci://${first.instanceId}`, second.instanceId];
   for (const providerID of spelled) await client.groupOf({ providerID, name: "10.0.0.1" });
   expect((await client.instances(id)).map((each) => each.id).sort()).toEqual(spelled.sort());
+});
+
+it("lists nothing for the autoscaler's cache until its first loop", async (test) => {
+  const { server } = await served(test, [{ name: "web", size: 1 }]);
+  const autoscaler = new AutoscalerClient(server.port, "old", undefined, "grpc-go/1.59.0");
+  test.onTestFinished(() => autoscaler.close());
+  await expect(autoscaler.groupIds()).rejects.toMatchObject({ code: status.UNAVAILABLE });
+  await expect(ids(autoscaler)).rejects.toMatchObject({ code: status.UNAVAILABLE });
+  await autoscaler.call("Refresh");
+  expect(await autoscaler.groupIds()).toEqual(["web"]);
+  expect(await ids(autoscaler)).toHaveLength(1);
 });
 
 it("keeps a registered node that was listed before its spelling was known", async (test) => {

@@ -6,7 +6,7 @@ import type { Roster } from "./state/roster.js";
 import type { ServedGroup } from "./state/served-group.js";
 import { wireGroup, wireInstance } from "./wire/groups.js";
 import { wireOptions } from "./wire/options.js";
-import type { Handlers } from "./wire/service.js";
+import type { Caller, Handlers } from "./wire/service.js";
 import type { Writer } from "./writes/writer.js";
 
 interface Parts {
@@ -18,8 +18,21 @@ interface Parts {
 
 /** Each method of the service. Only the three writes wait for anything. */
 export function createHandlers({ roster, refresher, writer, settings }: Parts): Handlers {
+  let loopHasBegun = false;
+
   function checkReady(): void {
     if (!refresher.ready) throw new NodeGroupsError("not-ready", refresher.whyNotReady);
+  }
+
+  /**
+   * The autoscaler fills its cache of instances as it starts, before it has shown us any Node, and
+   * for two minutes would take each one that is spelled differently for unregistered. Refused, it
+   * asks again in its first loop. Other clients, such as grpcurl, keep no such cache.
+   */
+  function checkLoopHasBegun({ metadata }: Caller): void {
+    checkReady();
+    if (loopHasBegun || !String(metadata.get("user-agent")[0]).startsWith("grpc-go/")) return;
+    throw new NodeGroupsError("not-ready", "Call Refresh first. This is expected at start-up.");
   }
 
   function find(id: string): ServedGroup {
@@ -37,6 +50,7 @@ export function createHandlers({ roster, refresher, writer, settings }: Parts): 
     // It opens each loop, so failing here keeps the autoscaler from acting on no data.
     refresh() {
       checkReady();
+      loopHasBegun = true;
       return {};
     },
     // Sent when an autoscaler exits. The next one needs us still.
@@ -48,8 +62,8 @@ export function createHandlers({ roster, refresher, writer, settings }: Parts): 
     pricingNodePrice: noPrices,
     pricingPodPrice: noPrices,
 
-    nodeGroups() {
-      checkReady();
+    nodeGroups(_, caller) {
+      checkLoopHasBegun(caller);
       return { nodeGroups: roster.offered().map(({ group }) => wireGroup(group)) };
     },
     nodeGroupForNode({ node }) {
@@ -58,9 +72,9 @@ export function createHandlers({ roster, refresher, writer, settings }: Parts): 
       return { nodeGroup: served ? wireGroup(served.group) : {} };
     },
     nodeGroupTargetSize: ({ id }) => ({ targetSize: find(id).targetSize() }),
-    nodeGroupNodes({ id }) {
-      const served = find(id);
-      return { instances: served.instances().map(wireInstance) };
+    nodeGroupNodes({ id }, caller) {
+      checkLoopHasBegun(caller);
+      return { instances: find(id).instances().map(wireInstance) };
     },
     nodeGroupTemplateNodeInfo({ id }) {
       const bytes = find(id).template.bytes;

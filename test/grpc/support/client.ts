@@ -23,11 +23,13 @@ export class AutoscalerClient {
     port: number,
     schema: Schema = "new",
     security: ChannelCredentials = credentials.createInsecure(),
+    userAgent = "test",
   ) {
     this.#types = SCHEMAS[schema];
     this.#client = new Client(`127.0.0.1:${port}`, security, {
       "grpc.use_local_subchannel_pool": 1,
       "grpc.enable_http_proxy": 0,
+      "grpc.primary_user_agent": userAgent,
       "grpc.ssl_target_name_override": "localhost",
     });
   }

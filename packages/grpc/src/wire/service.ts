@@ -7,13 +7,20 @@ import {
   type MessageShape,
   toBinary,
 } from "@bufbuild/protobuf";
-import { type handleUnaryCall, type Server, type StatusObject, status } from "@grpc/grpc-js";
+import {
+  type handleUnaryCall,
+  type Metadata,
+  type Server,
+  type StatusObject,
+  status,
+} from "@grpc/grpc-js";
 import { type ErrorCode, type Logger, NodeGroupsError } from "@nodegroups/core";
 import { messageOf } from "../failures.js";
 import { CloudProvider } from "./externalgrpc_pb.js";
 
 /** The client's side of one call. */
 export interface Caller {
+  readonly metadata: Metadata;
   getDeadline(): Date | number;
   once(event: "cancelled", listener: () => void): unknown;
 }

@@ -1,11 +1,9 @@
 import { fileURLToPath } from "node:url";
 import { loadSync } from "@grpc/proto-loader";
 import { expect, it } from "vitest";
-import { CloudProvider } from "../../packages/grpc/src/wire/externalgrpc_pb.js";
+import { CloudProvider } from "../src/wire/externalgrpc_pb.js";
 
-const proto = fileURLToPath(
-  new URL("../../packages/grpc/proto/externalgrpc.proto", import.meta.url),
-);
+const proto = fileURLToPath(new URL("../proto/externalgrpc.proto", import.meta.url));
 
 it("has code generated from the .proto as it stands (else run `npm run generate`)", () => {
   const parsed: any = loadSync(proto, { keepCase: true });

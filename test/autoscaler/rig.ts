@@ -1,0 +1,165 @@
+import { mkdtemp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, type TestContext } from "vitest";
+import { BIN } from "../cli/run.js";
+import { issue, writeTlsFiles } from "../grpc/support/certificates.js";
+import { startClouds } from "../grpc/support/clouds.js";
+import { daemon, freePorts } from "../support/control-plane/processes.js";
+import { type ControlPlane, until } from "../support/control-plane.js";
+
+const LOOPBACK_ONLY = new URL("../support/loopback-only.mjs", import.meta.url).href;
+/** The 2 cores and 8 GiB of the default Azure size, so that all Nodes are alike. */
+const SMALL = { ocpus: 1, memoryInGBs: 8 };
+const CONFIG_MAPS = "/api/v1/namespaces/kube-system/configmaps";
+const PRIORITIES = "cluster-autoscaler-priority-expander";
+const LOOP = "Starting main loop";
+
+interface Options {
+  /** For Cluster Autoscaler. A later flag beats an earlier one. */
+  flags?: readonly string[];
+  /** How a VM's Node spells its providerID. */
+  spell?(providerID: string): string;
+}
+
+/** Simulated clouds whose VMs join `plane`. The autoscaler prefers the first of the groups. */
+export async function rig(
+  test: TestContext,
+  plane: ControlPlane,
+  groups: readonly any[],
+  { flags = [], spell = (id) => id }: Options = {},
+) {
+  const dir = await mkdtemp(join(plane.dir, "rig-"));
+  const clouds = await startClouds(groups.map((group) => ({ shapeConfig: SMALL, ...group })));
+  const [port, healthPort] = await freePorts(2);
+  const authority = issue("authority");
+  const [serverTls, clientTls] = await Promise.all(
+    ["server", "client"].map((side) => writeTlsFiles(dir, side, issue(side, authority), authority)),
+  );
+  const cloudConfig = join(dir, "externalgrpc.yaml");
+  await writeFile(cloudConfig, JSON.stringify({ address: `127.0.0.1:${port}`, ...clientTls }));
+  const vmTemplate = join(dir, "vm.json");
+  await writeFile(vmTemplate, JSON.stringify(clouds.azure.vmTemplate()));
+
+  await plane.api.post(CONFIG_MAPS, {
+    metadata: { name: PRIORITIES },
+    data: { priorities: `20: ["${clouds.group(groups[0].name).id}"]\n10: [".*"]` },
+  });
+
+  const bare = { PATH: process.env.PATH, HOME: dir };
+  const env = {
+    ...bare,
+    ...(await clouds.azure.environment(dir)),
+    ...(await clouds.oci.environment(dir)),
+    OCI_COMPUTE_HOST_OVERRIDE: clouds.oci.url,
+  };
+  const daemons: ReturnType<typeof daemon>[] = [];
+  const run = (...args: Parameters<typeof daemon>) => daemons[daemons.push(daemon(...args)) - 1];
+
+  async function startServe() {
+    const server = run(
+      process.execPath,
+      [
+        `--import=${LOOPBACK_ONLY}`,
+        BIN,
+        "serve",
+        `--address=127.0.0.1:${port}`,
+        `--health-address=127.0.0.1:${healthPort}`,
+        ...Object.entries(serverTls).map(([name, path]) => `--${name}=${path}`),
+        ...clouds.specs.map((spec) => `--node-group-auto-discovery=${spec}`),
+        ...groups
+          .filter(({ kind }) => kind === "availability-set")
+          .map(({ name }) => `--vm-template=${name}=${vmTemplate}`),
+      ],
+      env,
+    );
+    await until("serve", async () => {
+      server.check();
+      return (await fetch(`http://127.0.0.1:${healthPort}/readyz`).catch(() => {}))?.ok;
+    });
+    return server;
+  }
+
+  function startAutoscaler() {
+    const autoscaler = run(
+      process.env.CLUSTER_AUTOSCALER!,
+      [
+        "--cloud-provider=externalgrpc",
+        `--cloud-config=${cloudConfig}`,
+        `--kubeconfig=${plane.kubeconfig}`,
+        // Its metrics are on every interface by default.
+        "--address=127.0.0.1:0",
+        "--leader-elect=false",
+        "--scan-interval=1s",
+        "--kube-client-qps=200",
+        "--kube-client-burst=200",
+        "--expander=priority",
+        "--v=4",
+        ...flags,
+      ],
+      bare,
+    );
+    const loops = () => autoscaler.output().split(LOOP).slice(1);
+    return {
+      log: autoscaler.output,
+      /** The log of each loop so far. */
+      loops,
+      async runLoops(count: number) {
+        const goal = loops().length + count;
+        await until(`${count} loops`, () => autoscaler.check() ?? loops().length > goal);
+      },
+    };
+  }
+
+  const joined = new Map<string, string>();
+  async function syncNodes() {
+    const vms = clouds.groups().flatMap((group) => group.vms().map((vm) => ({ vm, group })));
+    for (const { vm, group } of vms) {
+      if (vm.state !== "ready" || joined.has(vm.uid)) continue;
+      joined.set(vm.uid, vm.nodeName);
+      await plane.kubelet.addNode(vm.nodeName, {
+        providerID: spell(vm.providerID),
+        labels: { group: group.name },
+        capacity: { cpu: "2", memory: "8Gi", pods: "110" },
+      });
+    }
+    for (const [uid, name] of joined) {
+      if (vms.some(({ vm }) => vm.uid === uid)) continue;
+      joined.delete(uid);
+      await plane.api.delete(`/api/v1/nodes/${name}`);
+    }
+  }
+  await syncNodes();
+  let ended = false;
+  const syncing = (async () => {
+    while (!ended) await sleep(100).then(syncNodes);
+  })();
+
+  test.onTestFinished(async ({ task }) => {
+    if (task.result?.state === "fail") {
+      for (const each of daemons) process.stderr.write(`${each.output().slice(-12_000)}\n`);
+    }
+    ended = true;
+    await Promise.all([syncing, ...daemons.map((each) => each.stop())]);
+    await clouds.close();
+    await plane.api.delete("/api/v1/namespaces/default/pods", { gracePeriodSeconds: 0 });
+    await plane.api.delete("/api/v1/nodes?labelSelector=group");
+    await plane.api.delete(`${CONFIG_MAPS}/${PRIORITIES}`);
+    expect(clouds.unnamedRemovals()).toEqual([]);
+  });
+
+  return {
+    ...clouds,
+    startServe,
+    startAutoscaler,
+    /** A pod that fills most of a node. */
+    addPod: (name: string, node?: string) =>
+      plane.kubelet.addPod(name, { node, requests: { cpu: "1500m" } }),
+    nodeOf: (name: string): Promise<string> =>
+      until(
+        `a node for ${name}`,
+        async () => (await plane.api.get(`/api/v1/namespaces/default/pods/${name}`)).spec.nodeName,
+        100_000,
+      ),
+  };
+}
