@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { KubeConfig } from "@kubernetes/client-node";
 import { until } from "../support/control-plane.js";
 
-export const COMPUTE = "azure:///subscriptions/s/resourceGroups/rg/providers/Microsoft.Compute";
+const COMPUTE = "azure:///subscriptions/s/resourceGroups/rg/providers/Microsoft.Compute";
 
 let count = 0;
 
