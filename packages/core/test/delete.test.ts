@@ -194,3 +194,81 @@ describe("after a delete is accepted", () => {
     expect(group.targetSize()).toBe(2);
   });
 });
+
+describe("while reads lag behind a delete", () => {
+  const end = (write, status) => Object.assign(write, { outcome: { status, error: NO_STOCK } });
+
+  test.each([false, true])(
+    "an increase allows for a cancelled delete (resent: %s)",
+    async (resent) => {
+      const { cloud, provider, group } = await start(pool("a", 4));
+      await group.deleteNodes(["fake://a/2", "fake://a/3"]);
+      await group.increaseSize(1);
+      for (const write of cloud.writes.slice(0, 2)) end(write, "superseded");
+      if (resent) await provider.refresh();
+      await group.increaseSize(1);
+      expect(cloud.sizes()).toEqual([4, 6]);
+    },
+  );
+
+  test.each(["failed", "superseded"])(
+    "also on top of a lost write, if it is %s",
+    async (status) => {
+      const { cloud, group } = await start(pool("a", 3));
+      await group.deleteNodes(["fake://a/2"]);
+      cloud.fail("setSize", "outcome-unknown");
+      await expect(group.increaseSize(2)).rejects.toMatchObject(code("outcome-unknown"));
+      end(cloud.writes[0], status);
+      await group.increaseSize(1);
+      expect(cloud.sizes()).toEqual([4, 5]);
+    },
+  );
+
+  test("a refused retry does not put the node back until the settling time has passed", async () => {
+    const { cloud, provider, group } = await start(pool("a", 2));
+    await group.deleteNodes(["fake://a/1"]);
+    end(cloud.writes[0], "superseded");
+    cloud.fail("remove", "conflict", { status: 409 }, 2);
+    await provider.refresh();
+    expect(group.targetSize()).toBe(1);
+    pass(SETTLE_MS + 1);
+    await provider.refresh();
+    expect(group.targetSize()).toBe(2);
+  });
+
+  test("a delete that was given up on still counts against the minimum", async () => {
+    const { cloud, provider, group } = await start(pool("a", 2, atLeast(1)));
+    await group.deleteNodes(["fake://a/1"]);
+    for (const _ of [1, 2, 3]) {
+      end(cloud.writes.at(-1), "superseded");
+      await provider.refresh();
+    }
+    await expect(group.deleteNodes(["fake://a/0"])).rejects.toMatchObject(code("out-of-bounds"));
+  });
+
+  test("an increase over another process's delete does not count toward the minimum", async () => {
+    const members = [vm("a/0"), vm("a/1", { state: "deleting" })];
+    const { group, live } = await start(pool("a", 2, { members, ...atLeast(2) }));
+    await group.increaseSize(1);
+    Object.assign(live, { size: 2, members: [vm("a/0")] });
+    await expect(group.deleteNodes(["fake://a/0"])).rejects.toMatchObject(code("out-of-bounds"));
+  });
+
+  test("a new VM is not taken for deleted because no read has listed it", async () => {
+    const { cloud, group } = await start(pool("a", 0, { growth: "create" }));
+    await group.increaseSize(1);
+    cloud.fail("remove", "outcome-unknown");
+    await expect(group.deleteNodes(ids(group.instances()))).rejects.toMatchObject(
+      code("outcome-unknown"),
+    );
+    expect(group.targetSize()).toBe(1);
+  });
+
+  test("a VM whose delete failed keeps its place under the maximum", async () => {
+    const { cloud, group, live } = await start(pool("a", 10, { growth: "create" }));
+    await group.deleteNodes(["fake://a/0"]);
+    live.members[0].state = "deleting";
+    end(cloud.writes[0], "failed");
+    await expect(group.increaseSize(1)).rejects.toMatchObject(code("out-of-bounds"));
+  });
+});

@@ -142,6 +142,19 @@ describe("cancelling", () => {
 });
 
 describe("a scale-up that fails late", () => {
+  test("is not believed of a later write that no read can show", async () => {
+    const short = pool("a", 5, { members: [vm("a/0"), vm("a/1")], failure: { error: NO_STOCK } });
+    const { cloud, provider, group } = await start(short);
+    await group.decreaseTargetSize(-2, { defer: true });
+    await group.increaseSize(1);
+    cloud.writes[0].outcome = { status: "succeeded" };
+    await provider.refresh();
+    expect([cloud.sizes(), group.targetSize()]).toEqual([[5], 4]);
+    pass(SETTLE_MS + 1);
+    await provider.refresh();
+    expect(cloud.sizes()).toEqual([5, 4]);
+  });
+
   async function failScaleUp() {
     const started = await start(pool("a", 1));
     const { cloud, provider, group, live } = started;

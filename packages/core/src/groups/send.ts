@@ -126,7 +126,9 @@ export async function sendRemoval(
         send: () => turn.send((call) => link.driver.remove(definition, { members, token }, call)),
         resendable: definition.retryTokens === true,
         effect: async () =>
-          stillThere(members, await state.readFresh(turn.signal)).length === 0 ? {} : undefined,
+          stillThere(state, members, await state.readFresh(turn.signal)).length === 0
+            ? {}
+            : undefined,
         onDoubt: () => {
           state.ledger = acceptRemoval(state.ledger, members, { token }, link.clock());
         },
@@ -136,7 +138,7 @@ export async function sendRemoval(
       if (!hasCode(error, "not-found", "conflict")) throw error;
       // Either can mean "already gone", but also no permission or a busy group. Only a read tells.
       const sighting = await state.readFresh(turn.signal).catch(() => Promise.reject(error));
-      const left = stillThere(members, sighting);
+      const left = stillThere(state, members, sighting);
       const gone = members.filter((member) => !left.includes(member));
       state.ledger = forgetRemovals(state.ledger, gone);
       state.absorb(sighting);
@@ -149,11 +151,18 @@ export async function sendRemoval(
   link.announce({ group: state.id, action: "remove", instances, description });
 }
 
-function stillThere(members: readonly Member[], { reading }: Sighting): readonly Member[] {
-  return members.filter(
-    (member) =>
-      reading.members?.some((now) => sameVm(now, member) && now.state !== "deleting") ?? true,
-  );
+function stillThere(
+  state: GroupState,
+  members: readonly Member[],
+  { reading }: Sighting,
+): readonly Member[] {
+  if (!reading.members) return members;
+  // A new VM that no read has listed yet is not gone for being absent.
+  const known = [...reading.members, ...state.ledger.unlisted];
+  return members.filter((member) => {
+    const now = known.find((other) => sameVm(other, member));
+    return now !== undefined && now.state !== "deleting";
+  });
 }
 
 function refused(error: NodeGroupsError, instances: readonly string[]): NodeGroupsError {

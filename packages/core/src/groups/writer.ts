@@ -131,12 +131,19 @@ export class Writer {
   /** Forgets the deletes and the increase that were to be sent again, unless trying later may help. */
   #giveUp(error: unknown): never {
     const state = this.#state;
+    // A refusal can mean that a cancelled delete went on after all, and that reads lag.
+    const mayLag = state.ledger.removals.some(({ until }) => Date.now() <= until);
     const passing =
-      !(error instanceof NodeGroupsError) || error.status === 412 || error.code === "throttled";
+      !(error instanceof NodeGroupsError) ||
+      error.status === 412 ||
+      error.code === "throttled" ||
+      (mayLag && hasCode(error, "conflict", "not-found", "outcome-unknown"));
     if (!passing) {
       const { removals } = state.ledger;
       const kept = removals.filter(({ status }) => status === "retry").map(({ member }) => member);
-      const ledger = moveSize(forgetRemovals(state.ledger, kept), kept.length, state.link.clock());
+      // With no trail, the size is the cloud's own and needs nothing put back.
+      const back = state.ledger.trail.length > 0 ? kept.length : 0;
+      const ledger = moveSize(forgetRemovals(state.ledger, kept), back, state.link.clock());
       state.ledger = { ...ledger, promised: undefined };
     }
     throw error;

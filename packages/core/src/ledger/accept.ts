@@ -4,6 +4,7 @@ import {
   type Doubt,
   expectedSize,
   type Ledger,
+  leavingCount,
   type Placeholder,
   type Removal,
   sameVm,
@@ -39,7 +40,7 @@ export function acceptResize(
   // The size that we read may still count deletes that the cloud will take off later.
   const uncounted = ledger.trail.length > 0 ? ledger.removals.length : 0;
   const slack = Math.max(uncounted, ledger.promised?.slack ?? 0);
-  const overlaps = resize.adds > 0 && (ledger.removals.length > 0 || slack > 0);
+  const overlaps = resize.adds > 0 && ledger.removals.length + leavingCount(ledger) + slack > 0;
   const over = [...(ledger.written?.over ?? []), ...(resize.etag ? [resize.etag] : [])];
   const launches = sent.operation.poll && (grows || resize.size > staying(ledger).length);
   return fitPlaceholders(
@@ -47,6 +48,7 @@ export function acceptResize(
       ...ledger,
       trail: [...startedTrail(ledger), resize.size],
       lagsUntil: until,
+      doubts: [...ledger.doubts, ...unconfirmable(ledger, resize.size, until)],
       written: etag ? { etag, over } : undefined,
       promised: overlaps ? { size: resize.requested, slack, until } : undefined,
       launches: launches ? [...ledger.launches, sent] : ledger.launches,
@@ -118,6 +120,10 @@ export function moveSize(ledger: Ledger, by: number, clock: Clock): Ledger {
     trail: [...startedTrail(ledger), ...steps],
     lagsUntil: clock.now + clock.settleMs,
     promised: promised && { ...promised, size: Math.max(0, promised.size + by) },
+    // What is put back also comes on top of a size write whose reply was lost.
+    doubts: ledger.doubts.map((doubt) =>
+      by > 0 && doubt.size !== undefined ? { ...doubt, size: doubt.size + by } : doubt,
+    ),
   };
 }
 
@@ -126,7 +132,14 @@ function startedTrail(ledger: Ledger): readonly number[] {
 }
 
 export function acceptDoubt(ledger: Ledger, doubt: Omit<Doubt, "until">, clock: Clock): Ledger {
-  return { ...ledger, doubts: [...ledger.doubts, { ...doubt, until: clock.now + clock.settleMs }] };
+  const until = clock.now + clock.settleMs;
+  const more = unconfirmable(ledger, doubt.size, until);
+  return { ...ledger, doubts: [...ledger.doubts, { ...doubt, until }, ...more] };
+}
+
+/** Writing the same size relaunches the shortfall, and no read can show that it came after that. */
+function unconfirmable(ledger: Ledger, size: number | undefined, until: number): Doubt[] {
+  return ledger.sized && size === ledger.size ? [{ until }] : [];
 }
 
 /** Drops the reported target. The cloud's size follows when that is safe. */

@@ -21,7 +21,7 @@ export interface Ledger {
   readonly lagsUntil: number;
   /** The ETag that our last write returned, and those that it and earlier ones replaced. */
   readonly written?: { readonly etag: string; readonly over: readonly string[] } | undefined;
-  /** A size write or VM creation whose reply was lost. */
+  /** Writes that may have left the group larger than reads show, as when a reply was lost. */
   readonly doubts: readonly Doubt[];
   readonly promised?: Promised | undefined;
   readonly launches: readonly Launch[];

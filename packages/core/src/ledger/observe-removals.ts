@@ -25,7 +25,7 @@ export function observeRemovals(
   outcomes: ReadonlyMap<Operation, Outcome>,
   clock: Clock,
 ): { readonly ledger: Ledger; readonly failed: readonly FailedRemoval[] } {
-  const byKey = new Map(members.map((member) => [member.key, member]));
+  const byKey = new Map([...ledger.unlisted, ...members].map((member) => [member.key, member]));
   const listed = (member: Member): Member | undefined => {
     const now = byKey.get(member.key);
     return now && sameVm(now, member) ? now : undefined;
@@ -51,7 +51,11 @@ export function observeRemovals(
       // One that still shows as deleting gets until the next read to go by itself.
       const next = state === "deleting" ? "superseded" : "retry";
       if (removal.attempts < MOST_ATTEMPTS) removals.push({ ...removal, status: next, until });
-      else failed.push({ member, error: PREEMPTED });
+      else {
+        failed.push({ member, error: PREEMPTED });
+        // The last attempt may be going on all the same.
+        removals.push({ ...removal, status: "doubted", until });
+      }
     } else if (outcome) removals.push({ ...removal, status: "ended", until });
     else if (status === "superseded" || status === "retry") {
       removals.push({ ...removal, status: "retry" });
@@ -66,10 +70,15 @@ export function observeRemovals(
     if (!listed(member) && !known()) leave(member, false);
   }
 
+  // With no size to put back, a VM that a lagging read still shows as deleting would not count.
+  const uncounted = failed.filter(
+    ({ member }) => !ledger.sized && listed(member)?.state === "deleting",
+  );
   const { promised } = ledger;
   const next: Ledger = {
     ...ledger,
     removals,
+    doubts: [...ledger.doubts, ...uncounted.map(() => ({ until }))],
     departed: [...ledger.departed.filter((gone) => gone.until > clock.now), ...left].slice(
       -Math.max(MOST_REMEMBERED, left.length),
     ),

@@ -71,7 +71,7 @@ function checkMin(
   const wanted = ledger.placeholders.filter((one) => !one.withdrawn).length;
   // The cloud's size may still count VMs that are being deleted, their end may take nodes off
   // an increase, and doubted deletes may land.
-  const held = Math.max(0, wanted - (ledger.promised?.slack ?? 0));
+  const held = ledger.promised ? 0 : wanted;
   const size = Math.min(targetSize(ledger), staying(ledger).length + held);
   const doubted = ledger.removals.filter(
     ({ status, member }) => status === "doubted" && !members.some((one) => sameVm(one, member)),

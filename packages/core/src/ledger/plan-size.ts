@@ -23,11 +23,16 @@ function safeFloor(ledger: Ledger): number {
   const etag = currentEtag(ledger);
   // Under the same ETag, the cloud refuses this write if the doubted one went through.
   const doubted = ledger.doubts.filter((doubt) => etag === undefined || doubt.etag !== etag);
+  const unshown = [...ledger.trail.slice(-1), ...doubted.flatMap(({ size }) => size ?? [])];
+  // A cancelled delete may have put the size back, on top of a write that reads do not show yet.
+  const cancelled = ledger.removals.filter(
+    ({ status, attempts }) => attempts > 1 || status === "superseded" || status === "retry",
+  );
   return Math.max(
     ledger.size,
     ...ledger.trail,
+    ...unshown.map((size) => size + cancelled.length),
     staying(ledger).filter(({ state }) => state !== "creating").length,
-    ...doubted.map(({ size = 0 }) => size),
   );
 }
 
@@ -45,7 +50,7 @@ export function checkCreations(ledger: Ledger, delta: number, max: number): void
   if (targetSize(ledger) + ledger.doubts.length + delta <= max) return;
   throw new NodeGroupsError(
     "out-of-bounds",
-    `${plural(ledger.doubts.length, "earlier creation")} in ${ledger.group.id} may have left VMs ` +
+    `${plural(ledger.doubts.length, "earlier write")} in ${ledger.group.id} may have left VMs ` +
       `that are not listed yet, so ${delta} more could pass its maximum of ${max}. Try again ` +
       "after the settling time.",
   );
