@@ -144,6 +144,35 @@ describe("the Azure simulator, through the bare SDK", () => {
     expect(sim.stats.throttled).toBe(1);
   });
 
+  test("pages for ever, or never answers", async () => {
+    const { sim, sdk } = await start({ groups: [{ name: "a" }] });
+    sim.inject({ path: /ScaleSets$/, effect: "endless", times: 5 });
+    await all(sdk.virtualMachineScaleSets.list("nodes"));
+    expect(sim.calls).toHaveLength(6);
+    sim.inject({ effect: "hang" });
+    const abortSignal = AbortSignal.timeout(50);
+    await expect(
+      sdk.virtualMachineScaleSets.get("nodes", "a", { abortSignal }),
+    ).rejects.toMatchObject({ name: "AbortError" });
+  });
+
+  test("cancels a delete that a resize pre-empts", async () => {
+    const behaviour = { operationMs: Infinity, preempts: "dropped" } as const;
+    const { sim, sdk, resize } = await start({ groups: [{ name: "a", size: 2 }], behaviour });
+    const deleting = sdk.virtualMachineScaleSets.deleteInstances(
+      "nodes",
+      "a",
+      { instanceIds: ["1"] },
+      quickly,
+    );
+    await deleting.submitted();
+    const resizing = resize(2);
+    await expect(deleting).rejects.toThrow(/cancel/i);
+    sim.finish();
+    await resizing;
+    expect(sim.vms().map(({ state }) => state)).toEqual(["ready", "ready", "ready"]);
+  });
+
   test("loses a reply before or after it acts", async () => {
     const { sim, resize } = await start({ groups: [{ name: "a" }] });
     sim.inject({ method: "write", effect: "reset", times: 1 });

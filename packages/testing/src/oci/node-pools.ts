@@ -6,7 +6,7 @@ import { deleteVms, setSize } from "../engine/writes.js";
 import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
 import { checkIfMatch, listing, member, OKE, passes, validSize, withEtag } from "./replies.js";
 import { AVAILABILITY_DOMAIN, ocid, type Pool, type Tenancy } from "./tenancy.js";
-import { acceptedAs } from "./work-requests.js";
+import { acceptedAs, reconcileFailed } from "./work-requests.js";
 
 const SUBNET = ocid("subnet", "nodes");
 const IMAGE = ocid("image", "oke");
@@ -71,8 +71,7 @@ function detail(pool: Pool): Reply {
 }
 
 function common(pool: Pool, view: View): Json {
-  // A failed launch that no node shows leaves the pool updating for good.
-  const stuck = view.failure && view.failedSlots === 0 && view.vms.length < view.size;
+  const stuck = view.failure && view.vms.length < view.size && reconcileFailed(pool);
   return {
     id: pool.id,
     name: pool.name,

@@ -45,7 +45,23 @@ function workRequestsOf(pool: Pool, operation: Operation): WorkRequest[] {
     error: undefined,
   };
   if (operation.leftFailed) return [update];
-  return [update, { ...base, id: `${base.id}${RECONCILE}`, type: "NODEPOOL_RECONCILE" }];
+  const reconcile = {
+    id: `${base.id}${RECONCILE}`,
+    type: "NODEPOOL_RECONCILE",
+    startedAt: endedAt ?? startedAt,
+  };
+  return [update, { ...base, ...reconcile }];
+}
+
+function oldestFirst(pools: readonly Pool[]): WorkRequest[] {
+  return pools
+    .flatMap((pool) => pool.engine.log.flatMap((operation) => workRequestsOf(pool, operation)))
+    .sort((a, b) => a.startedAt - b.startedAt);
+}
+
+/** A node pool stays UPDATING after a failed reconcile, until something else is asked of it. */
+export function reconcileFailed(pool: Pool): boolean {
+  return oldestFirst([pool]).at(-1)?.id.endsWith(RECONCILE) ?? false;
 }
 
 function body({ id, type, status, startedAt, endedAt, pool }: WorkRequest): Json {
@@ -79,12 +95,8 @@ export function workRequestRoutes(tenancy: Tenancy): Route[] {
 
   function list(kind: OciKind, request: Request): Reply {
     const { compartmentId, resourceId, status, sortOrder } = request.query;
-    const found = tenancy
-      .list(kind, compartmentId)
-      .filter((pool) => passes(resourceId, pool.id))
-      .flatMap((pool) => pool.engine.log.flatMap((operation) => workRequestsOf(pool, operation)))
-      .filter((each) => passes(status, STATUS[each.status]))
-      .sort((a, b) => a.startedAt - b.startedAt);
+    const pools = tenancy.list(kind, compartmentId).filter(({ id }) => passes(resourceId, id));
+    const found = oldestFirst(pools).filter((each) => passes(status, STATUS[each.status]));
     return listing(request, sortOrder === "ASC" ? found : found.reverse(), body);
   }
 

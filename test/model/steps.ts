@@ -1,0 +1,134 @@
+import type { Behaviour, Fault, LaunchFault } from "@nodegroups/testing";
+import fc from "fast-check";
+
+/** What a caller does. Nodes are picked by their place in `instances()`. */
+export type Action =
+  | { do: "increase"; by: number }
+  | { do: "decrease"; by: number; defer: boolean }
+  | { do: "delete"; picks: number[] }
+  | { do: "delete-failed" }
+  | { do: "delete-again" }
+  | { do: "refresh"; full: boolean };
+
+export type Step =
+  | Action
+  /** The reply to one of their reads is held back for some turns of the event loop. */
+  | { do: "together"; actions: Action[]; heldRead: number; turns: number }
+  | { do: "restart" }
+  | { do: "wait"; seconds: number }
+  | { do: "finish"; count: number }
+  | { do: "behave"; as: Behaviour }
+  | { do: "lag"; seconds: number }
+  | { do: "inject"; fault: Fault }
+  | { do: "evict"; pick: number }
+  | { do: "grow-outside"; by: number };
+
+export interface Sequence {
+  min: number;
+  /** The group starts this far above its minimum, and this far below its maximum. */
+  above: number;
+  below: number;
+  behaviour: Behaviour;
+  steps: Step[];
+}
+
+const oneOf = fc.constantFrom;
+const upTo = (max: number, min = 0) => fc.integer({ min, max });
+const step = <T extends Step["do"], F>(name: T, fields: { [K in keyof F]: fc.Arbitrary<F[K]> }) =>
+  fc.record(fields).map((values) => ({ do: name, ...values }));
+const weighted = <T>(...choices: [number, fc.Arbitrary<T>][]) =>
+  fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
+
+const action = weighted<Action>(
+  [5, step("refresh", { full: fc.boolean() })],
+  [6, step("increase", { by: upTo(3, 1) })],
+  [2, step("decrease", { by: upTo(2, 1), defer: fc.boolean() })],
+  [5, step("delete", { picks: fc.array(upTo(11), { minLength: 1, maxLength: 3 }) })],
+  [1, step("delete-failed", {})],
+  [1, step("delete-again", {})],
+);
+
+const launchFailure: fc.Arbitrary<LaunchFault | undefined> = fc.option(
+  fc.record({ deliver: upTo(1), leavesFailed: fc.boolean() }, { noNullPrototype: true }),
+  { nil: undefined, freq: 3 },
+);
+
+const change = fc.oneof(
+  launchFailure.map((value): Behaviour => ({ launchFailure: value })),
+  oneOf<Behaviour>(
+    { deletes: "succeed" },
+    { deletes: "fail" },
+    { deletes: "stick" },
+    { quota: 4 },
+    { quota: Infinity },
+  ),
+);
+
+const fault = oneOf<Fault>(
+  { method: "write", effect: "reset", applied: true, times: 1 },
+  { method: "write", effect: "reset", applied: true, times: 2 },
+  { method: "write", effect: "reset", times: 1 },
+  { method: "write", effect: "reset", times: 2 },
+  { method: "write", status: 500, applied: true, times: 1 },
+  { method: "write", effect: "reset", applied: true, skip: 1, times: 1 },
+  { method: "write", status: 429, times: 1 },
+  { method: "GET", status: 429, times: 7 },
+  { method: "GET", status: 500, skip: 1, times: 5 },
+  { method: "GET", effect: "reset", skip: 2, times: 9 },
+);
+
+const CHOICES: [weight: number, fc.Arbitrary<Step>][] = [
+  [20, action],
+  [
+    3,
+    step("together", {
+      actions: fc.array(action, { minLength: 2, maxLength: 3 }),
+      heldRead: upTo(4),
+      turns: oneOf(0, 5, 60),
+    }),
+  ],
+  [1, step("restart", {})],
+  [3, step("wait", { seconds: oneOf(10, 50, 130) })],
+  [4, step("finish", { count: oneOf(99, 1) })],
+  [3, step("behave", { as: change })],
+  // Always less than the settling time of 120 seconds.
+  [3, step("lag", { seconds: oneOf(100, 30, 0) })],
+  [4, step("inject", { fault })],
+  [1, step("evict", { pick: upTo(11) })],
+  [1, step("grow-outside", { by: upTo(2, 1) })],
+];
+
+/** Most sequences start in trouble, which a short one would seldom get into by chance. */
+const opening = fc.subarray<Step>([
+  { do: "lag", seconds: 100 },
+  { do: "behave", as: { deletes: "fail" } },
+]);
+
+export const sequence: fc.Arbitrary<Sequence> = fc.record(
+  {
+    min: upTo(2),
+    above: upTo(4),
+    below: upTo(6),
+    behaviour: fc
+      .record(
+        {
+          operationMs: oneOf(Infinity, 0, 40_000),
+          sizeDrops: oneOf("accepted", "completed"),
+          vmsAppear: oneOf("accepted", "completed"),
+          repeatedDelete: oneOf("ignored", "refused", "decrements"),
+          preempts: oneOf(false, false, "dropped", "done"),
+          lags: oneOf("all", "all", "size", "members"),
+          deletesBumpEtag: fc.boolean(),
+          reuseIds: fc.boolean(),
+          launchFailure,
+        },
+        { noNullPrototype: true },
+      )
+      // Pre-emption is Azure's, and only OKE might lower the size again for a repeated delete.
+      .filter(({ preempts, repeatedDelete }) => !preempts || repeatedDelete !== "decrements"),
+    steps: fc
+      .tuple(opening, fc.array(weighted(...CHOICES), { maxLength: 30, size: "max" }))
+      .map((parts) => parts.flat()),
+  },
+  { noNullPrototype: true },
+);
