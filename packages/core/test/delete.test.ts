@@ -224,6 +224,14 @@ describe("while reads lag behind a delete", () => {
     },
   );
 
+  test("a lost write of an unchanged size is not sent again, since its ETag guards nothing", async () => {
+    const { cloud, group } = await start(pool("a", 3, { etag: "e1" }));
+    await group.deleteNodes(["fake://a/2"]);
+    cloud.fail("setSize", "outcome-unknown");
+    await expect(group.increaseSize(1)).rejects.toMatchObject(code("outcome-unknown"));
+    expect(cloud.sizes()).toEqual([3]);
+  });
+
   test("a refused retry does not put the node back until the settling time has passed", async () => {
     const { cloud, provider, group } = await start(pool("a", 2));
     await group.deleteNodes(["fake://a/1"]);
@@ -265,10 +273,11 @@ describe("while reads lag behind a delete", () => {
   });
 
   test("a VM whose delete failed keeps its place under the maximum", async () => {
-    const { cloud, group, live } = await start(pool("a", 10, { growth: "create" }));
+    const { cloud, provider, group, live } = await start(pool("a", 10, { growth: "create" }));
     await group.deleteNodes(["fake://a/0"]);
-    live.members[0].state = "deleting";
     end(cloud.writes[0], "failed");
+    await provider.refresh();
+    live.members[0].state = "deleting";
     await expect(group.increaseSize(1)).rejects.toMatchObject(code("out-of-bounds"));
   });
 });

@@ -54,17 +54,19 @@ export async function sendResize(state: GroupState, resize: Resize, turn: Turn):
   const description = `set the size of ${state.id} from ${ledger.size} to ${size}`;
   if (!link.settings.dryRun) {
     const token = randomUUID();
+    // A write of the size that the cloud already holds leaves no mark, not even a new ETag.
+    const shownBefore = [ledger.size, ...ledger.trail].includes(size);
+    const guard = shownBefore && ledger.removals.length > 0 ? undefined : etag;
     const operation = await sendOnce<Operation>({
       what: description,
       send: () => turn.send((call) => link.driver.setSize(definition, { size, etag, token }, call)),
-      resendable: etag !== undefined || definition.retryTokens === true,
+      resendable: guard !== undefined || definition.retryTokens === true,
       effect: async () => {
         const { reading } = await state.readFresh(turn.signal);
-        const shownBefore = [ledger.size, ...ledger.trail].includes(size);
         return reading.group.size === size && !shownBefore ? {} : undefined;
       },
       onDoubt: () => {
-        state.ledger = acceptDoubt(state.ledger, { size, etag }, link.clock());
+        state.ledger = acceptDoubt(state.ledger, { size, etag: guard }, link.clock());
       },
     }).catch((error: unknown) => {
       if (hasCode(error, "conflict")) state.ledger = { ...state.ledger, written: undefined };

@@ -50,6 +50,8 @@ export interface Clock {
 }
 
 export interface Doubt {
+  /** A VM whose delete failed, which a lagging read may yet show as deleting. */
+  readonly key?: string | undefined;
   readonly size?: number | undefined;
   readonly etag?: string | undefined;
   readonly until: number;

@@ -70,15 +70,12 @@ export function observeRemovals(
     if (!listed(member) && !known()) leave(member, false);
   }
 
-  // With no size to put back, a VM that a lagging read still shows as deleting would not count.
-  const uncounted = failed.filter(
-    ({ member }) => !ledger.sized && listed(member)?.state === "deleting",
-  );
+  const putBack = ledger.sized ? [] : failed.map(({ member }) => ({ key: member.key, until }));
   const { promised } = ledger;
   const next: Ledger = {
     ...ledger,
     removals,
-    doubts: [...ledger.doubts, ...uncounted.map(() => ({ until }))],
+    doubts: [...ledger.doubts, ...putBack],
     departed: [...ledger.departed.filter((gone) => gone.until > clock.now), ...left].slice(
       -Math.max(MOST_REMEMBERED, left.length),
     ),

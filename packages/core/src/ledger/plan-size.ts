@@ -47,10 +47,12 @@ function checkMax(ledger: Ledger, delta: number, size: number, max: number): voi
 
 export function checkCreations(ledger: Ledger, delta: number, max: number): void {
   checkMax(ledger, delta, targetSize(ledger) + delta, max);
-  if (targetSize(ledger) + ledger.doubts.length + delta <= max) return;
+  const counted = new Set(staying(ledger).map(({ key }) => key));
+  const unseen = ledger.doubts.filter(({ key }) => key === undefined || !counted.has(key)).length;
+  if (targetSize(ledger) + unseen + delta <= max) return;
   throw new NodeGroupsError(
     "out-of-bounds",
-    `${plural(ledger.doubts.length, "earlier write")} in ${ledger.group.id} may have left VMs ` +
+    `${plural(unseen, "earlier write")} in ${ledger.group.id} may have left VMs ` +
       `that are not listed yet, so ${delta} more could pass its maximum of ${max}. Try again ` +
       "after the settling time.",
   );
