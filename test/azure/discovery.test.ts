@@ -259,3 +259,13 @@ describe("calls", () => {
     }
   });
 });
+
+test("each list that fails is reported with its own cause", async () => {
+  const sim = await simulate();
+  sim.inject({ path: "availabilitySets", status: 403 });
+  sim.inject({ path: /virtualMachines$/, status: 404 });
+  expect((await connect(sim).provider.refresh()).problems).toMatchObject([
+    { scope: "azure:nodes/availabilitySets", code: "permission-denied" },
+    { scope: "azure:nodes/virtualMachines", code: "not-found" },
+  ]);
+});

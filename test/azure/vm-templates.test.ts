@@ -46,7 +46,8 @@ describe.each(["availability-set", "standalone"] as const)("kind %s", (kind) => 
       expect(headers["if-none-match"]).toBe("*");
       expect(body.name).toBeUndefined();
       const poolName = kind === "standalone" ? "workers" : undefined;
-      expect(body.tags).toEqual({ ...TAGS, team: "a", own: "1", poolName });
+      const team = kind === "standalone" ? { Team: "b" } : { team: "a" };
+      expect(body.tags).toEqual({ ...TAGS, ...team, own: "1", poolName });
       expect(body.properties.osProfile.computerName).toBe(name);
       expect(body.properties.storageProfile.osDisk.name).toBe(`${name}-os`);
       expect(ipOf(body.properties.networkProfile)).toEqual(ipOf(networkProfile));
@@ -79,6 +80,38 @@ describe.each(["availability-set", "standalone"] as const)("kind %s", (kind) => 
     expect(report.groups).toMatchObject([{ kind, targetSize: 0 }]);
     await group("workers").increaseSize(1);
     expect(sim.group("workers").vms()).toHaveLength(1);
+  });
+
+  test("stays a group, with its bounds, whatever tags the template has", async () => {
+    const { sim, provider, group } = await start(workers(1), (one) => {
+      const tags = { AutoScale: "no", max: "1", poolName: "other" };
+      return { azure: { vmTemplates: { workers: { ...one.vmTemplate(), tags } } } };
+    });
+    await group("workers").increaseSize(1);
+    expect(puts(sim)[0].body.tags).toMatchObject({ ...TAGS, team: "a" });
+    expect((await provider.refresh()).groups).toMatchObject([
+      { id: "workers", maxSize: 300, targetSize: 2 },
+    ]);
+  });
+
+  test("gives each VM its own tags, not those of a preview or of the only other VM", async () => {
+    const { sim, provider, group } = await start(workers(0), (one) => {
+      const make = (name: string) => ({ ...one.vmTemplate(), tags: { ...TAGS, name } });
+      return { azure: { vmTemplates: { workers: make } } };
+    });
+    await group("workers").increaseSize(1);
+    await provider.refresh();
+    await group("workers").increaseSize(1);
+    const names = puts(sim).map(({ path }) => path.split("/").at(-1));
+    expect(puts(sim).map(({ body }) => body.tags.name)).toEqual([names[0], names[1]]);
+  });
+
+  test("names an instance after its VM, as its Node is", async () => {
+    const sim = await simulate(workers(0));
+    const body = { properties: { osProfile: { computerName: "host" } } };
+    sim.group("workers").addVm({ name: "worker-a", body });
+    const { groups } = await connect(sim).provider.refresh();
+    expect(groups[0]?.instances).toMatchObject([{ name: "worker-a" }]);
   });
 
   test("makes one VM when the reply to its creation is lost", async () => {
@@ -168,6 +201,16 @@ describe("at size zero", () => {
     }));
     expect(ids(report.groups)).toEqual(["one/a", "two/b"]);
   });
+});
+
+test("an availability set is checked before a write, from the list that discovery reads", async () => {
+  const groups = [{ name: "workers", kind: "availability-set", size: 1, tags: TAGS }] as const;
+  const { sim, group } = await start({ groups }, growable);
+  sim.inject({ path: /availabilitySets\/workers/i, status: 403 });
+  await group("workers").increaseSize(1);
+  sim.group("workers").remove();
+  await expect(group("workers").increaseSize(1)).rejects.toMatchObject({ code: "not-found" });
+  expect(puts(sim)).toHaveLength(1);
 });
 
 test("a Windows VM gets a computer name of 15 characters", async () => {

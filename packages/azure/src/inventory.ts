@@ -34,7 +34,8 @@ export function inventory(documents: readonly InventoryDocument[]): CloudDriver 
     },
     async read(group) {
       requireSize(group);
-      return { group, members: entries.get(group.key)?.vms?.map(toMember), launching: false };
+      const members = entries.get(group.key)?.vms?.map((vm) => toMember(vm, group));
+      return { group, members, launching: false };
     },
     template: (group) =>
       nodeTemplate(group, {

@@ -41,6 +41,11 @@ function sourceOf(min: Bound, max: Bound): string {
   return max.fromTag ? "spec min, tag max" : "spec";
 }
 
+/** The names of the tags that `match` looks at. */
+export function tagsRead(selector: Selector | undefined): string[] {
+  return selector ? [...selector.tags.map(([name]) => name), "min", "max"] : [];
+}
+
 /** `tagSets` holds a set's own tags, or those of each VM of a pool. */
 export function match(
   selector: Selector | undefined,

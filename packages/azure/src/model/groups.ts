@@ -1,19 +1,21 @@
 import { createHash } from "node:crypto";
 import { NodeGroupsError } from "@nodegroups/core";
 import { type DriverGroup, quote } from "@nodegroups/core/driver";
-import { match } from "../discovery/match.js";
+import { match, tagsRead } from "../discovery/match.js";
 import type { Selector } from "../discovery/spec.js";
 import { autoscalingOptions } from "../templates/tags.js";
 import { poolKey, type ResourceId } from "./ids.js";
 import { commonMachine, type Machine } from "./machine.js";
 import { ownerReason } from "./owners.js";
 import type { AvailabilitySet, ListedVm, ScaleSet } from "./resources.js";
-import { commonTags, mergeTags, poolOf, type Tags } from "./tags.js";
+import { commonTags, mergeTags, poolOf, type Tags, withoutTags } from "./tags.js";
 
 export interface AzureGroup extends DriverGroup, ResourceId {
   readonly kind: "vmss-uniform" | "vmss-flexible" | "availability-set" | "standalone";
   /** Those that describe its nodes, and that a VM we create for it gets. */
   readonly tags: Tags;
+  /** The names of those on which a new VM may not differ, by having one or by its value. */
+  readonly fixedTags?: readonly string[];
   /** The value of its pool tag. */
   readonly pool: string | undefined;
   readonly location: string | undefined;
@@ -126,6 +128,7 @@ export function availabilitySetGroup(
     ...describe(set.id, outline, pool ? [pool] : [], rules),
     key: set.key,
     kind: "availability-set",
+    fixedTags: Object.keys(set.tags),
     location: set.location,
     size: vms.length,
     growth: "none",
@@ -151,6 +154,7 @@ export function standaloneGroup(
     ...describe(id, { ...outline, pool: id.name }, otherNames, rules),
     key: poolKey(id, id.name),
     kind: "standalone",
+    fixedTags: tagsRead(rules.selector),
     size: vms.length,
     growth: "none",
     digest: digestOf(vms),
@@ -162,6 +166,11 @@ export function standaloneGroup(
 export function withTemplate(group: AzureGroup): AzureGroup {
   const readOnlyReason = group.readOnlyReason === NO_TEMPLATE ? undefined : group.readOnlyReason;
   return { ...group, growth: "create", readOnlyReason };
+}
+
+/** The tags of the group's next VM, given those of its template. */
+export function nextVmTags({ tags, fixedTags = [] }: AzureGroup, own: Tags): Tags {
+  return mergeTags(tags, withoutTags(own, fixedTags));
 }
 
 /** An unknown size must never pass for a number. */

@@ -1,5 +1,6 @@
 import type { Member } from "@nodegroups/core/driver";
 import { instanceError, isAllocationFailure } from "../arm/errors.js";
+import type { AzureGroup } from "./groups.js";
 import { providerIdOf } from "./ids.js";
 import type { Vm } from "./resources.js";
 
@@ -28,14 +29,19 @@ function compact(text: string): string {
   return Buffer.from(text).toString();
 }
 
-export function toMember(vm: Vm): Member {
+/** A Node is named after its computer in a scale set, and after its VM elsewhere. */
+function nameOf({ id, computerName }: Vm, { kind }: AzureGroup): string {
+  if (computerName && kind.startsWith("vmss-")) return computerName.toLowerCase();
+  return compact(id.scaleSet ? `${id.scaleSet}_${id.name}` : id.name);
+}
+
+export function toMember(vm: Vm, group: AzureGroup): Member {
   const failed = failureOf(vm);
-  const { scaleSet, name } = vm.id;
   return {
     key: vm.key,
     id: compact(providerIdOf(vm.id)),
     uid: vm.uid,
-    name: vm.computerName?.toLowerCase() ?? compact(scaleSet ? `${scaleSet}_${name}` : name),
+    name: nameOf(vm, group),
     createdAt: vm.createdAt,
     state: failed ? "creating" : stateOf(vm),
     failed,

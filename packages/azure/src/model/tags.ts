@@ -34,6 +34,13 @@ export function mergeTags(...layers: readonly Tags[]): Tags {
   );
 }
 
+export function withoutTags(tags: Tags, names: readonly string[]): Tags {
+  const unwanted = names.map((name) => name.toLowerCase());
+  return Object.fromEntries(
+    Object.entries(tags).filter(([name]) => !unwanted.includes(name.toLowerCase())),
+  );
+}
+
 /** The tags on which all agree. */
 export function commonTags([first = {}, ...others]: readonly Tags[]): Tags {
   return Object.fromEntries(

@@ -35,7 +35,7 @@ function asResult(error: unknown): NodeGroupsError {
   throw error;
 }
 
-async function listAll<T extends { readonly key: string }>(
+export async function listAll<T extends { readonly key: string }>(
   arm: Arm,
   call: Call,
   place: Place,
@@ -87,8 +87,15 @@ async function search(context: Context, place: Place, rules: Rules, call: Call):
           scaleSetGroup(placed(set, place), noVms ? undefined : vmsOf(set.key), rules),
         );
   if (noVms) {
-    const none = Array.isArray(availability) && availability.length === 0;
-    return { place, scaleSets, availabilitySets: none ? [] : vms, pools: vms, homes: undefined };
+    const own = availability instanceof NodeGroupsError ? availability : [];
+    const needsVms = Array.isArray(availability) && availability.length > 0;
+    return {
+      place,
+      scaleSets,
+      availabilitySets: needsVms ? vms : own,
+      pools: vms,
+      homes: undefined,
+    };
   }
   const availabilitySets =
     availability instanceof NodeGroupsError

@@ -1,5 +1,11 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import type { Call, LaunchFailure, Reading, Spec } from "@nodegroups/core/driver";
+import {
+  type Call,
+  type LaunchFailure,
+  quote,
+  type Reading,
+  type Spec,
+} from "@nodegroups/core/driver";
 import { type Arm, unreadable } from "../arm/client.js";
 import { instanceError } from "../arm/errors.js";
 import { listPath, setArmId, setPath } from "../arm/paths.js";
@@ -11,18 +17,20 @@ import {
   requireSize,
   scaleSetGroup,
 } from "../model/groups.js";
-import { placeKey, type SetType } from "../model/ids.js";
+import { placeKey } from "../model/ids.js";
 import { toMember } from "../model/members.js";
 import {
+  type AvailabilitySet,
   distinct,
   type ListedVm,
+  type ScaleSet,
   toAvailabilitySet,
   toScaleSet,
   toView,
   toVm,
   type Vm,
 } from "../model/resources.js";
-import { listVms, placed, poolGroup } from "./list.js";
+import { listAll, listVms, placed, poolGroup } from "./list.js";
 import { listViews, withViews } from "./power.js";
 
 /** Before a write, asking this many VMs one by one beats listing the subscription. */
@@ -34,17 +42,24 @@ interface Listed {
   readonly vms: readonly ListedVm[];
 }
 
-async function getSet<T>(
+async function getScaleSet(arm: Arm, call: Call, group: AzureGroup): Promise<ScaleSet> {
+  const operation = "virtualMachineScaleSets.get";
+  const path = setPath(group, "virtualMachineScaleSets");
+  const set = toScaleSet(await arm.get(call, { operation, path }));
+  if (!set) throw unreadable(operation);
+  return set;
+}
+
+/** From the list that discovery reads, so that a write depends on no further call. */
+async function findAvailabilitySet(
   arm: Arm,
   call: Call,
   group: AzureGroup,
-  type: SetType,
-  translate: (body: unknown) => T | undefined,
-): Promise<T> {
-  const operation = `${type}.get`;
-  const set = translate(await arm.get(call, { operation, path: setPath(group, type) }));
-  if (!set) throw unreadable(operation);
-  return set;
+): Promise<AvailabilitySet> {
+  const sets = await listAll(arm, call, group, "availabilitySets", toAvailabilitySet);
+  const set = sets.find(({ key }) => key === group.key);
+  if (set) return set;
+  throw new NodeGroupsError("not-found", `Availability set ${quote(group.id)} no longer exists.`);
 }
 
 async function relist(
@@ -61,17 +76,14 @@ async function relist(
     return { group: await poolGroup(context, group, vms, rules, call), vms };
   }
   if (group.kind === "availability-set") {
-    const [set, vms] = await Promise.all([
-      getSet(arm, call, group, "availabilitySets", toAvailabilitySet),
-      members(),
-    ]);
+    const [set, vms] = await Promise.all([findAvailabilitySet(arm, call, group), members()]);
     const fresh = await context.growable.complete(
       (outline) => availabilitySetGroup(placed(set, group), vms, rules, outline),
       call,
     );
     return { group: fresh, vms };
   }
-  const set = await getSet(arm, call, group, "virtualMachineScaleSets", toScaleSet);
+  const set = await getScaleSet(arm, call, group);
   const vms = set.flexible ? await members() : [];
   return { group: scaleSetGroup(placed(set, group), vms, rules), vms };
 }
@@ -159,7 +171,7 @@ export async function readGroup(
     (await relist(context, known, await context.rules(specs, call), call));
   const { group } = listed;
   requireSize(group);
-  const members = (await membersOf(context, listed, fresh, call)).map(toMember);
+  const members = (await membersOf(context, listed, fresh, call)).map((vm) => toMember(vm, group));
   const delivered = members.filter(({ failed }) => !failed).length;
   const failed = group.provisioning === "failed" && (fresh || delivered < group.size);
   return {

@@ -2,9 +2,8 @@ import type { NodeTemplate } from "@nodegroups/core";
 import type { Call } from "@nodegroups/core/driver";
 import { subscriptionPath } from "../arm/paths.js";
 import type { Context } from "../context.js";
-import type { AzureGroup } from "../model/groups.js";
+import { type AzureGroup, nextVmTags } from "../model/groups.js";
 import { regionName } from "../model/machine.js";
-import { mergeTags } from "../model/tags.js";
 import { nodeTemplate } from "./node.js";
 import { type Sku, toSku } from "./skus.js";
 
@@ -35,7 +34,7 @@ async function asItGrows(context: Context, group: AzureGroup, call: Call): Promi
   const settings = await context.session.settings(call);
   return {
     ...group,
-    tags: mergeTags(tags, group.tags),
+    tags: nextVmTags(group, tags),
     machine: machine?.sizes.length ? machine : group.machine,
     location: machine?.location ?? group.location ?? regionName(settings.text("location")),
   };

@@ -5,7 +5,6 @@ import { vmPath } from "../arm/paths.js";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import { providerIdOf, vmKey } from "../model/ids.js";
-import { textAt } from "../model/json.js";
 import { toVm, type Vm } from "../model/resources.js";
 import { secretsOf, vmBody, vmName } from "./vm-body.js";
 
@@ -31,7 +30,7 @@ export async function createVm(
   const member: Member = {
     key: vmKey(id),
     id: providerIdOf(id),
-    name: textAt(body, "properties", "osProfile", "computerName") ?? name,
+    name,
     state: "creating",
   };
   const write: Write = {

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { isRecord, quote } from "@nodegroups/core/driver";
 import { setArmId } from "../arm/paths.js";
-import type { AzureGroup } from "../model/groups.js";
+import { type AzureGroup, nextVmTags } from "../model/groups.js";
 import { at, type Json, listAt, textAt } from "../model/json.js";
 import { vmMachine } from "../model/machine.js";
-import { mergeTags, poolOf, type Tags, tagsOf } from "../model/tags.js";
+import { poolOf, type Tags, tagsOf, withoutTags } from "../model/tags.js";
 import { invalidConfig, type VmBody } from "../options.js";
 
 const SUFFIX_LENGTH = 10;
@@ -69,14 +69,12 @@ function ownNics(properties: Json, vm: string): void {
   }
 }
 
-/** The group's tags beat the template's, so that the new VM keeps the group discoverable. */
+/** Whatever pool the template names, the VM is in this one. */
 function tagsFor(group: AzureGroup, own: Tags, poolTags: readonly string[]): Tags {
   const { pool } = group;
-  const merged = mergeTags(own, group.tags);
+  const merged = nextVmTags(group, own);
   if (!pool || poolOf(merged, poolTags) === pool) return merged;
-  const names = poolTags.map((name) => name.toLowerCase());
-  const others = Object.entries(merged).filter(([name]) => !names.includes(name.toLowerCase()));
-  return Object.fromEntries([...others, [poolTags.at(-1), pool]]);
+  return { ...withoutTags(merged, poolTags), [poolTags.at(-1) as string]: pool };
 }
 
 function copyOf(template: VmBody, group: AzureGroup): Json {
