@@ -106,3 +106,14 @@ it("waits out the settling time for a shortfall that the cloud does not explain"
   expect(json()).toMatchObject({ outcome: "done", writes: [{ action: "set-size", size: 2 }] });
   expect(status).toBe(0);
 });
+
+it("stops waiting for a group that is no longer selected", async () => {
+  const { group, begin } = await pool({ operationMs: Infinity });
+  const { output, ended } = begin("--by", "1", "--wait");
+  await logged(output, "creating");
+  group.update({ tags: { on: "no" } });
+  expect(await ended).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--wait cannot follow it"),
+  });
+});

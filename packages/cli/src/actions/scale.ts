@@ -1,4 +1,4 @@
-import type { NodeGroup } from "@nodegroups/core";
+import { type NodeGroup, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
 import type { Context, ExitStatus } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
 import type { WriteFlags } from "../flags/writes.js";
@@ -21,7 +21,11 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
   const from = group.targetSize();
   const wait: Wait =
     flags.wait && !flags.dryRun
-      ? (pending) => waitUntilSettled(context, provider, flags.waitTimeout, pending)
+      ? (pending) =>
+          waitUntilSettled(context, provider, flags.waitTimeout, () => {
+            requireListed(provider, group);
+            return pending();
+          })
       : undefined;
 
   context.progress.update(`Scaling ${group.name}`);
@@ -45,6 +49,15 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
   };
   context.print(result, () => [...heldBack(writes, flags), ...scaleView(group, flags.by, result)]);
   return outcome === "accepted" || outcome === "done" ? 0 : 1;
+}
+
+/** Refreshes leave a retired group as it was, so waiting for it would never end. */
+function requireListed(provider: NodeGroupProvider, group: NodeGroup): void {
+  if (provider.nodeGroups().includes(group)) return;
+  throw new NodeGroupsError(
+    "not-found",
+    `${group.name} was deleted, or no spec selects it now, so --wait cannot follow it. What the cloud has accepted goes on.`,
+  );
 }
 
 async function increase(

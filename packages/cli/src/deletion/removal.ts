@@ -38,19 +38,35 @@ export function awaitRemovals(
   timeoutMs: number,
   verdicts: Verdicts,
 ): Promise<boolean> {
-  return waitUntilSettled(context, provider, timeoutMs, () => {
+  return waitUntilSettled(context, provider, timeoutMs, async (signal) => {
     const going: string[] = [];
     for (const [victim, { outcome }] of verdicts) {
       if (outcome !== "accepted") continue;
-      const { group, instance } = victim;
-      // Azure may give the id to a new VM.
-      const now = group
-        .instances()
-        .find(({ id, createdAt }) => id === instance.id && createdAt === instance.createdAt);
-      if (group.stale || now?.state === "deleting") going.push(victimLabel(victim));
-      else if (!now) verdicts.set(victim, { outcome: "deleted" });
-      else verdicts.set(victim, { outcome: "kept", reason: "The cloud failed to delete it." });
+      const verdict = await verdictNow(provider, victim, signal);
+      if (verdict) verdicts.set(victim, verdict);
+      else going.push(victimLabel(victim));
     }
     return going.length > 0 ? `Deleting ${going.join(", ")}` : undefined;
   });
+}
+
+/** Undefined while the delete goes on, or nothing shows how it ended. */
+async function verdictNow(
+  provider: NodeGroupProvider,
+  { group, instance }: Victim,
+  signal: AbortSignal,
+): Promise<Verdict | undefined> {
+  // Refreshes no longer read a retired group, such as a pool that went with its last VM.
+  if (!provider.nodeGroups().includes(group)) {
+    const status = await provider.instanceStatus(instance.id, { signal }).catch(() => undefined);
+    return status === "gone" ? { outcome: "deleted" } : undefined;
+  }
+  // Azure may give the id to a new VM.
+  const now = group
+    .instances()
+    .find(({ id, createdAt }) => id === instance.id && createdAt === instance.createdAt);
+  if (group.stale || now?.state === "deleting") return undefined;
+  return now
+    ? { outcome: "kept", reason: "The cloud failed to delete it." }
+    : { outcome: "deleted" };
 }

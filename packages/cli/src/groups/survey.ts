@@ -46,7 +46,7 @@ export function statusOf(report: DiscoveryReport): ExitStatus {
   return report.complete ? 0 : 1;
 }
 
-/** The group with this id or name, in any letter case. */
+/** The group with this id or name, or that a `--nodes` spec calls so, in any letter case. */
 export function findGroup({ provider, report }: Survey, given: string): NodeGroup {
   const wanted = unquote(given).toLowerCase();
   const called = <T extends { id: string; name: string }>(all: readonly T[]): T[] => {
@@ -59,7 +59,9 @@ export function findGroup({ provider, report }: Survey, given: string): NodeGrou
     const ids = found.map(({ id }) => id).join(" and ");
     throw new NodeGroupsError("invalid-argument", `${quote(given)} fits ${ids}. Give the id.`);
   }
-  if (found[0]) return found[0];
+  const named = report.groups.find(({ matchedBy }) => nameInSpec(matchedBy) === wanted);
+  const group = found[0] ?? groups.find(({ id }) => id === named?.id);
+  if (group) return group;
 
   const [ignored] = called(report.ignored);
   if (ignored) {
@@ -72,6 +74,11 @@ export function findGroup({ provider, report }: Survey, given: string): NodeGrou
   );
   const hint = guess ? `The nearest is ${quote(guess)}.` : "The specs match none.";
   throw new NodeGroupsError("not-found", `There is no group ${quote(given)}. ${hint}`);
+}
+
+function nameInSpec(spec: string): string | undefined {
+  const name = /^[^:a-z]+:[^:]+:(.+)$/i.exec(spec)?.[1];
+  return name && unquote(name).toLowerCase();
 }
 
 /** Blames what could not be read for something that is missing. */

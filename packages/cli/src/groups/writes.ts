@@ -43,7 +43,7 @@ export async function waitUntilSettled(
   context: Context,
   provider: NodeGroupProvider,
   timeoutMs: number,
-  pending: () => string | undefined,
+  pending: (signal: AbortSignal) => string | undefined | Promise<string | undefined>,
 ): Promise<boolean> {
   const stop = new AbortController();
   const timer = timeoutMs > 0 ? setTimeout(() => stop.abort(), timeoutMs) : undefined;
@@ -51,7 +51,7 @@ export async function waitUntilSettled(
   let shown: string | undefined;
   try {
     for (let waitMs = FIRST_POLL_MS; ; waitMs = Math.min(waitMs * 1.5, SLOWEST_POLL_MS)) {
-      const state = pending();
+      const state = await pending(signal);
       if (state === undefined) return true;
       if (state !== shown) context.logger.info({}, state);
       context.progress.update("Waiting for the cloud");

@@ -1,0 +1,30 @@
+import { type AzureSimulatorOptions, simulateAzure } from "@nodegroups/testing";
+import { expect, it, onTestFinished } from "vitest";
+import { file, scratch, spawnCli } from "./run.js";
+
+async function azureCloud(groups: AzureSimulatorOptions["groups"]) {
+  const cloud = await simulateAzure({ groups });
+  onTestFinished(() => cloud.close());
+  const env = await cloud.environment(scratch());
+  return { cloud, run: (...args: string[]) => spawnCli([...args, "-o", "json"], { env }).ended };
+}
+
+it.each(["agents", "Nodes/as"])(
+  "finds a group by the name %s that its spec gives",
+  async (name) => {
+    const { cloud, run } = await azureCloud([
+      { name: "as", kind: "availability-set", size: 1, vmTags: { poolName: "agents" } },
+    ]);
+    const template = `${name}=${file("vm.json", cloud.vmTemplate())}`;
+    const spec = ["--nodes", `1:5:${name}`, "--vm-template", template];
+    const { status, stdout } = await run("scale", name, "--by", "1", ...spec);
+    expect([status, JSON.parse(stdout).group, cloud.vms().length]).toEqual([0, "as", 2]);
+  },
+);
+
+it("sees the last VM of a pool go, although the pool goes with it", async () => {
+  const { cloud, run } = await azureCloud([{ name: "edge", kind: "standalone", size: 1 }]);
+  const flags = ["--no-drain", "--wait", "--nodes", "0:5:edge", "--allow-writes", "edge"];
+  const { status, stdout } = await run("delete-nodes", cloud.vms()[0]!.providerID, ...flags);
+  expect([status, JSON.parse(stdout).nodes]).toMatchObject([0, [{ outcome: "deleted" }]]);
+});
