@@ -1,8 +1,8 @@
 // Compiles every package into dist/, which is what an install of this repository from git holds.
 // npm cannot install the workspace, so this needs only the root's own dependencies.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { entryPoints, root, tsc } from "./workspace.mjs";
+import { entryPoints, fail, root, tsc } from "./workspace.mjs";
 
 /** An import of one of our packages, on a line that is not a comment. */
 const OWN_IMPORT =
@@ -10,6 +10,13 @@ const OWN_IMPORT =
 
 // pnpm runs `prepare` on every install of the workspace, which has no use for the bundle.
 if (basename(process.env.npm_execpath ?? "").startsWith("pnpm")) process.exit();
+
+if (process.env.npm_config_global === "true" && !existsSync(join(root, "node_modules"))) {
+  fail(
+    "With --global, npm does not install what this build needs. Leave it out, or in a clone run:\n" +
+      "  npm run pack && npm install --global ./tarballs/*.tgz",
+  );
+}
 
 const dist = join(root, "dist");
 rmSync(dist, { recursive: true, force: true });

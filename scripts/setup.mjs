@@ -1,6 +1,6 @@
 // Installs and builds the workspace with nothing but Node and npm. Quick when both are up to date.
 import { existsSync, readFileSync, rmSync } from "node:fs";
-import { pnpm, root, tsc } from "./workspace.mjs";
+import { pnpm, root, tsc, writeJson } from "./workspace.mjs";
 
 process.chdir(root);
 
@@ -12,4 +12,10 @@ if (existsSync("node_modules/.package-lock.json")) rmSync("node_modules", { recu
 if (read("node_modules/.pnpm/lock.yaml") !== read("pnpm-lock.yaml")) {
   pnpm("install", "--frozen-lockfile", "--prod=false", "--config.confirmModulesPurge=false");
 }
+
+// With no lockfile of its own, `npm install` would study pnpm's links for minutes and then crash.
+if (!existsSync("package-lock.json")) {
+  writeJson("package-lock.json", { lockfileVersion: 3, packages: {} });
+}
+
 tsc("--build");

@@ -2,12 +2,7 @@
 // into its manifest; with --check it only says whether that is needed.
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { packages, pnpm, readJson, root, writeJson } from "./workspace.mjs";
-
-function fail(message) {
-  console.error(message);
-  process.exit(1);
-}
+import { fail, packages, pnpm, readJson, root, writeJson } from "./workspace.mjs";
 
 const ranges = new Map();
 for (const { manifest } of packages()) {

@@ -33,6 +33,11 @@ export function entryPoints() {
   );
 }
 
+export function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
 /** Runs a program, and exits if it fails. Standard output is left to what the user asked for. */
 export function run(program, args, options) {
   const { status, error } = spawnSync(program, args, {
@@ -42,7 +47,7 @@ export function run(program, args, options) {
     shell: process.platform === "win32" && program !== process.execPath,
     ...options,
   });
-  if (error) console.error(`Cannot run ${program}: ${error.message}`);
+  if (error) fail(`Cannot run ${program}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
 }
 
