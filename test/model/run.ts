@@ -47,8 +47,11 @@ export class Run {
   /** A fault may have kept the provider from following a delete. */
   #faulted = false;
   readonly #putBack = new Set<SimulatedVm>();
+  /** VMs in a delete whose reply was lost. */
+  readonly #unheard = new Set<SimulatedVm>();
   #inherited = new Set<string>();
-  #deletedAt = -Infinity;
+  /** When the group last changed in a way that need not change its ETag. */
+  #unguardedAt = -Infinity;
 
   constructor(kind: Kind, stage: Stage, sequence: Sequence) {
     const { min, above, below, behaviour } = sequence;
@@ -93,6 +96,11 @@ export class Run {
       clouds: [this.#stage.driver(this.#cloud)],
       nodes: [`${this.#min}:${this.#max}:${this.#cloud.id}`],
       requestTimeoutMs: 2 ** 30,
+      onEvent: (event) => {
+        const write = this.#cloud.writes.at(-1);
+        if (event.type !== "call" || event.result !== "outcome-unknown") return;
+        for (const vm of write?.vms ?? []) this.#unheard.add(vm);
+      },
     });
     await this.#provider.refresh();
   }
@@ -195,13 +203,13 @@ export class Run {
 
   /**
    * Excluded: two writers on one group. A process whose reads do not show its predecessor's writes
-   * is a second writer. An ETag protects it from unseen size writes, so those stay unseen.
+   * is a second writer. An ETag protects it from unseen changes of size, so those stay unseen.
    */
   #excludeTwoWriters() {
     const deletes = this.#cloud.operations().filter(({ type }) => type === "delete");
     this.#inherited = new Set(deletes.map(({ id }) => id));
     if (deletes.length > 0) this.#lagMs = 0;
-    if (!this.#kind.etags || Date.now() - this.#deletedAt <= SETTLE_MS || deletes.length > 0)
+    if (!this.#kind.etags || Date.now() - this.#unguardedAt <= SETTLE_MS || deletes.length > 0)
       this.#catchUp();
   }
 
@@ -212,24 +220,35 @@ export class Run {
     return hidden && this.#lagMs > 0 && [...this.#named].some((vm) => vm.providerID === providerID);
   }
 
+  /**
+   * Excluded: a delete fails between a read and a write, which puts the size back. If its reply was
+   * lost there is no operation to ask, so a lagging read would widen that window to the whole lag.
+   */
+  #excludeUnheardFailures() {
+    const named = this.#cloud.writes.flatMap(({ vms }) => vms);
+    const back = this.#cloud.vms().filter((vm) => vm.state !== "deleting" && named.includes(vm));
+    if (back.some((vm) => !this.#putBack.has(vm))) this.#unguardedAt = Date.now();
+    for (const vm of back) this.#putBack.add(vm);
+    if (back.filter((vm) => this.#unheard.delete(vm)).length > 0) this.#catchUp();
+  }
+
   #check() {
     const cloud = this.#cloud;
-    const standing = cloud.vms().filter(({ state }) => state !== "deleting");
-    for (const vm of cloud.writes.flatMap(({ vms }) => vms))
-      if (standing.includes(vm)) this.#putBack.add(vm);
+    this.#excludeUnheardFailures();
     const names = (vms: readonly SimulatedVm[]) => vms.map(({ name }) => name);
     assert.deepEqual(names(cloud.unnamedRemovals), [], "a lower size removed VMs");
 
     for (const { type, from, to, vms } of cloud.writes.slice(this.#checkedWrites)) {
       const unnamed = vms.filter((vm) => !this.#named.has(vm) && !this.#reusedUnseen(vm));
       assert.deepEqual(names(unnamed), [], "unnamed VMs were deleted");
-      // Excluded: the cloud changes between a read and a write. A delete that fails is such a
-      // change if its reply or its polls were lost, and gives a group without a size one VM more.
+      // Excluded: a delete fails between a read and a write. Where faults kept that from being
+      // known, a group without a size ends as if it had failed just after: with one VM more.
       const spare = this.#faulted && type === "create" ? this.#putBack.size : 0;
       assert.ok(
         to <= from || to - spare <= this.#max,
         `a ${type} went above the maximum, to ${to}`,
       );
+      if (type === "delete" || to === from) this.#unguardedAt = Date.now();
       const decided = vms.filter((vm) => this.#awaited.delete(vm));
       const binds = to < from && decided.some((vm) => this.#delivered.has(vm));
       // Excluded: the cloud changes between a read and a write. An eviction is such a change while
@@ -244,9 +263,8 @@ export class Run {
     for (const vm of cloud.vms()) {
       this.#everSeen.add(vm);
       if (vm.state === "ready") this.#delivered.add(vm);
-      if (vm.state === "deleting") this.#deletedAt = Date.now();
+      if (vm.state === "deleting") this.#unguardedAt = Date.now();
     }
-    if (cloud.writes.at(-1)?.type === "delete") this.#deletedAt = Date.now();
   }
 
   async #converge() {

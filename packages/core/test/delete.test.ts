@@ -196,6 +196,7 @@ describe("after a delete is accepted", () => {
 });
 
 describe("while reads lag behind a delete", () => {
+  const deleting = (name) => vm(name, { state: "deleting" });
   const end = (write, status) => Object.assign(write, { outcome: { status, error: NO_STOCK } });
 
   test.each([false, true])(
@@ -230,6 +231,35 @@ describe("while reads lag behind a delete", () => {
     cloud.fail("setSize", "outcome-unknown");
     await expect(group.increaseSize(1)).rejects.toMatchObject(code("outcome-unknown"));
     expect(cloud.sizes()).toEqual([3]);
+  });
+
+  test("an increase allows for a delete that it could not ask about", async () => {
+    const { cloud, group, live } = await start(pool("a", 3, { removeBatch: 2 }));
+    await group.deleteNodes(["fake://a/1", "fake://a/2"]);
+    Object.assign(live, { size: 1, members: [vm("a/0"), deleting("a/1"), deleting("a/2")] });
+    cloud.fail("poll", "unavailable", { retryAfterMs: 1 }, 4);
+    await group.increaseSize(1);
+    expect(cloud.sizes()).toEqual([3]);
+  });
+
+  test("and for a failed one that the read still shows as running its course", async () => {
+    const { cloud, group, live } = await start(pool("a", 3, { removeBatch: 2 }));
+    await group.deleteNodes(["fake://a/1", "fake://a/2"]);
+    Object.assign(live, { size: 5, members: [vm("a/0"), deleting("a/1"), deleting("a/2")] });
+    end(cloud.writes[0], "failed");
+    await group.increaseSize(1);
+    expect(cloud.sizes()).toEqual([7]);
+  });
+
+  test("a lost write stays in doubt when a read shows a size that it showed before", async () => {
+    const { cloud, provider, group } = await start(pool("a", 3));
+    await group.deleteNodes(["fake://a/2"]);
+    cloud.fail("setSize", "outcome-unknown");
+    await expect(group.increaseSize(1)).rejects.toMatchObject(code("outcome-unknown"));
+    await provider.refresh();
+    end(cloud.writes[0], "superseded");
+    await group.increaseSize(1);
+    expect(cloud.sizes()).toEqual([3, 4]);
   });
 
   test("a refused retry does not put the node back until the settling time has passed", async () => {

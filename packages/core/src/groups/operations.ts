@@ -7,6 +7,7 @@ const LONGEST_MS = 2 * 3_600_000;
 /** Polls a group's accepted writes, and remembers those that have ended. */
 export class OperationPoller {
   readonly #ended = new WeakMap<Operation, Outcome>();
+  readonly #unanswered = new WeakSet<Operation>();
   readonly #firstPolledAt = new WeakMap<Operation, number>();
 
   async poll(operations: readonly Operation[], call: Call, group: string): Promise<void> {
@@ -23,14 +24,21 @@ export class OperationPoller {
     );
   }
 
+  /** Whether its last poll failed. */
+  unanswered(operation: Operation): boolean {
+    return this.#unanswered.has(operation) && !this.#ended.has(operation);
+  }
+
   async #pollOne(operation: Operation, call: Call, group: string): Promise<void> {
     const since = this.#firstPolledAt.get(operation) ?? Date.now();
     this.#firstPolledAt.set(operation, since);
     let giveUp = Date.now() - since > LONGEST_MS;
     try {
       const outcome = await operation.poll?.(call);
+      this.#unanswered.delete(operation);
       if (outcome && outcome.status !== "running") return void this.#ended.set(operation, outcome);
     } catch (thrown) {
+      this.#unanswered.add(operation);
       const { code, message } = readError(thrown, group);
       if (code !== "unavailable" && code !== "throttled") {
         giveUp = true;

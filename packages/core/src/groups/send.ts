@@ -66,7 +66,11 @@ export async function sendResize(state: GroupState, resize: Resize, turn: Turn):
         return reading.group.size === size && !shownBefore ? {} : undefined;
       },
       onDoubt: () => {
-        state.ledger = acceptDoubt(state.ledger, { size, etag: guard }, link.clock());
+        state.ledger = acceptDoubt(
+          state.ledger,
+          { size, etag: guard, blind: shownBefore },
+          link.clock(),
+        );
       },
     }).catch((error: unknown) => {
       if (hasCode(error, "conflict")) state.ledger = { ...state.ledger, written: undefined };

@@ -71,6 +71,11 @@ export class GroupState {
     return lifted ? undefined : definition.readOnlyReason;
   }
 
+  get unpolledRemovals(): number {
+    return this.#ledger.removals.filter(({ operation }) => this.#poller.unanswered(operation))
+      .length;
+  }
+
   checkWritable(): void {
     const reason = this.readOnlyReason?.replace(/\.$/, "");
     if (!reason) return;

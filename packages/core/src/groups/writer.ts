@@ -37,7 +37,8 @@ export class Writer {
     return this.#write(signal, async (turn) => {
       try {
         if (state.definition.growth === "size") {
-          return await sendResize(state, planIncrease(state.ledger, delta, state.match.max), turn);
+          const resize = planIncrease(state.ledger, delta, state.match.max, state.unpolledRemovals);
+          return await sendResize(state, resize, turn);
         }
         if (state.definition.growth === "create")
           checkCreations(state.ledger, left, state.match.max);

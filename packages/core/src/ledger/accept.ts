@@ -48,7 +48,8 @@ export function acceptResize(
       ...ledger,
       trail: [...startedTrail(ledger), resize.size],
       lagsUntil: until,
-      doubts: [...ledger.doubts, ...unconfirmable(ledger, resize.size, until)],
+      // Writing the same size relaunches the shortfall, and no read can show that it came after that.
+      doubts: resize.size === ledger.size ? [...ledger.doubts, { until }] : ledger.doubts,
       written: etag ? { etag, over } : undefined,
       promised: overlaps ? { size: resize.requested, slack, until } : undefined,
       launches: launches ? [...ledger.launches, sent] : ledger.launches,
@@ -132,14 +133,7 @@ function startedTrail(ledger: Ledger): readonly number[] {
 }
 
 export function acceptDoubt(ledger: Ledger, doubt: Omit<Doubt, "until">, clock: Clock): Ledger {
-  const until = clock.now + clock.settleMs;
-  const more = unconfirmable(ledger, doubt.size, until);
-  return { ...ledger, doubts: [...ledger.doubts, { ...doubt, until }, ...more] };
-}
-
-/** Writing the same size relaunches the shortfall, and no read can show that it came after that. */
-function unconfirmable(ledger: Ledger, size: number | undefined, until: number): Doubt[] {
-  return ledger.sized && size === ledger.size ? [{ until }] : [];
+  return { ...ledger, doubts: [...ledger.doubts, { ...doubt, until: clock.now + clock.settleMs }] };
 }
 
 /** Drops the reported target. The cloud's size follows when that is safe. */

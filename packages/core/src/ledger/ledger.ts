@@ -52,6 +52,8 @@ export interface Clock {
 export interface Doubt {
   /** A VM whose delete failed, which a lagging read may yet show as deleting. */
   readonly key?: string | undefined;
+  /** A read may show its size even if it never landed, so only time ends it. */
+  readonly blind?: boolean | undefined;
   readonly size?: number | undefined;
   readonly etag?: string | undefined;
   readonly until: number;

@@ -70,7 +70,7 @@ export function observeRemovals(
     if (!listed(member) && !known()) leave(member, false);
   }
 
-  const putBack = ledger.sized ? [] : failed.map(({ member }) => ({ key: member.key, until }));
+  const putBack = failed.map(({ member }) => ({ key: member.key, until }));
   const { promised } = ledger;
   const next: Ledger = {
     ...ledger,

@@ -53,7 +53,9 @@ function observeSize(ledger: Ledger, { size, etag }: DriverGroup, { now }: Clock
     etag,
     trail: mayLag ? followTrail(ledger.trail, size) : [],
     written: mayLag && written?.over.includes(etag ?? "") ? written : undefined,
-    doubts: ledger.doubts.filter((doubt) => now <= doubt.until && doubt.size !== size),
+    doubts: ledger.doubts.filter(
+      (doubt) => now <= doubt.until && (doubt.blind || doubt.size !== size),
+    ),
     // What a delete took off an increase may show only once the trail has ended.
     promised: promised && (now <= promised.until || ledger.trail.length > 0) ? promised : undefined,
   };

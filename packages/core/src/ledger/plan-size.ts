@@ -1,8 +1,10 @@
+import type { Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { plural } from "../parse/text.js";
 import type { Resize } from "./accept.js";
 import {
   type Clock,
+  expectedSize,
   type Ledger,
   leavingCount,
   type Placeholder,
@@ -18,6 +20,12 @@ function currentEtag(ledger: Ledger): string | undefined {
   return ledger.written?.etag ?? ledger.etag;
 }
 
+/** How many VMs are back from a failed delete, in a read that is too old to show it. */
+function unshownReturns({ doubts, members = [] }: Ledger): number {
+  const isBack = (vm: Member): boolean => doubts.some(({ key }) => key === vm.key);
+  return members.filter((vm) => vm.state === "deleting" && isBack(vm)).length;
+}
+
 /** The lowest size that a write which is not meant to shrink the group may carry. */
 function safeFloor(ledger: Ledger): number {
   const etag = currentEtag(ledger);
@@ -29,7 +37,7 @@ function safeFloor(ledger: Ledger): number {
     ({ status, attempts }) => attempts > 1 || status === "superseded" || status === "retry",
   );
   return Math.max(
-    ledger.size,
+    ledger.size + unshownReturns(ledger),
     ...ledger.trail,
     ...unshown.map((size) => size + cancelled.length),
     staying(ledger).filter(({ state }) => state !== "creating").length,
@@ -47,8 +55,8 @@ function checkMax(ledger: Ledger, delta: number, size: number, max: number): voi
 
 export function checkCreations(ledger: Ledger, delta: number, max: number): void {
   checkMax(ledger, delta, targetSize(ledger) + delta, max);
-  const counted = new Set(staying(ledger).map(({ key }) => key));
-  const unseen = ledger.doubts.filter(({ key }) => key === undefined || !counted.has(key)).length;
+  const unseen =
+    ledger.doubts.filter(({ key }) => key === undefined).length + unshownReturns(ledger);
   if (targetSize(ledger) + unseen + delta <= max) return;
   throw new NodeGroupsError(
     "out-of-bounds",
@@ -58,11 +66,12 @@ export function checkCreations(ledger: Ledger, delta: number, max: number): void
   );
 }
 
-export function planIncrease(ledger: Ledger, delta: number, max: number): Resize {
+/** `unpolled` counts the VMs whose delete could not be asked about, and so may have failed. */
+export function planIncrease(ledger: Ledger, delta: number, max: number, unpolled: number): Resize {
   // Withdrawn capacity that the cloud still holds is asked for again first.
   const drops = withdrawn(ledger).slice(0, delta);
   const requested = requestedSize(ledger) + delta - drops.length;
-  const size = Math.max(requested, safeFloor(ledger));
+  const size = Math.max(requested, safeFloor(ledger), expectedSize(ledger) + unpolled);
   checkMax(ledger, delta, size, max);
   return { size, etag: currentEtag(ledger), requested, adds: delta, drops };
 }
