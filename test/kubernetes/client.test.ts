@@ -190,9 +190,15 @@ describe("loading a kubeconfig", () => {
     expect((await load({ kubeconfig })).headers).toEqual({ Authorization: "Bearer issued" });
   });
 
-  test("sends no token over plain HTTP", async () => {
-    const kubeconfig = await save("plain", config("c", "http://c.test", { token: "s3cret" }));
-    expect(await load({ kubeconfig })).toEqual({ server: "http://c.test" });
+  test.for([
+    ["http://c.test", undefined],
+    ["http://127.0.0.1.c.test", undefined],
+    ["http://127.0.0.1:8001", "Bearer s3cret"],
+    ["http://localhost:8001", "Bearer s3cret"],
+    ["http://[::1]:8001", "Bearer s3cret"],
+  ])("sends a token over plain HTTP only on loopback: %s", async ([server, sent]) => {
+    const kubeconfig = await save("plain", config("c", server, { token: "s3cret" }));
+    expect((await load({ kubeconfig })).headers?.authorization).toBe(sent);
   });
 
   test("falls back to the pod's service account, and never to a default address", async () => {

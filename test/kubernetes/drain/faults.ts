@@ -66,6 +66,38 @@ export function faults(plane: ControlPlane) {
     context.expect(proxy.requests.filter(({ method }) => method === "PATCH")).toHaveLength(1);
   });
 
+  test("owns a cordon whose connection was cut", async (context) => {
+    const site = await newSite(plane);
+    const proxy = await proxied(plane, context, async ({ method, forward, response }) => {
+      return (
+        method === "PATCH" && (await forward()).resume().statusCode === 200 && response.destroy()
+      );
+    });
+    context.expect((await site.drain({}, proxy.cluster)).cordoned).toBe(true);
+  });
+
+  for (const [fate, lands, replies] of [
+    ["lands", true, true],
+    ["lands with no reply", true, false],
+    ["never lands", false, false],
+  ]) {
+    test(`an abort tells the truth about a cordon in flight that ${fate}`, async (context) => {
+      const site = await newSite(plane);
+      await site.pod("app");
+      const controller = new AbortController();
+      const proxy = await proxied(plane, context, async ({ method, forward }) => {
+        if (method !== "PATCH") return false;
+        if (lands && !replies) (await forward()).resume();
+        controller.abort();
+        return !replies;
+      });
+      const error = await site.drain({ signal: controller.signal }, proxy.cluster).catch((e) => e);
+      context.expect(error).toBe(controller.signal.reason);
+      context.expect(site.events).toEqual(lands ? [{ type: "cordoned" }] : []);
+      context.expect([await site.cordoned(), await site.running()]).toEqual([lands, ["app"]]);
+    });
+  }
+
   for (const [rival, cordoned] of [
     [{ metadata: { labels: { touched: "yes" } } }, true],
     [{ spec: { unschedulable: true } }, false],

@@ -9,6 +9,7 @@ import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
 import type { Cluster } from "./cluster.js";
 
 const SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const PATH_KEYS = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
 
 type Entry = Record<string, unknown>;
@@ -101,8 +102,9 @@ function direct(cluster: Entry, user: Entry): Cluster {
   return {
     getCurrentCluster: () => ({ server }),
     async applyToHTTPSOptions(options: RequestOptions): Promise<void> {
-      // As with kubectl, credentials never travel in the clear.
-      if (!server.startsWith("https:")) return;
+      // Credentials never leave this machine in the clear.
+      const { protocol, hostname } = new URL(server);
+      if (protocol !== "https:" && !LOOPBACK.test(hostname)) return;
       options.ca = await pem(cluster, "certificate-authority");
       options.cert = await pem(user, "client-certificate");
       options.key = await pem(user, "client-key");

@@ -2,9 +2,11 @@ import { type CallOptions, NodeGroupsError } from "@nodegroups/core";
 import { quote } from "@nodegroups/core/driver";
 import { type Client, isTransient, retryDelayMs } from "./client.js";
 import type { Condition, Node, NodeTaint } from "./objects.js";
-import { pause } from "./waiting.js";
+import { lingering, pause } from "./waiting.js";
 
 const PATCH_ATTEMPTS = 6;
+/** How long an abort waits for a write's reply, and then for the read that stands in for it. */
+const LINGER_MS = 2000;
 
 /** A JSON merge patch: `null` removes a key, and `taints` replaces the whole list. */
 export interface NodePatch {
@@ -61,6 +63,7 @@ export async function listNodes(
  * Reads the Node and writes the patch that `change` makes of it, pinned to the UID and
  * resourceVersion read. After a conflict or a lost reply it reads and asks again, so `change`
  * must return undefined once there is nothing left to do. `changed` is whether this call wrote.
+ * An abort stops any further write, but one already sent is still reported if it landed.
  */
 export async function patchNode(
   client: Client,
@@ -68,22 +71,32 @@ export async function patchNode(
   change: (node: Node) => NodePatch | undefined | Promise<NodePatch | undefined>,
   { signal, dryRun, fieldManager }: PatchOptions = {},
 ): Promise<{ node: Node; changed: boolean }> {
+  const query = { fieldManager, dryRun: dryRun ? "All" : undefined };
+  const read = (until?: AbortSignal): Promise<Node> => getNode(client, name, { signal: until });
   let replyLost = false;
   for (let attempt = 1; ; attempt++) {
-    const node = await getNode(client, name, { signal });
+    const node = await (replyLost ? lingering(signal, LINGER_MS, read) : read(signal));
     const patch = await change(node);
     if (!patch) return { node, changed: replyLost };
+    signal?.throwIfAborted();
     const { uid, resourceVersion } = node.metadata;
     const body = { ...patch, metadata: { ...patch.metadata, uid, resourceVersion } };
-    const options = { body, signal, query: { fieldManager, dryRun: dryRun ? "All" : undefined } };
+    const write = (late: AbortSignal): Promise<Node> =>
+      client.request("PATCH", nodePath(name), { body, query, signal: late });
     try {
-      return { node: await client.request<Node>("PATCH", nodePath(name), options), changed: true };
+      return { node: await lingering(signal, LINGER_MS, write), changed: true };
     } catch (error) {
+      if (signal?.aborted && error === signal.reason) {
+        replyLost = true;
+        continue;
+      }
       if (!(error instanceof NodeGroupsError) || attempt === PATCH_ATTEMPTS) throw error;
       const { code } = error;
       if (code !== "conflict" && !isTransient(error)) throw error;
       replyLost ||= code === "outcome-unknown";
-      if (attempt > 1 || code !== "conflict") await pause(retryDelayMs(error, attempt), signal);
+      if (attempt === 1 && code === "conflict") continue;
+      // The next read decides what an abort means.
+      await pause(retryDelayMs(error, attempt), signal).catch(() => {});
     }
   }
 }

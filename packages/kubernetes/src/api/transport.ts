@@ -1,7 +1,7 @@
 import http, { type IncomingMessage } from "node:http";
 import https, { type RequestOptions } from "node:https";
 import { NodeGroupsError } from "@nodegroups/core";
-import { quote } from "@nodegroups/core/driver";
+import { abortable, quote } from "@nodegroups/core/driver";
 import type { Cluster } from "./cluster.js";
 
 /** Short enough to follow a rotated token, long enough to run a credential plugin rarely. */
@@ -73,7 +73,9 @@ export class Transport {
         });
         request.on("error", (error: NodeJS.ErrnoException) => {
           // The server closed an idle connection just as we took it.
-          if (!answered && request.reusedSocket && error.code === "ECONNRESET") attempt();
+          const stale = !answered && request.reusedSocket && error.code === "ECONNRESET";
+          // A patch that did land would conflict with itself, and pass for somebody else's.
+          if (stale && method !== "PATCH") attempt();
           else reject(error);
         });
         request.end(payload);
@@ -89,12 +91,8 @@ export class Transport {
     if (!this.#credentials || this.#credentials.expires < Date.now()) {
       this.#credentials = { options: this.#load(), expires: Date.now() + CREDENTIALS_TTL_MS };
     }
-    const { options } = this.#credentials;
     // A credential plugin can hang, and takes no signal.
-    return new Promise((resolve, reject) => {
-      signal.addEventListener("abort", () => reject(signal.reason), { once: true });
-      options.then(resolve, reject);
-    });
+    return abortable(this.#credentials.options, signal);
   }
 
   async #load(): Promise<RequestOptions> {

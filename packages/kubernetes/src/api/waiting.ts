@@ -12,6 +12,27 @@ export async function pause(ms: number, signal: AbortSignal | undefined): Promis
   await sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
 }
 
+/** Runs a task with a signal that follows the given one `ms` late. */
+export async function lingering<T>(
+  signal: AbortSignal | undefined,
+  ms: number,
+  task: (late: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const late = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  const follow = (): void => {
+    timer = setTimeout(() => late.abort(signal?.reason), ms);
+  };
+  if (signal?.aborted) follow();
+  signal?.addEventListener("abort", follow);
+  try {
+    return await task(late.signal);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", follow);
+  }
+}
+
 /** From about 100 ms up to 5 s, with jitter. */
 export function backOffMs(attempt: number): number {
   return Math.min(100 * 2 ** (attempt - 1), 5000) * (0.75 + Math.random() / 4);
