@@ -283,6 +283,13 @@ describe.concurrent("unfence", () => {
     expect(await node.taints()).toEqual([]);
   });
 
+  test("also when its pods cannot be listed", async (context) => {
+    const { node } = await fencedWithStuckPod();
+    const { cluster } = await proxied(context, plane, ({ url }) => url.includes("/pods") && 403);
+    await unfence(cluster, node.name, { timeoutMs: 100 });
+    expect(await node.taints()).toEqual([]);
+  });
+
   test.for([
     ["before ours", undefined],
     ["in place of ours", FENCED],

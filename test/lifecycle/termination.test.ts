@@ -315,6 +315,17 @@ describe.concurrent("undoing", () => {
     expect(await node.cordoned()).toBe(false);
   });
 
+  test("a pod that arrives between their cordon and ours is evicted too", async (context) => {
+    const { node, schedule, start, told } = await setUp(context);
+    await node.patch({ spec: { unschedulable: true } });
+    schedule("Reboot");
+    start();
+    await told("drained");
+    const pod = await node.addPod("late", slow(10));
+    await node.patch({ spec: { unschedulable: null } });
+    expect(await graceOf(pod)).toBe(10);
+  });
+
   test("an uncordon and a person's own cordon are respected, even unseen", async (context) => {
     const { node, service, schedule, start, told } = await setUp(context);
     const id = schedule("Reboot");
@@ -455,6 +466,19 @@ describe.concurrent("faults", () => {
     schedule("Preempt");
     start({ cluster, webhook: { url: hook.url }, onEvent: () => Promise.reject(new Error("no")) });
     expect(await graceOf(pod)).toBe(10);
+  });
+
+  test("a logger that throws does not end the handler", async (context) => {
+    const { service, schedule, start, told } = await setUp(context);
+    const broken = () => {
+      throw new Error("disk full");
+    };
+    service.fail({ status: 500 }, 1);
+    const id = schedule("Reboot");
+    start({ logger: { debug: broken, info: broken, warn: broken, error: broken } });
+    await told("drained");
+    service.finish(id);
+    expect((await told("released")).event.id).toBe(id);
   });
 
   test("an unreachable endpoint points to hostNetwork", async (context) => {

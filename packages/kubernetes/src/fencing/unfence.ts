@@ -45,6 +45,9 @@ async function isCleaningUp(client: Client, name: string, signal?: AbortSignal):
   const node = await getNode(client, name, { signal });
   if (!ourTaint(node) || readyCondition(node)?.status === "True") return false;
   const query = { fieldSelector: `spec.nodeName=${name}` };
-  const { items } = await client.list<Pod>("/api/v1/pods", { query, signal });
-  return items.some(({ metadata }) => metadata.deletionTimestamp);
+  return client.list<Pod>("/api/v1/pods", { query, signal }).then(
+    ({ items }) => items.some(({ metadata }) => metadata.deletionTimestamp),
+    // Pods that cannot be seen get the whole wait, but do not keep the taint on for ever.
+    () => true,
+  );
 }

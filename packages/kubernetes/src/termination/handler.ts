@@ -109,6 +109,8 @@ class Handler {
     let plan: Plan | undefined;
     let written: Plan | undefined;
     await this.#patch((node) => {
+      // Pods may have arrived since the last drain.
+      if (!node.spec?.unschedulable) this.#evacuation.follow([]);
       due = this.#schedule.due(Date.now());
       plan = planMarks(node, {
         due: due.map(({ event }) => event),

@@ -35,14 +35,14 @@ export class Notifier {
   }
 
   tell(what: Omit<TerminationNotice, "node" | "dryRun">): void {
-    const { dryRun = false, kubernetesEvents = true, logger, onEvent } = this.options;
+    const { dryRun = false, kubernetesEvents = true, onEvent } = this.options;
     const message = printable(dryRun ? `Dry run: ${what.message}` : what.message);
     const notice = { ...what, node: this.node, message, dryRun };
     const { type, node, step, event } = notice;
     const level = type === "failed" || type === "drain-blocked" ? "warn" : "info";
-    logger?.[level]({ notice: type, node, step, eventId: event?.id }, message);
+    this.log(message, level, { notice: type, step, eventId: event?.id });
     void (async () => onEvent?.(notice))().catch((error) => {
-      logger?.warn({ node }, `onEvent threw: ${messageOf(error)}`);
+      this.log(`onEvent threw: ${messageOf(error)}`, "warn");
     });
 
     const { signal } = this.#closed;
@@ -53,9 +53,12 @@ export class Notifier {
     if (webhook?.wants(notice)) this.#queue("webhook", () => webhook.send(notice, signal));
   }
 
-  /** For detail that only the log needs. */
-  log(message: string): void {
-    this.options.logger?.info({ node: this.node }, message);
+  log(message: string, level: "info" | "warn" = "info", fields?: object): void {
+    try {
+      this.options.logger?.[level]({ node: this.node, ...fields }, message);
+    } catch {
+      // A broken log must not end the handler.
+    }
   }
 
   /** Runs one step, and never throws. A failure that repeats is told once. */

@@ -19,7 +19,7 @@ export interface TerminationNotice {
   readonly message: string;
   /** Absent from `failed`. In `released` it has its `id` and `type` only. */
   readonly event?: Pick<TerminationEvent, "id" | "type"> & Partial<TerminationEvent>;
-  /** What `failed`. Each is tried again, and reported again only if its message changes. */
+  /** What `failed`. A failure that repeats is reported again only if its message changes. */
   readonly step?: "poll" | "mark" | "drain" | "approve" | "kubernetes-event" | "webhook";
   readonly dryRun: boolean;
 }
