@@ -1,6 +1,6 @@
 import type { Behaviour } from "@nodegroups/testing";
 import { expect, it, vi } from "vitest";
-import { useControlPlane } from "../support/control-plane.js";
+import { until, useControlPlane } from "../support/control-plane.js";
 import { ociCloud } from "./oci-cloud.js";
 import { start } from "./run.js";
 
@@ -125,16 +125,27 @@ it("refuses a running VM that the cluster does not know, unless told not to drai
   expect([group.size, await cordoned(), (await podsOn(nodes[1])).length]).toEqual([1, [], 1]);
 });
 
-it("deletes the node of a single-node cluster, whose drain is skipped", async () => {
-  const { nodes, remove } = await estate();
+it("keeps the node of a single-node cluster, whose drain is skipped", async () => {
+  const { cloud, nodes, remove } = await estate();
   const annotations = { "machineconfiguration.openshift.io/controlPlaneTopology": "SingleReplica" };
   await plane.api.patch(`/api/v1/nodes/${nodes[0]}`, { metadata: { annotations } });
   const { status, json } = await remove(nodes[0]);
-  expect([status, json().nodes[0].outcome, (await podsOn(nodes[0])).length]).toEqual([
-    0,
-    "accepted",
-    1,
+  expect(json().nodes).toMatchObject([
+    { outcome: "kept", reason: expect.stringMatching(/SingleReplica.*--no-drain/) },
   ]);
+  expect([status, cloud.writes(), await cordoned()]).toEqual([1, [], []]);
+});
+
+it("keeps a drained node that was uncordoned while the next one drained", async () => {
+  const { nodes, remove, left } = await estate();
+  const slow = await plane.kubelet.addPod("last", { node: nodes[1], stopMs: Infinity });
+  const ended = remove(nodes[0], nodes[1], "--wait");
+  await until("the second drain", () => plane.kubelet.terminating.has(slow.metadata.uid));
+  await plane.api.patch(`/api/v1/nodes/${nodes[0]}`, { spec: { unschedulable: null } });
+  await plane.kubelet.finish(slow);
+  const { status, json } = await ended;
+  expect(json().nodes[0].reason).toContain("uncordoned");
+  expect([status, left()]).toEqual([1, [nodes[0], nodes[2]]]);
 });
 
 it("lifts its cordon from the part of a batch that the cloud refused", async () => {

@@ -38,12 +38,14 @@ export async function run(context: Context, flags: Flags, args: string[]): Promi
   let finished = true;
   try {
     await evacuation?.begin(victims);
-    for (const victim of victims) {
-      const reason = await evacuation?.drain(victim);
-      if (reason) verdicts.set(victim, { outcome: "kept", reason });
+    const undecided = (): Victim[] => victims.filter((victim) => !verdicts.has(victim));
+    for (const step of ["drain", "recheck"] as const) {
+      for (const victim of undecided()) {
+        const reason = await evacuation?.[step](victim);
+        if (reason) verdicts.set(victim, { outcome: "kept", reason });
+      }
     }
-    const drained = victims.filter((victim) => !verdicts.has(victim));
-    for (const batch of byGroup(drained)) await remove(context, batch, flags, verdicts);
+    for (const batch of byGroup(undecided())) await remove(context, batch, flags, verdicts);
     if (flags.wait && !flags.dryRun) {
       await evacuation?.release(victims.filter(isKept));
       finished = await awaitRemovals(context, found.provider, flags.waitTimeout, verdicts);

@@ -1,6 +1,6 @@
 import { NodeGroupsError } from "@nodegroups/core";
 import { quote } from "@nodegroups/core/driver";
-import { Client, setCordon } from "@nodegroups/kubernetes/internal";
+import { Client, getNode, setCordon } from "@nodegroups/kubernetes/internal";
 import type { Context } from "../command.js";
 import { describeFailure } from "../failure.js";
 import type { DrainFlags } from "../flags/drain.js";
@@ -40,32 +40,46 @@ export class Evacuation {
     if (this.#flags.dryRun) return;
     for (const node of victims.flatMap(({ nodes }) => nodes)) {
       this.#context.signal.throwIfAborted();
-      // Not cancelled half way, which would leave it unknown whose cordon it is.
+      // Not cancelled half way, which could leave it unknown whose cordon it is.
       if (!(await setCordon(this.#client, node, true, {})).changed) continue;
       this.#cordoned.add(node);
       this.#context.logger.info({}, `Cordoned ${node}.`);
     }
   }
 
-  /** Why the VM must stay, or undefined if its pods have left or the drain was skipped. */
-  async drain({ nodes }: Victim): Promise<string | undefined> {
-    const context = this.#context;
-    try {
-      for (const node of nodes) {
-        const { outcome, reason = "" } = await drainNode(
-          context,
-          this.#cluster,
-          node,
-          this.#flags,
-          () => this.#cordoned.add(node),
-        );
-        if (outcome === "blocked") return `It did not drain. ${reason}`;
-        if (outcome === "skipped") context.logger.info({}, `Not draining ${node}. ${reason}`);
-      }
-      return undefined;
-    } catch (error) {
-      return `It did not drain. ${describeFailure(error, context.signal).message}`;
+  /** Why the VM must stay, or undefined if its pods have left. */
+  drain(victim: Victim): Promise<string | undefined> {
+    return this.#obstacle(victim, async (node) => {
+      const onCordon = (): void => void this.#cordoned.add(node);
+      const result = await drainNode(this.#context, this.#cluster, node, this.#flags, onCordon);
+      if (result.outcome === "drained") return undefined;
+      const hint = result.outcome === "skipped" ? " Add --no-drain to delete it all the same." : "";
+      return `${result.reason}${hint}`;
+    });
+  }
+
+  /** Why a VM that drained must stay after all. The other drains can take a long time. */
+  async recheck(victim: Victim): Promise<string | undefined> {
+    if (this.#flags.dryRun) return undefined;
+    return this.#obstacle(victim, async (node) => {
+      const { spec } = await getNode(this.#client, node, { signal: this.#context.signal });
+      if (spec?.unschedulable) return undefined;
+      this.#cordoned.delete(node);
+      return `Somebody uncordoned ${node}, so it may have new pods.`;
+    });
+  }
+
+  async #obstacle(
+    { nodes }: Victim,
+    check: (node: string) => Promise<string | undefined>,
+  ): Promise<string | undefined> {
+    for (const node of nodes) {
+      const reason = await check(node).catch(
+        (error: unknown) => describeFailure(error, this.#context.signal).message,
+      );
+      if (reason) return `It did not drain. ${reason}`;
     }
+    return undefined;
   }
 
   /** Lifts its own cordon from nodes that stay, also after an interrupt. */
