@@ -6,6 +6,7 @@ packages:
 # The packages name each other as optional peers, which must never be fetched from a registry.
 autoInstallPeers: false
 
-# Its script only checks how dependents spell their version ranges.
+# Their scripts only check a binary, and how dependents spell their version ranges.
 ignoredBuiltDependencies:
+  - esbuild
   - protobufjs

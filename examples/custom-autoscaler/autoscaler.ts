@@ -9,6 +9,8 @@ export interface Settings {
   /** How long to avoid a group that failed. */
   readonly backOffMs: number;
   readonly log: (message: string) => void;
+  /** Ends a drain early, which lifts its cordon. */
+  readonly signal?: AbortSignal;
 }
 
 interface Host {
@@ -23,7 +25,7 @@ interface Host {
 export function createAutoscaler(
   provider: NodeGroupProvider,
   cluster: KubeConfig,
-  { idleMs, backOffMs, log }: Settings,
+  { idleMs, backOffMs, log, signal }: Settings,
 ): () => Promise<void> {
   const api = cluster.makeApiClient(CoreV1Api);
   const avoidUntil = new Map<NodeGroup, number>();
@@ -107,6 +109,7 @@ export function createAutoscaler(
       const { outcome, reason } = await drain(cluster, name, {
         ignoreDaemonSets: true,
         timeoutMs: 120_000,
+        signal,
         onProgress({ type }) {
           ourCordon ||= type === "cordoned";
         },

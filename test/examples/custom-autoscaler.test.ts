@@ -1,9 +1,12 @@
+import { createRequire } from "node:module";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { azure } from "@nodegroups/azure";
 import { createProvider } from "@nodegroups/core";
 import { oci } from "@nodegroups/oci";
 import { type SimulatedGroup, simulateAzure, simulateOci } from "@nodegroups/testing";
 import { afterEach, expect, onTestFinished, test } from "vitest";
 import { createAutoscaler } from "../../examples/custom-autoscaler/autoscaler.js";
+import { scratch, spawnCli } from "../cli/run.js";
 import { podPath, until, useControlPlane } from "../support/control-plane.js";
 
 const plane = useControlPlane({ scheduler: true, controllers: [] });
@@ -18,9 +21,11 @@ function autoscale(cloud, simulator, groups: SimulatedGroup[], idleMs = Infinity
   onTestFinished(() => provider.close().then(() => simulator.close()));
   const log: string[] = [];
   const settings = { idleMs, backOffMs: 600_000, log: (line) => log.push(line) };
+  const stopping = new AbortController();
   return {
     log,
-    pass: createAutoscaler(provider, plane.cluster, settings),
+    stop: () => stopping.abort(),
+    pass: createAutoscaler(provider, plane.cluster, { ...settings, signal: stopping.signal }),
     /** The groups' VMs join the cluster. */
     async join() {
       await provider.refresh();
@@ -130,4 +135,35 @@ test("keeps and uncordons a node whose drain is blocked", async () => {
   expect(log).toEqual([expect.stringContaining(`keeping ${nodeName}: default/bare`)]);
   expect(groups[0]!.size).toBe(1);
   expect((await plane.api.get(`/api/v1/nodes/${nodeName}`)).spec.unschedulable).toBeUndefined();
+});
+
+test("lifts its cordon when it is stopped during a drain", async () => {
+  const { groups, pass, join, stop } = await onAzure([{ name: "workers", size: 1 }], 0);
+  const { nodeName } = groups[0]!.vms()[0]!;
+  await join();
+  await plane.kubelet.addNode("unmanaged");
+  const pod = await plane.kubelet.addPod("slow", { node: nodeName, stopMs: Infinity });
+  const passing = pass();
+  await until("the eviction", () => plane.kubelet.terminating.has(pod.metadata.uid));
+  stop();
+  await expect(passing).rejects.toMatchObject({ name: "AbortError" });
+  expect(groups[0]!.size).toBe(1);
+  expect((await plane.api.get(`/api/v1/nodes/${nodeName}`)).spec.unschedulable).toBeUndefined();
+});
+
+test("runs as a program, until SIGTERM", async () => {
+  const simulator = await simulateAzure({
+    groups: [{ name: "workers", tags: { autoscale: "true" } }],
+  });
+  onTestFinished(() => simulator.close());
+  await pendingPod("a", "1");
+  const { child, output, ended } = spawnCli(["label:autoscale=true,min=0,max=10"], {
+    bin: fileURLToPath(new URL("../../examples/custom-autoscaler/main.ts", import.meta.url)),
+    node: ["--import", pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href],
+    env: { ...(await simulator.environment(scratch())), KUBECONFIG: plane.kubeconfig },
+  });
+  await until("a first pass", () => output.stdout || output.stderr);
+  child.kill("SIGTERM");
+  expect(await ended).toEqual({ status: 0, stdout: "growing workers by 1\n", stderr: "" });
+  expect(simulator.group("workers").size).toBe(1);
 });
