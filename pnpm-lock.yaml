@@ -90,9 +90,6 @@ importers:
       '@nodegroups/core':
         specifier: workspace:*
         version: link:../packages/core
-      '@nodegroups/grpc':
-        specifier: workspace:*
-        version: link:../packages/grpc
       '@nodegroups/kubernetes':
         specifier: workspace:*
         version: link:../packages/kubernetes
@@ -245,9 +242,6 @@ importers:
       '@nodegroups/azure':
         specifier: workspace:*
         version: link:../packages/azure
-      '@nodegroups/cli':
-        specifier: workspace:*
-        version: link:../packages/cli
       '@nodegroups/core':
         specifier: workspace:*
         version: link:../packages/core
