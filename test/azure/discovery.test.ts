@@ -269,3 +269,11 @@ test("each list that fails is reported with its own cause", async () => {
     { scope: "azure:nodes/virtualMachines", code: "not-found" },
   ]);
 });
+
+test("a Uniform instance that no list has shown is placed by its providerID", async () => {
+  const { sim, provider } = await start({ groups: [{ name: "Web", tags: TAGS }, { name: "off" }] });
+  expect(provider.resolve(sim.group("Web").addVm().providerID).group?.id).toBe("Web");
+  expect(provider.resolve(sim.group("off").addVm().providerID)).toMatchObject({
+    reason: "group-ignored",
+  });
+});
