@@ -3,7 +3,7 @@ import { type CloudDriver, quote } from "@nodegroups/core/driver";
 import { Context } from "./context.js";
 import { claims } from "./discovery/spec.js";
 import type { AzureGroup } from "./model/groups.js";
-import { identify, parseProviderId, type VmId } from "./model/ids.js";
+import { identify, isVm, parseProviderId, type VmId } from "./model/ids.js";
 import { type AzureOptions, checkOptions } from "./options.js";
 import { listGroups } from "./reads/list.js";
 import { readGroup } from "./reads/read.js";
@@ -32,6 +32,7 @@ export function azure(options: AzureOptions = {}): CloudDriver {
     cloud: "azure",
     claims,
     identify,
+    isVm,
     list: (specs, call) => listGroups(context, specs, call),
     read: (group, how, call) => readGroup(context, group, how, call),
     template: (group, call) => predictNode(context, group, call),

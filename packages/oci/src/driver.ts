@@ -2,7 +2,7 @@ import { NodeGroupsError } from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
 import { Api } from "./api/api.js";
 import { checkOptions, type OciOptions } from "./config/options.js";
-import { identify } from "./ids/identify.js";
+import { identify, isVm } from "./ids/identify.js";
 import type { PoolKind } from "./ids/ocid.js";
 import { checkWritable, type OciGroup } from "./pools/group.js";
 import { instancePools } from "./pools/instance-pools.js";
@@ -27,6 +27,7 @@ export function oci(options: OciOptions = {}): CloudDriver {
     cloud: "oci",
     claims,
     identify,
+    isVm,
     list: (specs, call) => listing.list(specs, call),
     read: (group, { specs, fresh }, call) =>
       pools[group.kind].read(group, selectorsOf(specs), fresh, call),

@@ -74,8 +74,14 @@ export function poolKey(place: Place, name: string): string {
   return `${placeKey(place)}/pools/${name}`;
 }
 
-export function vmKey(vm: VmId): string {
-  return `${vm.subscription}/${vm.resourceGroup}/${vm.scaleSet ?? ""}/${vm.name}`.toLowerCase();
+/** Its providerID with every name in lower case, as most are, so that one string serves as both. */
+export function vmKey({ subscription, resourceGroup, scaleSet, name }: VmId): string {
+  return providerIdOf({
+    subscription: subscription.toLowerCase(),
+    resourceGroup,
+    scaleSet: scaleSet?.toLowerCase(),
+    name: name.toLowerCase(),
+  });
 }
 
 /** As the cloud controller spells it: the ARM id with only the resource group in lower case. */
@@ -89,19 +95,28 @@ const UNMANAGED: NoGroup = {
   message: "The node has the label kubernetes.azure.com/managed=false.",
 };
 
+function isUnmanaged(node: V1NodeLike): boolean {
+  return node.metadata?.labels?.["kubernetes.azure.com/managed"] === "false";
+}
+
+export function isVm(node: V1NodeLike, id: string): boolean {
+  const providerId = node.spec?.providerID;
+  const same = providerId === id || providerId?.toLowerCase() === id.toLowerCase();
+  return same && !isUnmanaged(node);
+}
+
 export function identify(node: V1NodeLike): Identity | NoGroup | undefined {
   const providerId = node.spec?.providerID;
   if (typeof providerId !== "string") return undefined;
   const vm = parseProviderId(providerId);
   if (!vm && !/^\s*azure:/i.test(providerId)) return undefined;
-  if (node.metadata?.labels?.["kubernetes.azure.com/managed"] === "false") return UNMANAGED;
+  if (isUnmanaged(node)) return UNMANAGED;
   if (!vm) {
     return {
       reason: "malformed-provider-id",
       message: `${quote(providerId)} does not name an Azure virtual machine or scale set instance.`,
     };
   }
-  const key = vmKey(vm);
-  const groupKey = vm.scaleSet && key.slice(0, -vm.name.length - 1);
-  return { key, id: providerIdOf(vm), groupKey };
+  const groupKey = vm.scaleSet && setKey(vm, "virtualMachineScaleSets", vm.scaleSet);
+  return { key: vmKey(vm), id: providerIdOf(vm), groupKey };
 }

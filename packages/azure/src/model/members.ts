@@ -37,9 +37,10 @@ function nameOf({ id, computerName }: Vm, { kind }: AzureGroup): string {
 
 export function toMember(vm: Vm, group: AzureGroup): Member {
   const failed = failureOf(vm);
+  const id = providerIdOf(vm.id);
   return {
     key: vm.key,
-    id: compact(providerIdOf(vm.id)),
+    id: id === vm.key ? vm.key : compact(id),
     uid: vm.uid,
     name: nameOf(vm, group),
     createdAt: vm.createdAt,

@@ -185,6 +185,8 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   claims(spec: Spec): boolean;
   /** No I/O. Undefined for another cloud's node; `NoGroup` for one of ours that is no VM to manage. */
   identify(node: V1NodeLike): Identity | NoGroup | undefined;
+  /** Speeds up lookups. True only if `identify` would find the VM whose usual spelling is `id`. */
+  isVm?(node: V1NodeLike, id: string): boolean;
   list(specs: readonly Spec[], call: Call): Promise<readonly Scope<G>[]>;
   /**
    * Without `fresh`, `group` was just listed under this `call` and may be taken as it is. With it,

@@ -3,7 +3,8 @@ import { readError } from "../calls/failures.js";
 import type { Call, DriverGroup, Match, NoGroup, Scope } from "../contract/driver.js";
 import type { NodeGroupsError } from "../contract/errors.js";
 import type { DiscoveryReport } from "../contract/provider.js";
-import { Group, type InstanceIndex } from "../groups/group.js";
+import { Group } from "../groups/group.js";
+import { InstanceIndex } from "../groups/instance-index.js";
 import type { Link } from "../groups/link.js";
 import type { Problem } from "../groups/state.js";
 import { overdue } from "./rereads.js";
@@ -18,7 +19,7 @@ type Ignored = DiscoveryReport["ignored"][number];
 /** One cloud's groups, and the refresh that finds them. */
 export class Cloud {
   readonly link: Link;
-  readonly index: InstanceIndex = new Map();
+  readonly index = new InstanceIndex();
   readonly #groups = new Map<string, Group>();
   /** The last good listing of each scope. */
   #scopes = new Map<string, Listed>();
@@ -91,6 +92,7 @@ export class Cloud {
       return error ? [problem(listed.id, error)] : [];
     });
     problems.push(...(await Promise.all(reads)).flat());
+    this.#forgetPlacesOfMembers();
 
     for (const { scope, code, message } of problems) {
       link.settings.logger.warn({ cloud: link.cloud, scope, code }, message);
@@ -143,6 +145,15 @@ export class Cloud {
     }
     this.#scopes = next;
     return { current, candidates };
+  }
+
+  /** The index answers for them, and a second copy of each key is a quarter of the heap. */
+  #forgetPlacesOfMembers(): void {
+    for (const [name, scope] of this.#scopes) {
+      if (!scope.vms) continue;
+      const others = [...scope.vms].filter(([key]) => !this.index.get(key));
+      this.#scopes.set(name, { ...scope, vms: new Map(others) });
+    }
   }
 
   #retireAllBut(matches: ReadonlyMap<string, Match>): void {

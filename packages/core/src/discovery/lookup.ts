@@ -25,14 +25,14 @@ export function identify(
 
 /** Reads memory only. A miss in a group that the node names has the next refresh reread it. */
 export function resolve(clouds: readonly Cloud[], ref: NodeRef): Resolution {
-  if (typeof ref === "string") {
-    for (const { index } of clouds) {
-      const hit = index.get(ref);
-      if (hit?.instance.id === ref) return hit;
-    }
-  }
   const node = asNode(ref);
   const providerID = node.spec?.providerID ?? "";
+  for (const { index, link } of clouds) {
+    const guess = index.guess(providerID);
+    if (!guess) continue;
+    const { id } = guess.instance;
+    if (ref === id || link.driver.isVm?.(node, id)) return guess;
+  }
   const owner = placeholderGroup(providerID);
   if (owner) {
     const cloud = clouds.find(({ link }) => link.cloud === owner.cloud);

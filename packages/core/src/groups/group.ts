@@ -4,12 +4,10 @@ import type { NodeGroupsError } from "../contract/errors.js";
 import type { Instance, NodeGroup } from "../contract/provider.js";
 import { inMotion } from "../ledger/ledger.js";
 import { GroupHandle } from "./handle.js";
+import type { InstanceIndex } from "./instance-index.js";
 import type { Link } from "./link.js";
 import { GroupState } from "./state.js";
 import { Writer } from "./writer.js";
-
-/** Every group's instances in one cloud, by key and by usual spelling. */
-export type InstanceIndex = Map<string, { readonly group: NodeGroup; readonly instance: Instance }>;
 
 /** A Node whose VM is gone keeps missing, and must not cost a reread on every refresh. */
 const MISS_AGAIN_MS = 60_000;
@@ -20,7 +18,6 @@ export class Group {
   readonly handle: NodeGroup;
   readonly #writer: Writer;
   readonly #index: InstanceIndex;
-  #indexed: string[] = [];
   readonly #misses = new Set<string>();
   #missesSince = 0;
 
@@ -107,15 +104,6 @@ export class Group {
   }
 
   #reindex(byKey: ReadonlyMap<string, Instance>): void {
-    for (const key of this.#indexed) {
-      if (this.#index.get(key)?.group === this.handle) this.#index.delete(key);
-    }
-    this.#indexed = [];
-    if (this.state.retiredAt !== undefined) return;
-    for (const [key, instance] of byKey) {
-      const entry = { group: this.handle, instance };
-      this.#index.set(key, entry).set(instance.id, entry);
-      this.#indexed.push(key, instance.id);
-    }
+    this.#index.set(this.handle, this.state.retiredAt === undefined ? byKey : new Map());
   }
 }

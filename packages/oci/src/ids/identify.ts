@@ -15,6 +15,11 @@ const VIRTUAL: NoGroup = {
   message: "It is an OKE virtual node, which has no VM and is in no node pool.",
 };
 
+export function isVm({ spec }: V1NodeLike, id: string): boolean {
+  const written = spec?.providerID ?? "";
+  return written === id || keyOf(written.replace(SCHEME, "")) === keyOf(id);
+}
+
 /** Reads a Node's providerID, else the marks that OKE and the upstream autoscaler put on it. */
 export function identify(node: V1NodeLike): Identity | NoGroup | undefined {
   const { labels, annotations } = node.metadata ?? {};
