@@ -153,7 +153,7 @@ describe("an instance pool's template", () => {
   });
 
   test("takes the first of several launch options", async () => {
-    const { sim, group } = await onePool({ kind });
+    const { sim, group } = await onePool({ kind, size: 1 });
     const options = [{ instanceType: "compute", launchDetails: { shape: "VM.Standard2.4" } }];
     const body = { instanceDetails: { instanceType: "instance_options", options } };
     sim.inject({ path: "/instanceConfigurations/", status: 200, body });

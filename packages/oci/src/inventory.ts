@@ -4,15 +4,14 @@
  * @module
  */
 import { NodeGroupsError, type NodeTemplate } from "@nodegroups/core";
-import type { CloudDriver, Scope } from "@nodegroups/core/driver";
-import type { models } from "oci-core";
+import type { CloudDriver, Reading, Scope } from "@nodegroups/core/driver";
 import { cloudFailure } from "./api/errors.js";
 import { identify } from "./ids/identify.js";
 import { Catalogue } from "./offline/catalogue.js";
 import { type Export, isShape, readExport } from "./offline/documents.js";
 import type { OciGroup } from "./pools/group.js";
 import { claims, type Selector, selectorsOf } from "./specs/parse.js";
-import { configurationBlueprint, placedBy } from "./templates/blueprint.js";
+import { placedBy } from "./templates/blueprint.js";
 import { poolTemplate, type ShapeLookup } from "./templates/template.js";
 
 export { recognises } from "./offline/documents.js";
@@ -48,22 +47,24 @@ export function inventory(
 
 function scopeOf(from: Export, catalogue: Catalogue, selectors: Selector[]): Scope<OciGroup>[] {
   const scope = from.name;
-  try {
-    const readings = catalogue.poolsOf(from).map((pool) => catalogue.read(pool, selectors));
-    if (readings.length === 0 && from.resources.length > 0 && !from.truncated) return [];
-    const vms = readings.flatMap(({ group, members = [] }) =>
-      members.map(({ key }) => [key, { groupKey: group.key }] as const),
-    );
-    const error = from.truncated
-      ? new NodeGroupsError(
-          "unavailable",
-          `${scope} is incomplete: it has opc-next-page. Export it again with --all.`,
-        )
-      : undefined;
-    return [{ scope, groups: readings.map(({ group }) => group), vms: new Map(vms), error }];
-  } catch (error) {
-    return [{ scope, error: cloudFailure(error) }];
+  const readings: Reading<OciGroup>[] = [];
+  let error: NodeGroupsError | undefined;
+  for (const pool of catalogue.poolsOf(from)) {
+    try {
+      readings.push(catalogue.read(pool, selectors));
+    } catch (thrown) {
+      error ??= cloudFailure(thrown);
+    }
   }
+  if (from.truncated) {
+    const message = `${scope} is incomplete: it has opc-next-page. Export it again with --all.`;
+    error ??= new NodeGroupsError("unavailable", message);
+  }
+  if (readings.length === 0 && from.resources.length > 0 && !error) return [];
+  const vms = readings.flatMap(({ group, members = [] }) =>
+    members.map(({ key }) => [key, { groupKey: group.key }] as const),
+  );
+  return [{ scope, groups: readings.map(({ group }) => group), vms: new Map(vms), error }];
 }
 
 async function template(
@@ -85,10 +86,9 @@ async function template(
   if (group.kind === "node-pool") {
     return poolTemplate(group, { ...group.blueprint, kubelet: group.kubelet }, lookUp);
   }
-  const configuration: unknown = catalogue.get(group.configurationId);
-  if (!configuration) {
+  const blueprint = catalogue.blueprint(group.configurationId);
+  if (!blueprint) {
     throw lacks(`${group.configurationId}`, "compute-management instance-configuration get");
   }
-  const blueprint = configurationBlueprint(configuration as models.InstanceConfiguration);
   return poolTemplate(group, placedBy(catalogue.get(group.id) ?? {}, blueprint), lookUp);
 }

@@ -10,9 +10,11 @@ import {
   nodePoolGroup,
   type OciGroup,
   stateOf,
+  withMachine,
 } from "../pools/group.js";
 import { instanceMembers, sortNodes } from "../pools/members.js";
 import type { Selector } from "../specs/parse.js";
+import { type Blueprint, configurationBlueprint } from "../templates/blueprint.js";
 import type { Export, Resource } from "./documents.js";
 
 /** The resources of several exports, each once. */
@@ -42,6 +44,12 @@ export class Catalogue {
     return this.#resources.get(keyOf(id ?? ""))?.resource;
   }
 
+  blueprint(configurationId: string | undefined): Blueprint | undefined {
+    const configuration: unknown = this.get(configurationId);
+    if (!configuration) return undefined;
+    return configurationBlueprint(configuration as models.InstanceConfiguration);
+  }
+
   /** The pools that this export is the first to name. */
   poolsOf(from: Export): Resource[] {
     return [...this.#resources.values()].flatMap((entry) =>
@@ -62,7 +70,7 @@ export class Catalogue {
         | undefined;
       const group = instancePoolGroup(pool as InstancePool, selectors);
       return {
-        group: { ...group, instanceType: instances?.[0]?.shape },
+        group: withMachine(group, instances ?? [], this.blueprint(group.configurationId)),
         members: instances && instanceMembers(instances),
         launching: false,
       };

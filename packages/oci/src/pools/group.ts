@@ -88,6 +88,17 @@ export function instancePoolGroup(
   };
 }
 
+/** Adds what the pool launches: by its configuration if that was read, else by its members. */
+export function withMachine(
+  group: InstancePoolGroup,
+  instances: readonly core.InstanceSummary[],
+  blueprint: Blueprint | undefined,
+): InstancePoolGroup {
+  const current = instances.find((vm) => vm.instanceConfigurationId === group.configurationId);
+  const instanceType = blueprint?.shape ?? (current ?? instances[0])?.shape ?? undefined;
+  return { ...group, instanceType, spot: blueprint?.preemptible };
+}
+
 /** States come in any letter case: an instance pool's members are `Running`. */
 export function stateOf(state: unknown): string {
   return typeof state === "string" ? state.toUpperCase() : "";

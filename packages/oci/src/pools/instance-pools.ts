@@ -2,10 +2,11 @@ import { NodeGroupsError } from "@nodegroups/core";
 import { Cache, type Call } from "@nodegroups/core/driver";
 import type { responses } from "oci-core";
 import type { Api } from "../api/api.js";
+import { cloudFailure } from "../api/errors.js";
 import { computeManagement } from "../api/services.js";
 import { type Blueprint, configurationBlueprint, placedBy } from "../templates/blueprint.js";
 import { poolTemplate, type ShapeLookup } from "../templates/template.js";
-import { etagOf, type InstancePoolGroup, instancePoolGroup } from "./group.js";
+import { etagOf, type InstancePoolGroup, instancePoolGroup, withMachine } from "./group.js";
 import type { Pools } from "./kind.js";
 import { instanceMembers, shortfall } from "./members.js";
 import { instancePoolWorkRequests } from "./work-request-sources.js";
@@ -25,6 +26,28 @@ export function instancePools(
     api.read(call, computeManagement, "GetInstancePool", (client) =>
       client.getInstancePool({ instancePoolId }),
     );
+  /** By pool, the last configuration that was read for it. */
+  const known = new Map<string, { readonly id: string; readonly blueprint: Blueprint }>();
+
+  async function configuration(
+    { id: poolId, key, configurationId: id }: InstancePoolGroup,
+    call: Call,
+    options?: { readonly retry: boolean },
+  ): Promise<Blueprint> {
+    if (!id) throw new NodeGroupsError("unsupported", `${poolId} has no instance configuration.`);
+    const blueprint = await blueprints.get(id, async () => {
+      const reply = await api.read(
+        call,
+        computeManagement,
+        "GetInstanceConfiguration",
+        (client) => client.getInstanceConfiguration({ instanceConfigurationId: id }),
+        options,
+      );
+      return configurationBlueprint(reply.instanceConfiguration);
+    });
+    known.set(key, { id, blueprint });
+    return blueprint;
+  }
 
   return {
     async list({ compartmentId }, selectors, call) {
@@ -60,26 +83,24 @@ export function instancePools(
           }),
       );
       const members = instanceMembers(instances);
-      // Only the configuration names the shape, and reading it would cost a call for each pool.
-      const current = instances.find((vm) => vm.instanceConfigurationId === pool.configurationId);
-      const group = { ...pool, instanceType: current?.shape ?? undefined };
+      const read = known.get(pool.key);
+      const blueprint = read?.id === pool.configurationId ? read?.blueprint : undefined;
+      let group = withMachine(pool, instances, blueprint);
+      // Reading every configuration would double the calls. It also takes a permission of its own.
+      if (!blueprint && instances.length === 0) {
+        await configuration(pool, call, { retry: false }).then((found) => {
+          group = withMachine(pool, instances, found);
+        }, cloudFailure);
+      }
       const busy = BUSY.includes(group.state);
-      if (!fresh && shortfall(group.size, members) <= 0) return { group, members, launching: busy };
-      return { group, members, ...(await workRequests.progress(group, busy, call)) };
+      const short = shortfall(group.size, members) > 0;
+      if (!fresh && !short) return { group, members, launching: busy };
+      return { group, members, ...(await workRequests.progress(group, { busy, short }, call)) };
     },
 
     async template(group, call) {
-      const instanceConfigurationId = group.configurationId;
-      if (!instanceConfigurationId) {
-        throw new NodeGroupsError("unsupported", `${group.id} has no instance configuration.`);
-      }
       const [blueprint, { instancePool }] = await Promise.all([
-        blueprints.get(instanceConfigurationId, async () => {
-          const reply = await api.read(call, computeManagement, "GetInstanceConfiguration", (c) =>
-            c.getInstanceConfiguration({ instanceConfigurationId }),
-          );
-          return configurationBlueprint(reply.instanceConfiguration);
-        }),
+        configuration(group, call),
         // A listing has no fault domains.
         get(group.id, call),
       ]);
@@ -95,7 +116,8 @@ export function instancePools(
           opcRetryToken: token,
         }),
       );
-      return { etag: etagOf(reply) };
+      const write = size < group.size ? "shrink" : "grow";
+      return { ...workRequests.follow(undefined, group, write), etag: etagOf(reply) };
     },
 
     // A smaller size would terminate the oldest instances, so a named one is detached.

@@ -1,4 +1,4 @@
-import type { Call, Scope, Spec } from "@nodegroups/core/driver";
+import { type Call, readError, type Scope, type Spec } from "@nodegroups/core/driver";
 import { cloudFailure, isDenied } from "../api/errors.js";
 import { inWords, keyOf, type PoolKind, poolKind } from "../ids/ocid.js";
 import { type Place, selectorsOf } from "../specs/parse.js";
@@ -98,6 +98,6 @@ async function scoped(scope: string, list: () => Promise<OciGroup[]>): Found {
     const groups = new Map((await list()).map((group) => [group.key, group]));
     return { scope, groups: [...groups.values()] };
   } catch (error) {
-    return { scope, error: cloudFailure(error) };
+    return { scope, error: readError(error, "OCI") };
   }
 }

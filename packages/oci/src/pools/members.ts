@@ -30,6 +30,8 @@ export interface Nodes {
   readonly suspects: ReadonlyMap<string, InstanceError>;
 }
 
+// An OCID is never reused, so it is its own `uid`: a deleted VM in a lagging read is no new one.
+
 export function sortNodes(nodes: readonly oke.Node[]): Nodes {
   const members: Member[] = [];
   const errors: oke.NodeError[] = [];
@@ -40,9 +42,10 @@ export function sortNodes(nodes: readonly oke.Node[]): Nodes {
     if (state === "gone") continue;
     const error = nodeError?.code || nodeError?.message ? nodeError : undefined;
     if (id) {
-      members.push({ key: keyOf(id), id, name: name ?? undefined, state });
+      const key = keyOf(id);
+      members.push({ key, id, uid: key, name: name ?? undefined, state });
       if (error && state !== "deleting" && stateOf(lifecycleState) !== "ACTIVE") {
-        suspects.set(keyOf(id), launchError([error]));
+        suspects.set(key, launchError([error]));
       }
     } else if (state !== "deleting") {
       if (error) errors.push(error);
@@ -64,7 +67,7 @@ export function instanceMembers(instances: readonly core.InstanceSummary[]): Mem
     const key = keyOf(id);
     // The SDK declares a Date, and leaves the string.
     const createdAt = typeof timeCreated === "string" ? timeCreated : undefined;
-    members.set(key, { key, id, name: displayName ?? undefined, createdAt, state });
+    members.set(key, { key, id, uid: key, name: displayName ?? undefined, createdAt, state });
   }
   return [...members.values()];
 }

@@ -17,6 +17,8 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
   const workRequests = nodePoolWorkRequests(api);
   /** What `find` fetched, for the `read` that follows it in the same refresh. */
   const fetched = new WeakMap<Call, Map<string, responses.GetNodePoolResponse>>();
+  /** The pools that had no instance when last read. */
+  const empty = new Set<string>();
   const get = (nodePoolId: string, call: Call): Promise<responses.GetNodePoolResponse> =>
     api.read(call, containerEngine, "GetNodePool", (client) => client.getNodePool({ nodePoolId }));
 
@@ -50,19 +52,26 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
       };
       const busy = group.state === "CREATING" || group.state === "UPDATING";
       if (!pool.nodes && (group.size > 0 || group.legacy)) {
-        return { group, members: undefined, launching: busy };
+        if (group.legacy) return { group, members: undefined, launching: busy };
+        const progress = await workRequests.progress(group, { busy, short: true }, call);
+        // No list means no nodes only if there were none, and their launch has not succeeded.
+        const none = empty.has(key) && (progress.launching || progress.failure !== undefined);
+        return { group, members: none ? [] : undefined, ...progress };
       }
 
       const nodes = sortNodes(pool.nodes ?? []);
       const { failure, pending } = nodes;
       const members = await withFailures(api, nodes, call);
+      if (members.length === 0) empty.add(key);
+      else empty.delete(key);
       const missing = shortfall(group.size, members);
       if (failure) {
         const launching = pending || (busy && missing > (failure.count ?? 0));
         return { group, members, launching, failure };
       }
       if (!fresh && missing <= 0) return { group, members, launching: busy || pending };
-      return { group, members, ...(await workRequests.progress(group, busy || pending, call)) };
+      const state = { busy: busy || pending, short: missing > 0 };
+      return { group, members, ...(await workRequests.progress(group, state, call)) };
     },
 
     template: (group, call) =>

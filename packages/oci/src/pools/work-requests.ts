@@ -2,15 +2,7 @@ import type { InstanceError } from "@nodegroups/core";
 import { Cache, type Call, type LaunchFailure, type Operation } from "@nodegroups/core/driver";
 import { cloudFailure, launchError } from "../api/errors.js";
 import { type OciGroup, stateOf } from "./group.js";
-
-interface WorkRequest {
-  readonly id?: string | undefined;
-  readonly operationType?: string | undefined;
-  readonly status?: string | undefined;
-  readonly timeAccepted?: unknown;
-  readonly timeStarted?: unknown;
-  readonly timeFinished?: unknown;
-}
+import { descends, type Increase, inFlight, newestFirst, type WorkRequest } from "./history.js";
 
 /** One service's work requests. Its reads are not retried, since the next refresh asks again. */
 interface WorkRequestSource {
@@ -42,6 +34,11 @@ export class WorkRequests {
   readonly #errors = new Cache<InstanceError>(ERRORS_TTL_MS);
   /** Our deletes and decreases. OKE calls them updates too, but they say nothing about a launch. */
   readonly #shrinks = new Set<string | undefined>();
+  /** By pool: the work requests last listed, and our latest increase. */
+  readonly #listed = new Map<string, Increase["after"]>();
+  readonly #increases = new Map<string, Increase>();
+  /** Updates that still show as running, though the reconcile that followed them has failed. */
+  readonly #overtaken = new Set<string | undefined>();
   #warned = false;
 
   constructor(source: WorkRequestSource) {
@@ -51,7 +48,7 @@ export class WorkRequests {
   /** Whether VMs may still come, and whether the newest launch failed. It never fails a read. */
   async progress(
     group: OciGroup,
-    busy: boolean,
+    { busy, short }: { readonly busy: boolean; readonly short: boolean },
     call: Call,
   ): Promise<{ launching: boolean; failure?: LaunchFailure }> {
     const history = await this.#history(group, call).catch((error: unknown) => {
@@ -61,26 +58,34 @@ export class WorkRequests {
     const at = history.findIndex((request) => this.#isResize(request));
     const newest = history[at];
     if (!newest?.id || stateOf(newest.status) !== "FAILED") {
-      return { launching: busy || history.some(inFlight) };
+      const failure = short && newest ? await this.#shortageSoFar(newest, group, call) : undefined;
+      return { launching: busy || history.some(inFlight), ...(failure && { failure }) };
     }
-    return {
-      // An earlier launch may still deliver, unlike the update that a failed reconcile belongs to.
-      launching: history.some(
-        (request, index) =>
-          inFlight(request) && (index < at || request.operationType === newest.operationType),
-      ),
-      failure: { id: newest.id, error: await this.#cause(newest.id, group, call) },
-    };
+    // An earlier launch may still deliver, unlike the update that a failed reconcile belongs to.
+    const launching = history.some(
+      (request, index) =>
+        inFlight(request) && (index < at || request.operationType === newest.operationType),
+    );
+    for (const { id } of launching ? [] : history.filter(inFlight)) {
+      this.#overtaken.add(id);
+      trim(this.#overtaken);
+    }
+    const error = await this.#cause(newest.id, group, call);
+    return { launching, failure: { id: newest.id, error } };
   }
 
-  /** Follows a write, if its reply named a work request. */
+  /** Notes a write, and follows it if its reply named a work request. */
   follow(id: string | undefined, group: OciGroup, write: "grow" | "shrink" | "remove"): Operation {
+    const after = this.#listed.get(group.key);
+    if (write !== "grow") {
+      if (id) this.#shrinks.add(id);
+    } else if (after) this.#increases.set(group.key, { id, after });
+    trim(this.#shrinks);
+    trim(this.#increases);
     if (!id) return {};
-    if (write !== "grow") this.#shrinks.add(id);
-    if (this.#shrinks.size > MOST_REMEMBERED)
-      this.#shrinks.delete(this.#shrinks.keys().next().value);
     return {
       poll: async (call) => {
+        if (write === "grow" && this.#overtaken.has(id)) return { status: "superseded" };
         const status = stateOf((await this.#source.get(id, call)).status);
         if (status === "SUCCEEDED") return { status: "succeeded" };
         if (status === "FAILED")
@@ -106,15 +111,30 @@ export class WorkRequests {
       const reply = await this.#source.list(group, page, call);
       requests.push(...reply.items);
       page = reply.opcNextPage;
-      const sorted = requests.toSorted(newestFirst);
-      const descending =
-        sorted.every((request, index) => request === requests[index]) &&
-        newestFirst(sorted[0] ?? {}, sorted.at(-1) ?? {}) < 0;
-      const found = sorted.some((request) => this.#isResize(request));
-      if (!page || (descending && found)) return sorted;
+      if (page && !(descends(requests) && requests.some((one) => this.#isResize(one)))) continue;
+      this.#listed.set(group.key, new Set(requests.map(({ id }) => id)));
+      trim(this.#listed);
+      return newestFirst(requests, this.#increases.get(group.key));
     }
     // The newest may be among those not read, and an old failure must not pass for it.
     return [];
+  }
+
+  /** A launch can keep trying long after it has met a limit. It may still deliver. */
+  async #shortageSoFar(
+    request: WorkRequest,
+    group: OciGroup,
+    call: Call,
+  ): Promise<LaunchFailure | undefined> {
+    const { id } = request;
+    if (!id || stateOf(request.status) !== "IN_PROGRESS") return undefined;
+    try {
+      const error = launchError(await this.#source.errors(id, group, call));
+      return error.outOfResources ? { id, error } : undefined;
+    } catch (error) {
+      this.#warn(error, call);
+      return undefined;
+    }
   }
 
   async #cause(id: string, group: OciGroup, call: Call): Promise<InstanceError> {
@@ -139,19 +159,7 @@ export class WorkRequests {
   }
 }
 
-function inFlight(request: WorkRequest): boolean {
-  return ["ACCEPTED", "IN_PROGRESS", "CANCELING"].includes(stateOf(request.status));
-}
-
-/** Times are whole seconds, or null where a request has not got that far. */
-function newestFirst(a: WorkRequest, b: WorkRequest): number {
-  const times = (request: WorkRequest): number[] => {
-    const { timeAccepted, timeStarted, timeFinished } = request;
-    const unknown = inFlight(request) ? Number.MAX_SAFE_INTEGER : 0;
-    const began = timeAccepted ?? timeStarted ?? timeFinished;
-    return [began, timeFinished].map((time) => Date.parse(String(time)) || unknown);
-  };
-  const [aBegan = 0, aEnded = 0] = times(a);
-  const [bBegan = 0, bEnded = 0] = times(b);
-  return bBegan - aBegan || bEnded - aEnded;
+/** Drops the oldest entry of a collection that has grown too large. */
+function trim<K>(remembered: Set<K> | Map<K, unknown>): void {
+  if (remembered.size > MOST_REMEMBERED) remembered.delete(remembered.keys().next().value as K);
 }

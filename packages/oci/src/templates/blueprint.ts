@@ -64,8 +64,7 @@ export function configurationBlueprint(configuration: core.InstanceConfiguration
     bootVolumeGiB: positive(source?.bootVolumeSizeInGBs),
     maxPods: parseCount(metadata("oke-max-pods")) || undefined,
     faultDomain: launch.faultDomain ?? undefined,
-    // OKE marks the preemptible nodes of its own pools only.
-    preemptible: false,
+    preemptible: Boolean(launch.preemptibleInstanceConfig),
     labels: parsePairs(metadata("oke-initial-node-labels")),
     kubelet: parseKubeletArgs(metadata("kubelet-extra-args")),
   };

@@ -53,7 +53,8 @@ export async function poolTemplate(
     resources[key] = String(shape?.gpus);
     taints.push({ key, value: "present", effect: "NoSchedule" });
   }
-  if (preemptible) {
+  // OKE marks the preemptible nodes of its own pools only.
+  if (preemptible && group.kind === "node-pool") {
     labels[PREEMPTIBLE] = "true";
     taints.push({ key: PREEMPTIBLE, value: "", effect: "NoSchedule" });
   }
