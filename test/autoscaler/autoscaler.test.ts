@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
+import { KINDS } from "../grpc/support/clouds.js";
 import { until, useControlPlane } from "../support/control-plane.js";
 import { rig } from "./rig.js";
 
@@ -19,20 +20,15 @@ describe.skipIf(!binary)("the real Cluster Autoscaler", { timeout: 180_000 }, ()
     await plane.kubelet.addNode("control-plane", { taints });
   });
 
-  it.for(["vmss-uniform", "vmss-flexible", "availability-set", "node-pool", "instance-pool"])(
-    "wakes an empty %s for a pending pod",
-    async (kind, test) => {
-      const world = await rig(test, plane, [
-        { name: "web", kind, behaviour: { operationMs: 1500 } },
-      ]);
-      await world.startServe();
-      await world.addPod("app");
-      const autoscaler = world.startAutoscaler();
-      expect([await world.nodeOf("app")]).toEqual(names(world.group("web")));
-      await autoscaler.runLoops(2);
-      expect(world.group("web").writes).toMatchObject([{ from: 0, to: 1 }]);
-    },
-  );
+  it.for(KINDS)("wakes an empty %s for a pending pod", async (kind, test) => {
+    const world = await rig(test, plane, [{ name: "web", kind, behaviour: { operationMs: 1500 } }]);
+    await world.startServe();
+    await world.addPod("app");
+    const autoscaler = world.startAutoscaler();
+    expect([await world.nodeOf("app")]).toEqual(names(world.group("web")));
+    await autoscaler.runLoops(2);
+    expect(world.group("web").writes).toMatchObject([{ from: 0, to: 1 }]);
+  });
 
   it.for([
     ["vmss-uniform", "node-pool"],

@@ -39,7 +39,9 @@ export async function rig(
   const cloudConfig = join(dir, "externalgrpc.yaml");
   await writeFile(cloudConfig, JSON.stringify({ address: `127.0.0.1:${port}`, ...clientTls }));
   const vmTemplate = join(dir, "vm.json");
-  await writeFile(vmTemplate, JSON.stringify(clouds.azure.vmTemplate()));
+  // An empty standalone pool is discovered by its template's tags.
+  const tags = { autoscale: "true" };
+  await writeFile(vmTemplate, JSON.stringify({ ...clouds.azure.vmTemplate(), tags }));
 
   await plane.api.post(CONFIG_MAPS, {
     metadata: { name: PRIORITIES },
@@ -68,7 +70,7 @@ export async function rig(
         ...Object.entries(serverTls).map(([name, path]) => `--${name}=${path}`),
         ...clouds.specs.map((spec) => `--node-group-auto-discovery=${spec}`),
         ...groups
-          .filter(({ kind }) => kind === "availability-set")
+          .filter(({ kind }) => kind === "availability-set" || kind === "standalone")
           .map(({ name }) => `--vm-template=${name}=${vmTemplate}`),
       ],
       env,

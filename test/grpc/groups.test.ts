@@ -60,6 +60,19 @@ it("follows groups that come and go, and still answers for one that went", async
   await until("it to be forgotten", () => client.target("old").then(() => false, Boolean));
 });
 
+it("follows a provider that its owner refreshes too", async (test) => {
+  const { client, azure, group, provider } = await served(test, [{ name: "old" }], {
+    serve: { refreshIntervalMs: 3_600_000 },
+  });
+  azure.addGroup({ name: "young", size: 2, tags: { autoscale: "true" } });
+  await provider.refresh();
+  expect(await client.target("young")).toBe(2);
+  await until("its template", () => client.template("young").catch(() => {}));
+  group("old").remove();
+  await provider.refresh();
+  expect(await client.groupIds()).toEqual(["young"]);
+});
+
 it("leaves out a read-only group and its nodes, with one warning", async (test) => {
   const { client, group, logged, azure } = await served(test, [
     { name: "web" },
@@ -102,7 +115,7 @@ it("passes over a group until its template has been read", async (test) => {
   expect(node.status.capacity.cpu).toEqual({ string: "2" });
 });
 
-it("holds the first loop back for the template of a group that is growing", async (test) => {
+it("holds the first loop back for the template of a group that grows from zero", async (test) => {
   const skus = gate();
   const { client, server } = await served(test, [{ name: "web", size: 1 }], {
     prepare({ azure, group }) {
@@ -115,6 +128,20 @@ it("holds the first loop back for the template of a group that is growing", asyn
   skus.open();
   await until("readiness", () => server.ready);
   expect((await client.template("web")).metadata.name).toBe("template-web");
+});
+
+it("does not hold it back for a growing group that has a node to go by", async (test) => {
+  const { server } = await served(test, [{ name: "web", size: 2 }], {
+    prepare: ({ group }) => group("web").vms()[0].set({ state: "creating", power: "starting" }),
+    wrap: (provider) => ({
+      nodeGroups: () =>
+        provider
+          .nodeGroups()
+          .map((each) => wrapped(each, { template: () => new Promise(() => {}) })),
+    }),
+    waitForReady: false,
+  });
+  await until("readiness", () => server.ready, 20_000);
 });
 
 it("sees a failed scale-up without waiting for the idle interval", async (test) => {

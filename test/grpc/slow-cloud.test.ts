@@ -1,7 +1,7 @@
 import { status } from "@grpc/grpc-js";
 import { describe, expect, it } from "vitest";
-import { DELETING, realNode } from "./support/client.js";
-import { gate, served, until } from "./support/served.js";
+import { AutoscalerClient, DELETING, realNode } from "./support/client.js";
+import { gate, served, until, wrapped } from "./support/served.js";
 
 // Each cloud is held until after the answer, so an answer that waited for it would never come.
 describe.concurrent("while the cloud keeps a write waiting", () => {
@@ -55,10 +55,9 @@ describe.concurrent("while the cloud keeps a write waiting", () => {
 
     const closed = server.close();
     expect(server.ready).toBe(false);
-    await expect(client.increase("vms", 1)).rejects.toMatchObject({
-      code: status.UNAVAILABLE,
-      details: expect.stringContaining("shutting down"),
-    });
+    const refusal = { code: status.UNAVAILABLE, details: expect.stringContaining("shutting down") };
+    await expect(client.call("Refresh")).rejects.toMatchObject(refusal);
+    await expect(client.increase("vms", 1)).rejects.toMatchObject(refusal);
     rest.open();
     await closed;
     expect(group("vms").size).toBe(5);
@@ -107,6 +106,43 @@ describe.concurrent("while the cloud keeps a write waiting", () => {
     expect(group("web").writes).toMatchObject([{ type: "delete", from: 2, to: 1 }]);
   });
 
+  it("asks only once of a provider that ignores the signal", async (test) => {
+    const write = gate();
+    let calls = 0;
+    const { client, group, server } = await served(test, [{ name: "web", size: 2 }], {
+      wrap: (provider) => ({
+        nodeGroups: () =>
+          provider.nodeGroups().map((each) =>
+            wrapped(each, {
+              async deleteNodes(nodes) {
+                calls++;
+                await write.until;
+                await each.deleteNodes(nodes);
+              },
+            }),
+          ),
+      }),
+    });
+    await client.delete("web", [realNode(group("web").vms()[0])]);
+    write.open();
+    await server.close();
+    expect([calls, group("web").size]).toEqual([1, 1]);
+  });
+
+  it("gives a write the autoscaler's whole grpc_timeout", async (test) => {
+    const { client, azure, group, server } = await served(test, [{ name: "web" }]);
+    const autoscaler = new AutoscalerClient(server.port, "old", undefined, "grpc-go/1.59.0");
+    test.onTestFinished(() => autoscaler.close());
+    await autoscaler.call("Refresh");
+    const reads = gate();
+    azure.inject({ method: "GET", until: reads.until });
+    const patient = autoscaler.increase("web", 2);
+    await expect(client.increase("web", 1)).rejects.toThrow(/raise grpc_timeout/);
+    reads.open();
+    await patient;
+    expect(group("web").size).toBe(2);
+  });
+
   it("drops a write whose caller has given up", async (test) => {
     const { client, azure, group, logged } = await served(test, [{ name: "web" }], {
       serve: { refreshIntervalMs: 600_000 },
@@ -138,6 +174,26 @@ describe("DecreaseTargetSize", () => {
     expect(await client.target("web")).toBe(2);
     await client.decrease("web", -1);
     expect(await client.target("web")).toBe(2);
+  });
+
+  it("lowers a target that still counts a VM whose delete is stuck", async (test) => {
+    const behaviour = { ...stuck, sizeDrops: "completed" };
+    const { client, group, provider } = await served(test, [{ name: "web", size: 3, behaviour }]);
+    const [leaving] = group("web").vms();
+    leaving.set({ body: { properties: { provisioningState: "Deleting" } } });
+    await provider.refresh({ full: true });
+    await client.increase("web", 2);
+    expect(await client.target("web")).toBe(5);
+    await client.decrease("web", -3);
+    expect(await client.target("web")).toBe(2);
+    await client.decrease("web", -1);
+    expect(await client.target("web")).toBe(2);
+    expect(group("web").size).toBe(5);
+
+    leaving.evict();
+    const instances = () => client.instances("web");
+    await until("it to go", async () => (await instances()).every((i) => i.state !== DELETING));
+    expect(await client.target("web")).toBe((await instances()).length);
   });
 
   it("reaches the cloud once, for capacity that failed", async (test) => {

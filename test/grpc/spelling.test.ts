@@ -26,6 +26,18 @@ it("echoes a real Node's providerID, and never a fake node's", async (test) => {
   expect(await ids(client)).toEqual([node.providerID]);
 });
 
+it("echoes a Node that registered before its VM was listed", async (test) => {
+  const { client, group, provider } = await served(test, [{ name: "web" }], {
+    serve: { refreshIntervalMs: 3_600_000 },
+  });
+  group("web").resize(1);
+  const node = shouted(group("web").vms()[0]);
+  expect(await client.groupOf(node)).toBe("web");
+  await provider.refresh();
+  await client.call("Refresh");
+  expect(await ids(client)).toEqual([node.providerID]);
+});
+
 it("echoes an OCI Node's providerID with or without its scheme", async (test) => {
   const { client, group } = await served(test, [{ name: "web", kind: "node-pool", size: 2 }]);
   const { id } = group("web");

@@ -42,6 +42,15 @@ it("lets in only a client with a certificate from the authority", async (test) =
   await until("three warnings", () => logged("warn", "Refused a connection").length >= 3);
 });
 
+it.for([String, Buffer.from])("takes PEM contents through %o, and logs none", async (as, test) => {
+  const { cert, key } = first.server;
+  const tls = { cert: as(cert), key: as(key), cacert: as(first.authority.cert) };
+  const { server, logged } = await served(test, [{ name: "web" }], { serve: { tls } });
+  expect(await listWith(server.port, first.authority, first.client)).toEqual(["web"]);
+  await expect(listWith(server.port, first.authority)).rejects.toMatchObject(refused);
+  await until("the warning", () => logged("warn", "signed by tls.cacert.").length);
+});
+
 it("picks up renewed files, and keeps the old ones through half a renewal", async (test) => {
   const tls = await writeTlsFiles(dir, "renewed", first.server, first.authority);
   const { server, logged } = await served(test, [{ name: "web" }], { serve: { tls } });
@@ -71,6 +80,9 @@ it("names the TLS file that is wrong, and quotes none", async () => {
     [{ cacert: empty }, /empty/],
     [{ key: empty }, /empty/],
     [{ key: good.cert }, /good.crt cannot be used as a key/],
+    [{ key: second.server.key }, /^tls.key is not the key of .*good.crt/],
+    [{ cert: Buffer.from(first.server.key) }, /^tls.cert holds no certificate/],
+    [{ key: first.server.key.replaceAll(/\s+/g, " ") }, /^tls.key cannot be used/],
     [{ key: other.key }, /other.key is not the key of .*good.crt/],
   ] as const;
   for (const [change, message] of cases) {

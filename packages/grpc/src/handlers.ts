@@ -6,7 +6,7 @@ import type { Roster } from "./state/roster.js";
 import type { ServedGroup } from "./state/served-group.js";
 import { wireGroup, wireInstance } from "./wire/groups.js";
 import { wireOptions } from "./wire/options.js";
-import type { Caller, Handlers } from "./wire/service.js";
+import { type Caller, type Handlers, isAutoscaler } from "./wire/service.js";
 import type { Writer } from "./writes/writer.js";
 
 interface Parts {
@@ -29,14 +29,15 @@ export function createHandlers({ roster, refresher, writer, settings }: Parts): 
    * for two minutes would take each one that is spelled differently for unregistered. Refused, it
    * asks again in its first loop. Other clients, such as grpcurl, keep no such cache.
    */
-  function checkLoopHasBegun({ metadata }: Caller): void {
+  function checkLoopHasBegun(caller: Caller): void {
     checkReady();
-    if (loopHasBegun || !String(metadata.get("user-agent")[0]).startsWith("grpc-go/")) return;
+    if (loopHasBegun || !isAutoscaler(caller)) return;
     throw new NodeGroupsError("not-ready", "Call Refresh first. This is expected at start-up.");
   }
 
   function find(id: string): ServedGroup {
     checkReady();
+    if (!roster.get(id)) refresher.catchUp();
     const served = roster.get(id);
     if (served) return served;
     throw new NodeGroupsError("not-found", `There is no node group ${quote(id)}.`);
@@ -47,9 +48,12 @@ export function createHandlers({ roster, refresher, writer, settings }: Parts): 
   }
 
   return {
-    // It opens each loop, so failing here keeps the autoscaler from acting on no data.
+    // It opens each loop, so failing here keeps the autoscaler from acting on no data, and from
+    // draining nodes that a closing server would not delete.
     refresh() {
       checkReady();
+      writer.checkOpen();
+      refresher.catchUp();
       loopHasBegun = true;
       return {};
     },
@@ -64,6 +68,7 @@ export function createHandlers({ roster, refresher, writer, settings }: Parts): 
 
     nodeGroups(_, caller) {
       checkLoopHasBegun(caller);
+      refresher.catchUp();
       return { nodeGroups: roster.offered().map(({ group }) => wireGroup(group)) };
     },
     nodeGroupForNode({ node }) {

@@ -1,12 +1,15 @@
 import { type Logger, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
 import { type Address, isLoopback, parseAddress } from "./transport/address.js";
 
-/** Paths of PEM files. They are read again for each connection, so renewals need no restart. */
+/**
+ * Each is the path of a PEM file, or its contents. A file is read again for each connection, so its
+ * renewal needs no restart.
+ */
 export interface TlsFiles {
-  readonly cert: string;
-  readonly key: string;
+  readonly cert: string | Uint8Array;
+  readonly key: string | Uint8Array;
   /** The authority that signs the autoscaler's certificate. */
-  readonly cacert: string;
+  readonly cacert: string | Uint8Array;
 }
 
 export interface ServeOptions {
@@ -61,10 +64,12 @@ export function checkOptions(provider: NodeGroupProvider, options: ServeOptions)
   const address = parseAddress(options.address ?? "127.0.0.1:8086");
   if (tls) {
     const missing = (["cert", "key", "cacert"] as const).filter(
-      (name) => typeof tls[name] !== "string" || !tls[name],
+      (name) => !tls[name] || !(typeof tls[name] === "string" || tls[name] instanceof Uint8Array),
     );
     if (missing.length > 0) {
-      refuse(`Mutual TLS needs the paths of cert, key and cacert. Give ${missing.join(" and ")}.`);
+      refuse(
+        `Mutual TLS needs cert, key and cacert, as paths or PEM text. Give ${missing.join(" and ")}.`,
+      );
     }
   } else if (!isLoopback(address) && options.allowPlaintext !== true) {
     refuse(

@@ -6,16 +6,17 @@ import type { Settings } from "../options.js";
 import { endsWithin } from "../waiting.js";
 import { pauseMs } from "./pace.js";
 import type { Roster } from "./roster.js";
+import type { ServedGroup } from "./served-group.js";
 
 const LONGEST_REFRESH_MS = 10 * 60_000;
 
 /** How long the first loop is held back for templates. */
 const TEMPLATE_WAIT_MS = 2000;
 /**
- * The same after a restart in mid scale-up. Without the template the autoscaler overlooks the
- * nodes on their way, and grows another group for the same pods.
+ * The same after a restart while a group grows from zero. With neither a template nor a Node to go
+ * by, the autoscaler overlooks the nodes on their way, and grows another group for the same pods.
  */
-const GROWING_TEMPLATE_WAIT_MS = 30_000;
+const WAKING_TEMPLATE_WAIT_MS = 30_000;
 
 /** Refreshes the provider in the background, one refresh at a time. */
 export class Refresher {
@@ -30,6 +31,8 @@ export class Refresher {
   #stirredAt = performance.now();
   #unreadWrite = false;
   #moving = false;
+  /** The last refresh threw, so the provider's memory says nothing new. */
+  #failing = false;
   #retryAt = 0;
   #problems = new Set<string>();
 
@@ -53,6 +56,17 @@ export class Refresher {
     if (this.#next) this.#schedule();
   }
 
+  /** Takes in what the provider's other users have done since our last refresh. Waits for nothing. */
+  catchUp(): void {
+    if (!this.ready || this.#failing || this.#stopped.signal.aborted) return;
+    try {
+      this.#absorb();
+      if (this.#next) this.#schedule();
+    } catch {
+      // The last good groups are served, and the next refresh reports the fault.
+    }
+  }
+
   stop(): void {
     this.#stopped.abort();
     clearTimeout(this.#next?.timer);
@@ -63,8 +77,10 @@ export class Refresher {
     this.#unreadWrite = false;
     try {
       await this.#take(await this.#refresh());
+      this.#failing = false;
     } catch (error) {
       if (this.#stopped.signal.aborted) return;
+      this.#failing = true;
       this.#moving = false;
       this.#roster.markStale();
       this.#report([{ scope: "refresh", ...fieldsOf(error), message: messageOf(error) }]);
@@ -87,33 +103,43 @@ export class Refresher {
   }
 
   async #take({ complete, searched, groups, problems }: DiscoveryReport): Promise<void> {
-    const { refreshIntervalMs, logger } = this.#settings;
     const { signal } = this.#stopped;
     if (signal.aborted) return;
     this.#report(problems);
     const retryAfterMs = problems.reduce((most, p) => Math.max(most, p.retryAfterMs ?? 0), 0);
     this.#retryAt = performance.now() + retryAfterMs;
+    const offered = this.#absorb();
+    const listed = complete || searched.length > 0 || groups.length > 0;
+    if (this.ready || !listed) return;
+
+    this.whyNotReady = "The templates of the node groups are being read.";
+    await Promise.all(
+      offered.map((served) =>
+        endsWithin(
+          served.template.settled(),
+          served.isWaking() ? WAKING_TEMPLATE_WAIT_MS : TEMPLATE_WAIT_MS,
+        ),
+      ),
+    );
+    if (signal.aborted) return;
+    this.ready = true;
+    const level = offered.length > 0 ? "info" : "warn";
+    const message = `Ready, with ${plural(offered.length, "group")}.`;
+    this.#settings.logger[level]({ groups: offered.length }, message);
+  }
+
+  /** Updates the roster, starts reading the templates that are due, and returns what is offered. */
+  #absorb(): ServedGroup[] {
+    const { refreshIntervalMs, logger } = this.#settings;
     this.#roster.update();
     const offered = this.#roster.offered();
     const moving = offered.some((served) => !served.group.stale && served.inMotion());
     if (moving && !this.#moving) this.#stirredAt = performance.now();
     this.#moving = moving;
-    const fetches = offered.map(({ group, template }) =>
-      template.update(group, refreshIntervalMs, signal, logger),
-    );
-    const listed = complete || searched.length > 0 || groups.length > 0;
-    if (this.ready || !listed) return;
-
-    this.whyNotReady = "The templates of the node groups are being read.";
-    const growing = fetches.filter((_, index) => offered[index]?.inMotion());
-    await Promise.all([
-      endsWithin(Promise.all(fetches), TEMPLATE_WAIT_MS),
-      endsWithin(Promise.all(growing), GROWING_TEMPLATE_WAIT_MS),
-    ]);
-    if (signal.aborted) return;
-    this.ready = true;
-    const level = offered.length > 0 ? "info" : "warn";
-    logger[level]({ groups: offered.length }, `Ready, with ${plural(offered.length, "group")}.`);
+    for (const { group, template } of offered) {
+      template.update(group, refreshIntervalMs, this.#stopped.signal, logger);
+    }
+    return offered;
   }
 
   /** Logs each problem when it starts, not at every refresh. */

@@ -49,12 +49,7 @@ export class Roster {
       if (!entry || entry.served.group.cloud !== group.cloud) return undefined;
       if (node.providerID && !isFake(node)) {
         const found = this.#provider.resolve(ref);
-        const id = found.group && found.instance?.id;
-        const { spellings } = entry.served;
-        if (id && spellings.get(id) !== node.providerID) {
-          // The usual spelling shares the instance's own string.
-          spellings.set(id, id === node.providerID ? id : node.providerID);
-        }
+        entry.served.spellings.learn(node.providerID, found.group && found.instance);
       }
       return isOffered(entry) ? entry.served : undefined;
     } catch (error) {
@@ -64,7 +59,7 @@ export class Roster {
     }
   }
 
-  /** Takes in what a refresh found. */
+  /** Takes in the provider's present groups. */
   update(): void {
     const now = Date.now();
     const listed = new Set<string>();

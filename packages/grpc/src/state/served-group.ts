@@ -1,5 +1,6 @@
 import type { Instance, NodeGroup } from "@nodegroups/core";
 import { isPlaceholderId } from "@nodegroups/core/driver";
+import { Spellings } from "./spellings.js";
 import { PrefetchedTemplate } from "./template.js";
 
 /** A write that the autoscaler was told is made, and that is still being sent. */
@@ -9,9 +10,10 @@ export type Pledge = { readonly target: number } | { readonly deleting: Readonly
 export class ServedGroup {
   group: NodeGroup;
   readonly template = new PrefetchedTemplate();
-  /** By instance id, the providerID that its Node carries. */
-  readonly spellings = new Map<string, string>();
+  readonly spellings = new Spellings();
   readonly pledges = new Set<Pledge>();
+  /** How much of the lingering target the autoscaler has withdrawn. */
+  #writtenOff = 0;
 
   constructor(group: NodeGroup) {
     this.group = group;
@@ -19,6 +21,7 @@ export class ServedGroup {
 
   targetSize(): number {
     let target = this.group.targetSize();
+    if (this.#writtenOff > 0) target -= Math.min(this.#writtenOff, this.#lingering());
     if (this.pledges.size === 0) return target;
     for (const pledge of this.pledges) {
       if ("target" in pledge) target = Math.max(target, pledge.target);
@@ -30,18 +33,23 @@ export class ServedGroup {
   /** With ids as their Nodes spell them: the autoscaler deletes an instance that matches none. */
   instances(): Instance[] {
     return this.group.instances().map((instance) => ({
-      id: this.spellings.get(instance.id) ?? instance.id,
+      id: this.spellings.of(instance) ?? instance.id,
       state: this.#leaving(instance) ? "deleting" : instance.state,
       error: instance.error,
     }));
   }
 
-  /** How much of the target no VM stands for. */
+  /** How much of the target the provider can withdraw, since no VM stands for it. */
   unmet(): number {
     const vms = this.group
       .instances()
       .filter(({ id, state }) => state !== "deleting" && !isPlaceholderId(id));
-    return Math.max(0, this.group.targetSize() - vms.length);
+    return Math.max(0, this.group.targetSize() - vms.length - this.#lingering());
+  }
+
+  /** Takes up to `count` lingering VMs off the reported target, until they have gone. */
+  writeOff(count: number): void {
+    this.#writtenOff = Math.min(this.#writtenOff + count, this.#lingering());
   }
 
   inMotion(): boolean {
@@ -49,13 +57,23 @@ export class ServedGroup {
     return this.group.instances().some(changing) || this.unmet() > 0;
   }
 
-  /** Drops the spellings of instances that have gone. */
+  /** It is growing from zero. */
+  isWaking(): boolean {
+    const running = this.group.instances().some(({ state }) => state === "running");
+    return this.group.targetSize() > 0 && !running && this.inMotion();
+  }
+
+  /** Drops what was kept for instances that have gone. */
   prune(): void {
-    if (this.spellings.size === 0) return;
-    const present = new Set(this.group.instances().map(({ id }) => id));
-    for (const id of this.spellings.keys()) {
-      if (!present.has(id)) this.spellings.delete(id);
-    }
+    this.spellings.keep(this.group.instances());
+    this.writeOff(0);
+  }
+
+  /** The VMs on their way out that the cloud's size still counts. A delete can stick for days. */
+  #lingering(): number {
+    const instances = this.group.instances();
+    const staying = instances.filter(({ state }) => state !== "deleting").length;
+    return Math.max(0, Math.min(this.group.targetSize(), instances.length) - staying);
   }
 
   #leaving({ id, state }: Instance): boolean {

@@ -14,8 +14,8 @@ export class PrefetchedTemplate {
   #dueAt = 0;
   #failures = 0;
 
-  /** Reads it again if that is due. Never rejects. */
-  update(group: NodeGroup, maxAgeMs: number, signal: AbortSignal, logger: Logger): Promise<void> {
+  /** Starts reading it again, if that is due. */
+  update(group: NodeGroup, maxAgeMs: number, signal: AbortSignal, logger: Logger): void {
     if (group.instanceType !== this.#instanceType) {
       this.#instanceType = group.instanceType;
       this.bytes = undefined;
@@ -26,7 +26,11 @@ export class PrefetchedTemplate {
         this.#fetching = undefined;
       });
     }
-    return this.#fetching ?? Promise.resolve();
+  }
+
+  /** Resolves when the read under way has ended, however it went. */
+  async settled(): Promise<void> {
+    await this.#fetching;
   }
 
   async #fetch(

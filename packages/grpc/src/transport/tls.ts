@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "@nodegroups/core";
 import { messageOf } from "../failures.js";
 import type { TlsFiles } from "../options.js";
-import { checkCertificates, readCertificates } from "./certificates.js";
+import { checkCertificates, nameOf, readCertificates } from "./certificates.js";
 
 const HANDSHAKE_MS = 10_000;
 
@@ -35,7 +35,7 @@ export async function mutualTls(
     // A TCP probe only connects and hangs up.
     logger[cause === "ECONNRESET" ? "debug" : "warn"](
       { code: cause },
-      `Refused a connection (${cause}). The autoscaler's cloud config needs cert, key and cacert, and its certificate must be signed by ${files.cacert}.`,
+      `Refused a connection (${cause}). The autoscaler's cloud config needs cert, key and cacert, and its certificate must be signed by ${nameOf(files, "cacert")}.`,
     );
     socket.destroy();
   });

@@ -25,6 +25,11 @@ export interface Caller {
   once(event: "cancelled", listener: () => void): unknown;
 }
 
+/** Cluster Autoscaler says no more about itself than that it is written in Go. */
+export function isAutoscaler({ metadata }: Caller): boolean {
+  return String(metadata.get("user-agent")[0]).startsWith("grpc-go/");
+}
+
 type Methods = typeof CloudProvider.method;
 type Reply<M extends DescMethod> = MessageInitShape<M["output"]>;
 type Handler<M extends DescMethod> = (

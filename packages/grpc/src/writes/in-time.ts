@@ -1,7 +1,7 @@
 import { NodeGroupsError } from "@nodegroups/core";
 import type { Pledge, ServedGroup } from "../state/served-group.js";
 import { endsWithin } from "../waiting.js";
-import type { Caller } from "../wire/service.js";
+import { type Caller, isAutoscaler } from "../wire/service.js";
 
 /** The autoscaler allows 5 seconds unless told otherwise. */
 const ANSWER_MS = 4000;
@@ -44,18 +44,18 @@ async function attempt(
   caller: Caller,
   write: Write,
 ): Promise<{ end: Promise<void> } | undefined> {
-  const allowed = (Number(caller.getDeadline()) - Date.now()) * SHARE_OF_DEADLINE;
   let sending = start(write);
   let answered = false;
   caller.once("cancelled", () => answered || sending.cancel());
   try {
-    if (await endsWithin(sending.end, Math.min(Math.max(allowed, 0), ANSWER_MS))) return undefined;
+    if (await endsWithin(sending.end, timeAllowed(caller))) return undefined;
     const { pledge } = write;
     if (!pledge || !write.moving?.()) {
       const error = await callOff(sending);
       if (!error) return undefined;
       if (!pledge || !write.seeThrough || error.code !== "outcome-unknown") throw error;
-      sending = start(write);
+      // A provider that took no notice of the signal is still at it.
+      if (sending.ended) sending = start(write);
     }
     served.pledges.add(pledge);
     return { end: finish(sending).finally(() => served.pledges.delete(pledge)) };
@@ -64,14 +64,32 @@ async function attempt(
   }
 }
 
+/**
+ * The autoscaler's deadline is its `grpc_timeout`, which is raised for a group that takes long to
+ * read. Another client's may be arbitrary or absent, and can only shorten the time.
+ */
+function timeAllowed(caller: Caller): number {
+  const share = (Number(caller.getDeadline()) - Date.now()) * SHARE_OF_DEADLINE;
+  const longest = isAutoscaler(caller) && Number.isFinite(share) ? BACKGROUND_MS : ANSWER_MS;
+  return Math.min(Math.max(share, 0), longest);
+}
+
 interface Sending {
   readonly end: Promise<void>;
+  ended: boolean;
   cancel(): void;
 }
 
 function start(write: Write): Sending {
   const cancel = new AbortController();
-  return { end: write.send(cancel.signal), cancel: () => cancel.abort() };
+  const sending: Sending = {
+    end: write.send(cancel.signal).finally(() => {
+      sending.ended = true;
+    }),
+    ended: false,
+    cancel: () => cancel.abort(),
+  };
+  return sending;
 }
 
 async function finish(sending: Sending): Promise<void> {
@@ -87,7 +105,10 @@ async function callOff(sending: Sending): Promise<NodeGroupsError | undefined> {
     if (await endsWithin(sending.end, CANCEL_MS)) return undefined;
   } catch (error) {
     if (!(error instanceof NodeGroupsError)) {
-      return new NodeGroupsError("unavailable", "The cloud was too slow, so it was called off.");
+      return new NodeGroupsError(
+        "unavailable",
+        "The cloud was too slow, so it was called off. If that recurs, raise grpc_timeout in the autoscaler's cloud config.",
+      );
     }
     if (error.code !== "outcome-unknown") return error;
   }

@@ -38,9 +38,11 @@ export class Writer {
   /** An error would abort the autoscaler's loop for every group, so failures are only logged. */
   async decrease(served: ServedGroup, delta: number, caller: Caller): Promise<void> {
     if (delta >= 0) throw badDelta("below", delta);
-    this.#checkOpen();
+    this.checkOpen();
     const { group } = served;
     const count = Math.min(-delta, served.unmet());
+    // If the target did not drop, the autoscaler would ask in every loop and never scale up.
+    served.writeOff(-delta - count);
     if (count === 0) return;
     await this.#send(served, caller, {
       what: `withdraw ${plural(count, "node")} from ${group.id}`,
@@ -63,7 +65,7 @@ export class Writer {
       const found = this.#provider.resolve(nodeRef(node));
       const instance = found.group && found.group.id === group.id ? found.instance : undefined;
       const fake = isFake(node);
-      if (instance && fake) checkFake(node, instance, served.spellings.get(instance.id));
+      if (instance && fake) checkFake(node, instance, served.spellings.of(instance));
       if (instance) deleting.add(instance.id);
       drained &&= !fake;
     }
@@ -85,12 +87,12 @@ export class Writer {
     await Promise.all(this.#underWay);
   }
 
-  #checkOpen(): void {
+  checkOpen(): void {
     if (this.#closed) throw new NodeGroupsError("unavailable", "The server is shutting down.");
   }
 
   #send(served: ServedGroup, caller: Caller, write: Write): Promise<void> {
-    this.#checkOpen();
+    this.checkOpen();
     const fields = { group: served.group.id };
     const { answer, end } = sendInTime(served, caller, write);
     const logged = end
