@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { type ChannelCredentials, Client, credentials } from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 
-export const PACKAGE = "clusterautoscaler.cloudprovider.v1.externalgrpc";
+const PACKAGE = "clusterautoscaler.cloudprovider.v1.externalgrpc";
 export const [RUNNING, CREATING, DELETING] = [1, 2, 3];
 
 const load = (schema: string): any =>
