@@ -1,6 +1,7 @@
 /**
- * The one reader for files as people save them. Unstable: outside the compatibility promise.
+ * The one reader for files and addresses as people write them. Unstable: outside the compatibility promise.
  * @module
  */
+export { type Address, isLoopback, parseAddress } from "./parse/address.js";
 export { parseDocuments } from "./parse/documents.js";
 export { decodeText, inputName, readText } from "./parse/files.js";

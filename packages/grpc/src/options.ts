@@ -1,5 +1,5 @@
 import { type Logger, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
-import { type Address, isLoopback, parseAddress } from "./transport/address.js";
+import { type Address, isLoopback, parseAddress } from "@nodegroups/core/input";
 
 /**
  * Each is the path of a PEM file, or its contents. A file is read again for each connection, so its
@@ -61,7 +61,7 @@ export function checkOptions(provider: NodeGroupProvider, options: ServeOptions)
       "A dry run cannot be served: Cluster Autoscaler would drain nodes that are never deleted. Turn dry run off, or use `nodegroups discover` to see what would be managed.",
     );
   }
-  const address = parseAddress(options.address ?? "127.0.0.1:8086");
+  const address = parseAddress(options.address ?? "127.0.0.1:8086", "The address");
   if (tls) {
     const missing = (["cert", "key", "cacert"] as const).filter(
       (name) => !tls[name] || !(typeof tls[name] === "string" || tls[name] instanceof Uint8Array),

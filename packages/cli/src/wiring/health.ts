@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { NodeGroupsError } from "@nodegroups/core";
-import { quote } from "@nodegroups/core/driver";
+import { parseAddress } from "@nodegroups/core/input";
 import { collectDefaultMetrics, Registry } from "prom-client";
 import type { Context } from "../command.js";
 
@@ -21,7 +21,7 @@ export async function serveHealth(
   { registry, ready, live = () => true }: Health,
 ): Promise<void> {
   if (address === undefined) return;
-  const where = parseAddress(address);
+  const { host, port, text } = parseAddress(address, "--health-address");
   const processMetrics = new Registry();
   collectDefaultMetrics({ register: processMetrics });
 
@@ -41,23 +41,17 @@ export async function serveHealth(
     });
     response.writeHead(status, { "content-type": registry.contentType }).end(body);
   });
-  await once(server.listen(where), "listening").catch(({ code }: NodeJS.ErrnoException) => {
-    throw new NodeGroupsError(
-      "invalid-config",
-      `Cannot listen on --health-address ${quote(address)} (${code}). Choose another address.`,
-    );
-  });
+  await once(server.listen({ host, port }), "listening").catch(
+    ({ code }: NodeJS.ErrnoException) => {
+      throw new NodeGroupsError(
+        "invalid-config",
+        `Cannot listen on --health-address ${text} (${code}). Choose another address.`,
+      );
+    },
+  );
   context.defer(() => server.close().closeAllConnections());
-  const { port } = server.address() as AddressInfo;
-  context.logger.info({ port }, "Serving health and metrics");
-}
-
-/** As in Go, `:8085` is every interface. */
-function parseAddress(address: string): { host: string | undefined; port: number } {
-  const [, bracketed, plain, port] = /^(?:\[(.+)\]|([^:]*)):(\d+)$/.exec(address.trim()) ?? [];
-  if (Number(port) <= 65535) return { host: bracketed || plain || undefined, port: Number(port) };
-  throw new NodeGroupsError(
-    "invalid-config",
-    `--health-address ${quote(address)} is not an address. Write it like :8085 or 127.0.0.1:8085.`,
+  context.logger.info(
+    { port: (server.address() as AddressInfo).port },
+    "Serving health and metrics",
   );
 }

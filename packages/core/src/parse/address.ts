@@ -1,6 +1,6 @@
 import { BlockList, isIP } from "node:net";
-import { NodeGroupsError } from "@nodegroups/core";
-import { quote, unquote } from "@nodegroups/core/driver";
+import { NodeGroupsError } from "../contract/errors.js";
+import { quote, unquote } from "./text.js";
 
 export interface Address {
   /** As in Go, none means every interface. */
@@ -10,14 +10,15 @@ export interface Address {
   readonly text: string;
 }
 
-export function parseAddress(address: string): Address {
+/** An address to listen on. `what` names it in the `invalid-config` error. */
+export function parseAddress(address: string, what: string): Address {
   const written = unquote(String(address));
   const text = quote(written);
   const [, ipv6, name, port] = /^(?:\[([^\]]+)\]|([\w.-]*)):(\d{1,5})$/.exec(written) ?? [];
   if (port === undefined || Number(port) > 65_535) {
     throw new NodeGroupsError(
       "invalid-config",
-      `The address ${text} is not host:port. Write it like 127.0.0.1:8086 or [::1]:8086.`,
+      `${what} ${text} is not host:port. Write it like 127.0.0.1:8086 or [::1]:8086.`,
     );
   }
   // Node would take whichever of its two addresses the resolver lists first.
