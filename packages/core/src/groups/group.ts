@@ -3,7 +3,7 @@ import type { Call, DriverGroup, Match } from "../contract/driver.js";
 import type { NodeGroupsError } from "../contract/errors.js";
 import type { Instance, NodeGroup } from "../contract/provider.js";
 import { inMotion } from "../ledger/ledger.js";
-import { GroupHandle } from "./handle.js";
+import { groupHandle } from "./handle.js";
 import type { InstanceIndex } from "./instance-index.js";
 import type { Link } from "./link.js";
 import { GroupState } from "./state.js";
@@ -25,7 +25,7 @@ export class Group {
     this.#index = index;
     this.state = new GroupState(link, definition, match, (byKey) => this.#reindex(byKey));
     this.#writer = new Writer(this.state);
-    this.handle = new GroupHandle(this.state, this.#writer);
+    this.handle = groupHandle(this.state, this.#writer);
   }
 
   get readAt(): number {
