@@ -40,6 +40,12 @@ describe("deleteNodes", () => {
     expect(removed(cloud)).toEqual(["a/1", "a/0"]);
   });
 
+  test("failed nodes do not make up the minimum", async () => {
+    const short = pool("a", 2, { ...atLeast(2), size: 3, failure: { error: NO_STOCK } });
+    const { group } = await start(short);
+    await expect(group.deleteNodes(["fake://a/0"])).rejects.toMatchObject(code("out-of-bounds"));
+  });
+
   test("the minimum counts a delete that the size does not show yet", async () => {
     const members = [vm("a/0"), vm("a/1"), vm("a/2", { state: "deleting" })];
     const { group } = await start(pool("a", 3, { ...atLeast(2), members }));
@@ -130,6 +136,15 @@ describe("after a delete is accepted", () => {
     cloud.writes[0].outcome = { status: "failed", error: { ...NO_STOCK, code: "DiskBusy" } };
     expect((await provider.refresh()).problems[0].message).toContain("DiskBusy");
     expect([group.targetSize(), states(group)]).toEqual([2, ["running", "running"]]);
+  });
+
+  test("the target follows someone who fills the group up again", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 2));
+    await group.deleteNodes(["fake://a/1"]);
+    cloud.writes[0].outcome = { status: "succeeded" };
+    live.members[1] = vm("a/2");
+    await provider.refresh();
+    expect(group.targetSize()).toBe(2);
   });
 
   test("a superseded one is retried a bounded number of times", async () => {

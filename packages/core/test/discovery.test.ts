@@ -40,6 +40,13 @@ describe("createProvider", () => {
     expect(cloud.calls).toEqual([]);
   });
 
+  test("gives groups that can be wrapped", async () => {
+    const { group } = await start(pool("a", 1));
+    for (const wrapped of [new Proxy(group, {}), Object.create(group), { ...group }]) {
+      expect([wrapped.maxSize, wrapped.targetSize()]).toEqual([10, 1]);
+    }
+  });
+
   test("shows no driver when inspected", async () => {
     const { provider, group } = await start(pool("a", 1, { secret: "hunter2" }));
     expect(inspect([provider, group], { depth: null, showHidden: true })).not.toContain("hunter2");
@@ -158,6 +165,13 @@ describe("refresh", () => {
     expect(reads.slice(0, 30).flat()).toEqual([]);
     expect(Math.max(...reads.map(({ length }) => length))).toBe(5);
     expect(new Set(reads.flat()).size).toBe(100);
+  });
+
+  test("a reply that leaves out known members shrinks nothing", async () => {
+    const { provider, group, live } = await start(pool("a", 2));
+    live.members = undefined;
+    expect((await provider.refresh({ full: true })).complete).toBe(false);
+    expect([group.stale, group.instances().length]).toEqual([true, 2]);
   });
 
   test("invents no instances where the source lists no members", async () => {

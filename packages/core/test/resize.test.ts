@@ -45,6 +45,15 @@ describe("increaseSize", () => {
     expect(cloud.sizes()).toEqual([5, 6]);
   });
 
+  test("a read with a newer ETag counts, though an eviction has moved the size", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 3, { etag: "e1" }));
+    cloud.nextEtag = "e2";
+    await group.increaseSize(2);
+    Object.assign(live, pool("a", 4), { etag: "e3" });
+    await provider.refresh();
+    expect([group.targetSize(), group.instances().length]).toEqual([4, 4]);
+  });
+
   test("starts over when the ETag is stale", async () => {
     const { cloud, group, live } = await start(pool("a", 1, { etag: "e1" }));
     cloud.fail("setSize", "conflict", { status: 412 });
@@ -261,6 +270,25 @@ describe("decreaseTargetSize", () => {
     pass(SETTLE_MS);
     await provider.refresh();
     expect([group.targetSize(), cloud.sizes()]).toEqual([2, [2]]);
+  });
+
+  test("counts the settling time from the first read after another process's launch", async () => {
+    const { cloud, group, live } = await start(pool("a", 0, { size: 1, launching: true }));
+    pass(SETTLE_MS);
+    live.launching = false;
+    await group.decreaseTargetSize(-1);
+    expect([group.targetSize(), cloud.writes]).toEqual([0, []]);
+  });
+
+  test("never lowers the size of a group whose members are not listed", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 0));
+    await group.increaseSize(2);
+    Object.assign(live, { size: 2, members: undefined });
+    cloud.writes[0].outcome = { status: "failed", error: NO_STOCK };
+    await provider.refresh();
+    expect(failed(group)).toHaveLength(2);
+    await group.decreaseTargetSize(-2);
+    expect([group.targetSize(), cloud.sizes()]).toEqual([0, [2]]);
   });
 
   test("waits for a delete to settle", async () => {

@@ -161,8 +161,9 @@ export class Cloud {
     for (const [key, group] of this.#groups) {
       if (matches.has(key)) continue;
       if (group.exposed) {
+        const { id } = group.state;
         const reason = this.#ignored.get(key)?.reason ?? "it is no longer listed";
-        settings.logger.info({ cloud, group: group.state.id, reason }, "retired a node group");
+        settings.logger.info({ cloud, group: id }, `${id} is no longer a node group: ${reason}`);
       }
       group.retire();
       const { retiredAt = 0, ledger } = group.state;

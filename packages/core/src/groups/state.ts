@@ -104,6 +104,12 @@ export class GroupState {
         `${driver.cloud} gave no usable size for ${this.id}.`,
       );
     }
+    if (!reading.members && this.#ledger.members?.length) {
+      throw new NodeGroupsError(
+        "unavailable",
+        `${driver.cloud} left out the members of ${this.id}.`,
+      );
+    }
     return { reading, outcomes };
   }
 

@@ -1,6 +1,6 @@
 import type { DriverGroup, Member, Operation, Outcome, Reading } from "../contract/driver.js";
 import type { InstanceError } from "../contract/provider.js";
-import { type Clock, type Ledger, sameVm } from "./ledger.js";
+import { type Clock, type Ledger, sameVm, staying } from "./ledger.js";
 import { blame, observeCreations, observeLaunches } from "./observe-launches.js";
 import { type FailedRemoval, observeRemovals } from "./observe-removals.js";
 import { fitPlaceholders } from "./placeholders.js";
@@ -28,7 +28,8 @@ export function observe(
   let ledger = observeSize(launches.ledger, group, clock);
   ledger = sized ? fitPlaceholders(ledger, clock.now) : observeCreations(ledger, clock);
   // Time counts as unmet only while nothing is being launched, which ended no later than now.
-  if (sized && (launching || before.launches.length > 0 || ledger.trail.length > 0)) {
+  const wasLaunching = before.launching || before.launches.length > 0;
+  if (sized && (launching || wasLaunching || ledger.trail.length > 0)) {
     const placeholders = ledger.placeholders.map((one) => ({ ...one, since: clock.now }));
     ledger = { ...ledger, placeholders };
   }
@@ -51,7 +52,7 @@ function observeSize(ledger: Ledger, { size, etag }: DriverGroup, { now }: Clock
     ...ledger,
     size,
     etag,
-    trail: mayLag ? followTrail(ledger.trail, size) : [],
+    trail: mayLag && !overtaken(ledger, size, etag) ? followTrail(ledger.trail, size) : [],
     written: mayLag && written?.over.includes(etag ?? "") ? written : undefined,
     doubts: ledger.doubts.filter(
       (doubt) => now <= doubt.until && (doubt.blind || doubt.size !== size),
@@ -59,6 +60,16 @@ function observeSize(ledger: Ledger, { size, etag }: DriverGroup, { now }: Clock
     // What a delete took off an increase may show only once the trail has ended.
     promised: promised && (now <= promised.until || ledger.trail.length > 0) ? promised : undefined,
   };
+}
+
+/** Whether the read must be newer than our writes, though someone has moved the size since. */
+function overtaken(ledger: Ledger, size: number, etag: string | undefined): boolean {
+  const { trail, written } = ledger;
+  if (ledger.removals.length > 0 || ledger.doubts.length > 0) return false;
+  const newerEtag = written !== undefined && etag !== undefined && !written.over.includes(etag);
+  const partlyUndone = newerEtag && !trail.includes(size) && size > (trail[0] ?? 0);
+  const refilled = size >= Math.max(...trail) && staying(ledger).length >= size;
+  return partlyUndone || refilled;
 }
 
 /** What is left of the trail once a read has shown `size`. */

@@ -26,7 +26,7 @@ export function without(ledger: Ledger, gone: readonly Placeholder[]): readonly 
 export function fitPlaceholders(ledger: Ledger, now: number): Ledger {
   if (!ledger.sized) return ledger;
   const { placeholders } = ledger;
-  const short = ledger.members ? Math.max(0, requestedSize(ledger) - staying(ledger).length) : 0;
+  const short = Math.max(0, requestedSize(ledger) - staying(ledger).length);
   if (short < placeholders.length) {
     // A VM that arrives meets a waiting request first, then cancels a withdrawal, then a failure.
     const rank = (one: Placeholder): number => (one.error ? 2 : 0) + (one.withdrawn ? 1 : 0);
@@ -36,7 +36,7 @@ export function fitPlaceholders(ledger: Ledger, now: number): Ledger {
   // The size may still count VMs that are being deleted, and those are no shortfall.
   const sure = Math.max(short - leavingCount(ledger), Math.min(short, ledger.failure?.count ?? 0));
   const missing = Math.min(sure, MOST_FOUND) - placeholders.length;
-  if (missing <= 0) return ledger;
+  if (missing <= 0 || !ledger.members) return ledger;
   // Made from the size and not at random, so that the ids tend to survive a restart.
   const request = `size${ledger.size}.${ledger.found}`;
   return {

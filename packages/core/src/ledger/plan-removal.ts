@@ -56,28 +56,26 @@ export function planRemoval(
   const placeholders = ledger.placeholders.filter(
     (one) => !one.withdrawn && named.placeholders.has(one.id),
   );
-  if (members.some((member) => !member.failed)) {
-    checkMin(ledger, members, placeholders.length, rules.min);
-  }
+  checkMin(ledger, { members, placeholders }, rules.min);
   return { members, placeholders, vanished };
 }
 
-function checkMin(
-  ledger: Ledger,
-  members: readonly Member[],
-  withdrawn: number,
-  min: number,
-): void {
-  const wanted = ledger.placeholders.filter((one) => !one.withdrawn).length;
-  // The cloud's size may still count VMs that are being deleted, their end may take nodes off
-  // an increase, and doubted deletes may land.
-  const held = ledger.promised ? 0 : wanted;
-  const size = Math.min(targetSize(ledger), staying(ledger).length + held);
-  const doubted = ledger.removals.filter(
-    ({ status, member }) => status === "doubted" && !members.some((one) => sameVm(one, member)),
-  );
-  const count = members.length + withdrawn;
-  const from = size - doubted.length;
+/** Failed nodes do not count, since they will be withdrawn whatever the minimum. */
+function checkMin(ledger: Ledger, named: Omit<RemovalPlan, "vanished">, min: number): void {
+  const delivered = named.members.filter((member) => !member.failed);
+  if (delivered.length === 0) return;
+  // A delete in doubt may land, and one that ends may take nodes off an increase.
+  const inDoubt = (member: Member): boolean =>
+    !named.members.includes(member) &&
+    ledger.removals.some((removal) => sameVm(removal.member, member));
+  const present = staying(ledger).filter((member) => !member.failed && !inDoubt(member));
+  const coming = ledger.promised
+    ? []
+    : ledger.placeholders.filter((one) => !one.withdrawn && !one.error);
+  const withdrawn = coming.filter((one) => named.placeholders.includes(one));
+  const count = delivered.length + withdrawn.length;
+  const doubted = staying(ledger).filter(inDoubt).length;
+  const from = Math.min(targetSize(ledger) - doubted, present.length + coming.length);
   if (from - count >= min) return;
   throw new NodeGroupsError(
     "out-of-bounds",

@@ -94,6 +94,7 @@ export function planDecrease(ledger: Ledger, count: number): readonly Placeholde
 export function planLowering(ledger: Ledger, clock: Clock): Resize | { readonly waits: string } {
   const candidates = withdrawn(ledger);
   if (candidates.length === 0) return { waits: "nothing is withdrawn" };
+  if (!ledger.members) return { waits: "the cloud does not list the members" };
   if (ledger.removals.length > 0 || leavingCount(ledger) > 0) {
     return { waits: "a delete is unsettled" };
   }
