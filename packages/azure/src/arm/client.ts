@@ -51,6 +51,8 @@ export class Arm {
     // Core decides on retries. The bearer policy refuses a simulator's http://, and would report
     // a failed sign-in as it does a lost reply.
     const unwanted = ["defaultRetryPolicy", "redirectPolicy", "bearerTokenAuthenticationPolicy"];
+    // We send no forms, and its test for one loads all of Node's fetch.
+    unwanted.push("formDataPolicy");
     if (plain) unwanted.push("proxyPolicy");
     for (const name of unwanted) client.pipeline.removePolicy({ name });
     return new Arm(client, new URL(endpoint), new Tokens(signIn.credential, scope, signIn.advice));
