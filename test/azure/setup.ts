@@ -11,7 +11,7 @@ import {
 import { onTestFinished } from "vitest";
 
 export const TAGS = { autoscale: "true" };
-export const SPEC = "label:autoscale=true,min=0,max=300";
+const SPEC = "label:autoscale=true,min=0,max=300";
 export const KINDS = ["vmss-uniform", "vmss-flexible", "availability-set", "standalone"] as const;
 
 export type Options = Partial<ProviderOptions> & { azure?: AzureOptions };
