@@ -55,6 +55,7 @@ export class WorkRequests {
       this.#warn(error, call);
       return [];
     });
+    this.#forgetOldShrinks(group, history);
     const at = history.findIndex((request) => this.#isResize(request));
     const newest = history[at];
     if (!newest?.id || stateOf(newest.status) !== "FAILED") {
@@ -97,6 +98,15 @@ export class WorkRequests {
           : { status: "superseded" };
       },
     };
+  }
+
+  /** One that succeeded before a listed increase of ours can no longer pass for the newest. */
+  #forgetOldShrinks(group: OciGroup, history: readonly WorkRequest[]): void {
+    const increase = this.#increases.get(group.key);
+    if (!increase?.id || !history.some(({ id }) => id === increase.id)) return;
+    for (const { id, status } of history) {
+      if (increase.after.has(id) && stateOf(status) === "SUCCEEDED") this.#shrinks.delete(id);
+    }
   }
 
   #isResize({ id, operationType = "" }: WorkRequest): boolean {
