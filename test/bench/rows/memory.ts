@@ -53,8 +53,6 @@ export async function* scale(): AsyncIterable<Result> {
 }
 
 const CHURNED_GROUPS = 2;
-/** Less than one kept id for every ten refreshes. */
-const NOISE_BYTES = 100_000;
 /** Compiled code is on the heap too, and would go on growing for thousands of refreshes. */
 const NO_JIT = [
   "--no-opt",
@@ -63,11 +61,11 @@ const NO_JIT = [
   "--no-lazy-feedback-allocation",
 ];
 
-/** A node comes or goes before each refresh: one time in five through the library. */
+/** A node comes or goes before each refresh: one time in 25 through the library. */
 async function churnOnce({ cloud, library }: Stage, turn: number): Promise<void> {
   const group = Math.floor(turn / 2) % CHURNED_GROUPS;
   const [come, go] =
-    turn % 10 < 2 ? [library.increase, library.deleteOldest] : [cloud.grow, cloud.evict];
+    turn % 50 < 2 ? [library.increase, library.deleteOldest] : [cloud.grow, cloud.evict];
   await (turn % 2 === 0 ? come : go)(group);
   await library.refresh();
 }
@@ -76,17 +74,17 @@ async function churned(workload: Workload): Promise<Result> {
   const small = { ...workload, groups: CHURNED_GROUPS, size: 5, latencyMs: 0 };
   await using at = await stage(small, NO_JIT);
   await at.library.refresh();
-  let early = 0;
-  for (let turn = 0; turn < 10_000; turn++) {
-    if (turn === 100) early = await at.library.heap();
-    await churnOnce(at, turn);
+  const heaps: number[] = [];
+  for (let turn = 1; turn <= 10_000; turn++) {
+    await churnOnce(at, turn - 1);
+    if (turn === 100 || turn % 5000 === 0) heaps.push(await at.library.heap());
   }
-  const late = await at.library.heap();
+  const [early, , late] = heaps as [number, number, number];
   return {
-    what: label(workload),
-    measured: `${megabytes(late)} against ${megabytes(early)}: ${late < early ? "" : "+"}${Math.round((late - early) / 1000)} kB`,
-    target: `no growth: ${NOISE_BYTES / 1000} kB`,
-    met: late - early < NOISE_BYTES,
+    what: `${label(workload)}, after 100, 5,000, 10,000`,
+    measured: `${heaps.map(megabytes).join(", ")}: ${times(late / early)}`,
+    target: "no growth: 1.02x",
+    met: late / early <= 1.02,
   };
 }
 

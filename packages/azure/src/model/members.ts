@@ -37,10 +37,10 @@ function nameOf({ id, computerName }: Vm, { kind }: AzureGroup): string {
 
 export function toMember(vm: Vm, group: AzureGroup): Member {
   const failed = failureOf(vm);
-  const id = providerIdOf(vm.id);
+  const id = compact(providerIdOf(vm.id));
   return {
-    key: vm.key,
-    id: id === vm.key ? vm.key : compact(id),
+    key: id === vm.key ? id : compact(vm.key),
+    id,
     uid: vm.uid,
     name: nameOf(vm, group),
     createdAt: vm.createdAt,

@@ -25,14 +25,22 @@ export function identify(
 
 /** Reads memory only. A miss in a group that the node names has the next refresh reread it. */
 export function resolve(clouds: readonly Cloud[], ref: NodeRef): Resolution {
-  const node = asNode(ref);
-  const providerID = node.spec?.providerID ?? "";
-  for (const { index, link } of clouds) {
-    const guess = index.guess(providerID);
+  const providerID = typeof ref === "string" ? ref : ref?.spec?.providerID;
+  // Thousands of lookups run before the JIT has seen one, and an iterator would double their cost.
+  for (let at = 0; typeof providerID === "string" && at < clouds.length; at++) {
+    const cloud = clouds[at] as Cloud;
+    const guess = cloud.index.guess(providerID);
     if (!guess) continue;
     const { id } = guess.instance;
-    if (ref === id || link.driver.isVm?.(node, id)) return guess;
+    if (ref === id) return guess;
+    const node = typeof ref === "string" ? { spec: { providerID } } : ref;
+    if (cloud.link.driver.isVm?.(node, id)) return guess;
   }
+  return search(clouds, asNode(ref));
+}
+
+function search(clouds: readonly Cloud[], node: V1NodeLike): Resolution {
+  const providerID = node.spec?.providerID ?? "";
   const owner = placeholderGroup(providerID);
   if (owner) {
     const cloud = clouds.find(({ link }) => link.cloud === owner.cloud);

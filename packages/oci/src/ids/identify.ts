@@ -17,7 +17,9 @@ const VIRTUAL: NoGroup = {
 
 export function isVm({ spec }: V1NodeLike, id: string): boolean {
   const written = spec?.providerID ?? "";
-  return written === id || keyOf(written.replace(SCHEME, "")) === keyOf(id);
+  if (written === id) return true;
+  const lower = written.toLowerCase();
+  return lower === id || (lower.startsWith("oci://") && lower.slice("oci://".length) === id);
 }
 
 /** Reads a Node's providerID, else the marks that OKE and the upstream autoscaler put on it. */
