@@ -1,6 +1,5 @@
 import type { TokenCredential } from "@azure/identity";
-import { NodeGroupsError } from "@nodegroups/core";
-import { isRecord, nearest, quote } from "@nodegroups/core/driver";
+import { invalidConfig, isRecord, nearest, quote } from "@nodegroups/core/driver";
 
 /** An ARM virtual machine as on the wire, with `properties`. */
 export interface VmBody {
@@ -29,10 +28,6 @@ export interface AzureOptions {
   readonly poolTag?: string | undefined;
   /** By group name or id: what availability sets and standalone pools grow from. */
   readonly vmTemplates?: Readonly<Record<string, VmTemplate>> | undefined;
-}
-
-export function invalidConfig(message: string): NodeGroupsError {
-  return new NodeGroupsError("invalid-config", message);
 }
 
 /** A URL that credentials may be sent to. It is never quoted, since it could hold a password. */

@@ -1,11 +1,21 @@
 /**
- * For writing a cloud driver. Unstable: outside the compatibility promise.
+ * For writing a cloud driver, with the helpers that our own packages share.
+ * Unstable: outside the compatibility promise.
  * @module
  */
 export { abortable } from "./calls/abort.js";
 export { Cache } from "./calls/cache.js";
-export { codeForStatus, parseRetryAfter, readError, transportError } from "./calls/failures.js";
+export {
+  cloudFailure,
+  codeForStatus,
+  hasCode,
+  messageOf,
+  parseRetryAfter,
+  readError,
+  transportError,
+} from "./calls/failures.js";
 export type * from "./contract/driver.js";
+export { invalidConfig } from "./contract/errors.js";
 export { isPlaceholderId } from "./ledger/placeholder-ids.js";
 export { parseCount, parseDuration } from "./parse/numbers.js";
 export { isRecord, nearest, plural, printable, quote, unquote } from "./parse/text.js";

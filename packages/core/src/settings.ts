@@ -1,4 +1,4 @@
-import { NodeGroupsError } from "./contract/errors.js";
+import { invalidConfig } from "./contract/errors.js";
 import type { Logger, ProviderEvent, ProviderOptions } from "./contract/options.js";
 import type { NodeTemplate } from "./contract/provider.js";
 import { isRecord, nearest, quote } from "./parse/text.js";
@@ -57,14 +57,14 @@ export function checkOptions(options: ProviderOptions): Settings {
   for (const [name, value] of Object.entries(given)) {
     if (!Object.hasOwn(RULES, name)) {
       const meant = nearest(name, Object.keys(RULES));
-      throw invalid(`There is no option ${quote(name)}. Did you mean ${meant}?`);
+      throw invalidConfig(`There is no option ${quote(name)}. Did you mean ${meant}?`);
     }
     const [holds, expected] = RULES[name as keyof ProviderOptions];
-    if (value !== undefined && !holds(value)) throw invalid(`${name} must be ${expected}.`);
+    if (value !== undefined && !holds(value)) throw invalidConfig(`${name} must be ${expected}.`);
   }
   const names = options.clouds.map(({ cloud }) => cloud);
   const twice = names.find((name, at) => names.indexOf(name) !== at);
-  if (twice) throw invalid(`clouds has two ${twice} drivers. Use a provider for each.`);
+  if (twice) throw invalidConfig(`clouds has two ${twice} drivers. Use a provider for each.`);
   const { templateOverrides = {}, logger, onEvent } = options;
   for (const [group, override] of Object.entries(templateOverrides)) checkOverride(group, override);
 
@@ -91,8 +91,4 @@ function harmless<A extends unknown[]>(listener: (...args: A) => void): (...args
       // There is nowhere left to report it.
     }
   };
-}
-
-function invalid(message: string): NodeGroupsError {
-  return new NodeGroupsError("invalid-config", message);
 }

@@ -1,4 +1,5 @@
-import { type Logger, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
+import type { Logger, NodeGroupProvider } from "@nodegroups/core";
+import { invalidConfig } from "@nodegroups/core/driver";
 import { type Address, isLoopback, parseAddress } from "@nodegroups/core/input";
 
 /**
@@ -54,10 +55,10 @@ const SILENT: Logger = { debug() {}, info() {}, warn() {}, error() {} };
 export function checkOptions(provider: NodeGroupProvider, options: ServeOptions): Settings {
   const { tls, refreshIntervalMs = 30_000, gpuLabel = "", gpuTypes = [] } = options;
   if (typeof provider?.refresh !== "function") {
-    refuse("serve() takes a provider first. Pass what createProvider() returns.");
+    throw invalidConfig("serve() takes a provider first. Pass what createProvider() returns.");
   }
   if (provider.dryRun) {
-    refuse(
+    throw invalidConfig(
       "A dry run cannot be served: Cluster Autoscaler would drain nodes that are never deleted. Turn dry run off, or use `nodegroups discover` to see what would be managed.",
     );
   }
@@ -67,25 +68,23 @@ export function checkOptions(provider: NodeGroupProvider, options: ServeOptions)
       (name) => !tls[name] || !(typeof tls[name] === "string" || tls[name] instanceof Uint8Array),
     );
     if (missing.length > 0) {
-      refuse(
+      throw invalidConfig(
         `Mutual TLS needs cert, key and cacert, as paths or PEM text. Give ${missing.join(" and ")}.`,
       );
     }
   } else if (!isLoopback(address) && options.allowPlaintext !== true) {
-    refuse(
+    throw invalidConfig(
       `${address.text} is not a loopback address, and without TLS anyone who reaches it could delete nodes. Give tls (--cert, --key and --cacert), or accept that with allowPlaintext (--allow-plaintext).`,
     );
   }
   const inRange = refreshIntervalMs > 0 && refreshIntervalMs <= LONGEST_INTERVAL_MS;
   if (typeof refreshIntervalMs !== "number" || !inRange) {
-    refuse("refreshIntervalMs (--refresh-interval) must be above zero and under 24 days.");
+    throw invalidConfig(
+      "refreshIntervalMs (--refresh-interval) must be above zero and under 24 days.",
+    );
   }
   if (!Array.isArray(gpuTypes) || [gpuLabel, ...gpuTypes].some((x) => typeof x !== "string")) {
-    refuse("gpuLabel must be a string, and gpuTypes a list of strings.");
+    throw invalidConfig("gpuLabel must be a string, and gpuTypes a list of strings.");
   }
   return { address, tls, refreshIntervalMs, gpuLabel, gpuTypes, logger: options.logger ?? SILENT };
-}
-
-function refuse(message: string): never {
-  throw new NodeGroupsError("invalid-config", message);
 }

@@ -4,8 +4,7 @@
  * @module
  */
 import { NodeGroupsError, type NodeTemplate } from "@nodegroups/core";
-import type { CloudDriver, Reading, Scope } from "@nodegroups/core/driver";
-import { cloudFailure } from "./api/errors.js";
+import { type CloudDriver, cloudFailure, type Reading, type Scope } from "@nodegroups/core/driver";
 import { identify } from "./ids/identify.js";
 import { Catalogue } from "./offline/catalogue.js";
 import { type Export, isShape, readExport } from "./offline/documents.js";

@@ -1,5 +1,5 @@
 import { type ErrorCode, type InstanceError, NodeGroupsError } from "@nodegroups/core";
-import { codeForStatus, parseRetryAfter, printable } from "@nodegroups/core/driver";
+import { codeForStatus, hasCode, parseRetryAfter, printable } from "@nodegroups/core/driver";
 import { at, listAt, textAt } from "../model/json.js";
 
 interface Fault {
@@ -115,7 +115,7 @@ export function isAllocationFailure(body: unknown): boolean {
 /** Turns the named errors of a read into no answer. */
 export function unless(...codes: readonly ErrorCode[]): (error: unknown) => undefined {
   return (error) => {
-    if (error instanceof NodeGroupsError && codes.includes(error.code)) return undefined;
+    if (hasCode(error, ...codes)) return undefined;
     throw error;
   };
 }

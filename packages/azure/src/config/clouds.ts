@@ -1,5 +1,5 @@
-import { nearest, quote } from "@nodegroups/core/driver";
-import { checkEndpoint, invalidConfig } from "../options.js";
+import { invalidConfig, nearest, quote } from "@nodegroups/core/driver";
+import { checkEndpoint } from "../options.js";
 import { readFields, type Settings } from "./settings.js";
 
 export interface Cloud {

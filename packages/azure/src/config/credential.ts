@@ -1,7 +1,8 @@
 import type { TokenCredential } from "@azure/identity";
 import { NodeGroupsError } from "@nodegroups/core";
+import { invalidConfig } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
-import { checkEndpoint, invalidConfig } from "../options.js";
+import { checkEndpoint } from "../options.js";
 import { isKnownAuthority } from "./clouds.js";
 import type { Settings } from "./settings.js";
 

@@ -1,7 +1,7 @@
 import type { Logger } from "@nodegroups/core";
-import { isRecord } from "@nodegroups/core/driver";
+import { invalidConfig, isRecord } from "@nodegroups/core/driver";
 import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
-import { type AzureOptions, invalidConfig } from "../options.js";
+import type { AzureOptions } from "../options.js";
 
 interface Source {
   /** Keys of azure.json. A variable beats a key, and an earlier name a later one. */

@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import type { Call, Scope, Spec } from "@nodegroups/core/driver";
+import { type Call, cloudFailure, type Scope, type Spec } from "@nodegroups/core/driver";
 import type { Arm } from "../arm/client.js";
 import { listPath } from "../arm/paths.js";
 import type { Context } from "../context.js";
@@ -28,11 +28,6 @@ interface Found {
   readonly availabilitySets: Result<AzureGroup[]>;
   readonly pools: Result<AzureGroup[]>;
   readonly homes: SortedVms["homes"] | undefined;
-}
-
-function asResult(error: unknown): NodeGroupsError {
-  if (error instanceof NodeGroupsError) return error;
-  throw error;
 }
 
 export async function listAll<T extends { readonly key: string }>(
@@ -71,9 +66,9 @@ export function placed<T extends { readonly id: ResourceId }>(set: T, place: Pla
 async function search(context: Context, place: Place, rules: Rules, call: Call): Promise<Found> {
   const arm = await context.session.arm(call);
   const [sets, availability, vms] = await Promise.all([
-    listAll(arm, call, place, "virtualMachineScaleSets", toScaleSet).catch(asResult),
-    listAll(arm, call, place, "availabilitySets", toAvailabilitySet).catch(asResult),
-    listVms(context, place, call).catch(asResult),
+    listAll(arm, call, place, "virtualMachineScaleSets", toScaleSet).catch(cloudFailure),
+    listAll(arm, call, place, "availabilitySets", toAvailabilitySet).catch(cloudFailure),
+    listVms(context, place, call).catch(cloudFailure),
   ]);
   const noVms = vms instanceof NodeGroupsError;
   context.shared(call).vms.set(placeKey(place), noVms ? vms : vms.byGroup);

@@ -1,6 +1,7 @@
 import { NodeGroupsError } from "@nodegroups/core";
 import {
   type Call,
+  cloudFailure,
   type LaunchFailure,
   quote,
   type Reading,
@@ -152,9 +153,9 @@ async function failureOf(arm: Arm, call: Call, group: AzureGroup): Promise<Launc
     operation: "virtualMachineScaleSets.instanceView",
     path: `${setPath(group, "virtualMachineScaleSets")}/instanceView`,
   };
-  const body = await arm.get(call, request, { retry: false }).catch((error: unknown) => {
-    if (!(error instanceof NodeGroupsError)) throw error;
-  });
+  const body = await arm
+    .get(call, request, { retry: false })
+    .catch((error: unknown) => void cloudFailure(error));
   const failure = toView(body)?.failure;
   const error = instanceError(failure);
   return { error, id: failure?.time ?? error.code };

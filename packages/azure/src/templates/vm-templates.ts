@@ -1,11 +1,11 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { Cache, type Call, quote } from "@nodegroups/core/driver";
+import { Cache, type Call, invalidConfig, quote } from "@nodegroups/core/driver";
 import type { AzureGroup, Outline } from "../model/groups.js";
 import { parseSetId, setKey } from "../model/ids.js";
 import { textAt } from "../model/json.js";
 import { vmMachine } from "../model/machine.js";
 import { tagsOf } from "../model/tags.js";
-import { checkVmBody, invalidConfig, type VmBody, type VmTemplate } from "../options.js";
+import { checkVmBody, type VmBody, type VmTemplate } from "../options.js";
 
 const OUTLINE_TTL_MS = 3_600_000;
 

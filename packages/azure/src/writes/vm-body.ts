@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { isRecord, quote } from "@nodegroups/core/driver";
+import { invalidConfig, isRecord, quote } from "@nodegroups/core/driver";
 import { setArmId } from "../arm/paths.js";
 import { type AzureGroup, nextVmTags } from "../model/groups.js";
 import { at, type Json, listAt, textAt } from "../model/json.js";
 import { vmMachine } from "../model/machine.js";
 import { poolOf, type Tags, tagsOf, withoutTags } from "../model/tags.js";
-import { invalidConfig, type VmBody } from "../options.js";
+import type { VmBody } from "../options.js";
 
 const SUFFIX_LENGTH = 10;
 

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { scheduledEvents } from "@nodegroups/azure";
-import { NodeGroupsError } from "@nodegroups/core";
-import { quote, unquote } from "@nodegroups/core/driver";
+import { invalidConfig, quote, unquote } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
 import {
   type Cluster,
@@ -37,7 +36,7 @@ interface Flags extends ClusterFlags, Pick<TerminationOptions, "approve" | "tain
 export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
   const { env, logger, signal } = context;
   const node = flags.node || env.NODE_NAME;
-  if (!node) throw invalid("Name the Node that this runs on, with --node or NODE_NAME.");
+  if (!node) throw invalidConfig("Name the Node that this runs on, with --node or NODE_NAME.");
   const actions = Object.fromEntries((flags.action ?? []).map(parseAction));
   const webhook = await webhookOptions(context, flags);
   const cluster = await loadCluster(context, flags);
@@ -71,7 +70,9 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
 function parseAction(text: string): [type: string, action: TerminationAction] {
   const [, type, action] = /^(\w+)\s*=\s*(drain|cordon|ignore)$/i.exec(unquote(text)) ?? [];
   if (type && action) return [type, action.toLowerCase() as TerminationAction];
-  throw invalid(`--action ${quote(text)} must be like Freeze=drain, with drain, cordon or ignore.`);
+  throw invalidConfig(
+    `--action ${quote(text)} must be like Freeze=drain, with drain, cordon or ignore.`,
+  );
 }
 
 async function webhookOptions({ env }: Context, flags: Flags): Promise<WebhookOptions | undefined> {
@@ -79,7 +80,7 @@ async function webhookOptions({ env }: Context, flags: Flags): Promise<WebhookOp
   const url = (flags.webhookUrl ?? env.NODEGROUPS_WEBHOOK_URL)?.trim();
   if (!url) {
     if (!(webhookTemplate ?? contentType ?? on)) return undefined;
-    throw invalid("The webhook has no URL. Set NODEGROUPS_WEBHOOK_URL or --webhook-url.");
+    throw invalidConfig("The webhook has no URL. Set NODEGROUPS_WEBHOOK_URL or --webhook-url.");
   }
   const template = webhookTemplate === undefined ? undefined : await readText(webhookTemplate);
   const authorization = env.NODEGROUPS_WEBHOOK_AUTHORIZATION?.trim();
@@ -100,7 +101,7 @@ async function awaitProviderId(
       const { spec } = await getNode(client, node, { signal });
       if (spec?.providerID) return spec.providerID;
       if (!spec?.taints?.some(({ key }) => key === UNINITIALIZED)) {
-        throw invalid(`${node} has no providerID, so nothing says which Azure VM it is.`);
+        throw invalidConfig(`${node} has no providerID, so nothing says which Azure VM it is.`);
       }
     } catch (error) {
       if (signal.aborted) break;
@@ -112,8 +113,4 @@ async function awaitProviderId(
     await sleep(RETRY_MS, undefined, { signal }).catch(() => {});
   }
   return undefined;
-}
-
-function invalid(message: string): NodeGroupsError {
-  return new NodeGroupsError("invalid-config", message);
 }

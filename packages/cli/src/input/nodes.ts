@@ -1,5 +1,5 @@
-import { NodeGroupsError, type V1NodeLike } from "@nodegroups/core";
-import { isRecord, quote } from "@nodegroups/core/driver";
+import type { V1NodeLike } from "@nodegroups/core";
+import { invalidConfig, isRecord, quote } from "@nodegroups/core/driver";
 import { parseDocuments } from "@nodegroups/core/input";
 
 const PROVIDER_ID = /^(?:[a-z][\w+.-]{0,99}:\/|ocid\d\.|\/subscriptions\/)/i;
@@ -37,10 +37,10 @@ function fromIds(text: string, place: string): V1NodeLike[] {
     const found = line.split(/[\s,"']+/).filter(Boolean);
     // Such as YAML under a stray first line, which also has providerIDs among its words.
     if (found.every((word) => isProviderId(word) || BARE_ID.test(word))) return found;
-    throw invalid(`${place}, line ${at + 1}: expected a providerID. ${HOW}.`);
+    throw invalidConfig(`${place}, line ${at + 1}: expected a providerID. ${HOW}.`);
   });
   if (words.length > 0 && !words.some(isProviderId)) {
-    throw invalid(`${place} holds no Node and no providerID. ${HOW}.`);
+    throw invalidConfig(`${place} holds no Node and no providerID. ${HOW}.`);
   }
   return words.map(nodeWithId);
 }
@@ -51,33 +51,33 @@ function fromValue(value: unknown, place: string): V1NodeLike[] {
   if (Array.isArray(value)) {
     return value.flatMap((item, at) => fromValue(item, `${place}, item ${at + 1}`));
   }
-  if (!isRecord(value)) throw invalid(`${place} is not a Node. ${HOW}.`);
+  if (!isRecord(value)) throw invalidConfig(`${place} is not a Node. ${HOW}.`);
 
   const { kind, apiVersion, items, metadata, spec } = value;
   if (typeof kind === "string" && !["Node", "NodeList", "List"].includes(kind)) {
-    throw invalid(`${place} is of kind ${quote(kind)}, not Node. ${HOW}.`);
+    throw invalidConfig(`${place} is of kind ${quote(kind)}, not Node. ${HOW}.`);
   }
   if (items === undefined && (kind === undefined || kind === "Node")) {
     if (isRecord(metadata) || isRecord(spec)) return [toNode(value, place)];
   } else if (items === null || Array.isArray(items)) {
     // kubectl writes `kind` after the items, and YAML that stops early is still valid.
     if (kind !== undefined || apiVersion === undefined) return fromValue(items, place);
-    throw invalid(`${place} is a list with no "kind", so it was cut short. Export it again.`);
+    throw invalidConfig(`${place} is a list with no "kind", so it was cut short. Export it again.`);
   }
-  throw invalid(`${place} is not a Node or a list of them. ${HOW}.`);
+  throw invalidConfig(`${place} is not a Node or a list of them. ${HOW}.`);
 }
 
 /** Keeps only what identifies the VM. */
 function toNode(value: Record<string, unknown>, place: string): V1NodeLike {
   const mapping = (field: string, found: unknown): Record<string, unknown> => {
     if (found === undefined || found === null || isRecord(found)) return found ?? {};
-    throw invalid(`${place}: ${field} must be a map.`);
+    throw invalidConfig(`${place}: ${field} must be a map.`);
   };
   // YAML reads an unquoted `true` or `1` as something other than text.
   const text = (field: string, found: unknown): string | undefined => {
     if (found === undefined || found === null) return undefined;
     if (typeof found !== "object") return String(found);
-    throw invalid(`${place}: ${field} must be text.`);
+    throw invalidConfig(`${place}: ${field} must be text.`);
   };
   const texts = (field: string, found: unknown): Record<string, string> =>
     Object.fromEntries(
@@ -90,7 +90,8 @@ function toNode(value: Record<string, unknown>, place: string): V1NodeLike {
   const metadata = mapping("metadata", value.metadata);
   const name = text("metadata.name", metadata.name);
   const providerID = text("spec.providerID", mapping("spec", value.spec).providerID)?.trim();
-  if (!name && !providerID) throw invalid(`${place} has no metadata.name and no spec.providerID.`);
+  if (!name && !providerID)
+    throw invalidConfig(`${place} has no metadata.name and no spec.providerID.`);
   return {
     metadata: {
       name,
@@ -100,8 +101,4 @@ function toNode(value: Record<string, unknown>, place: string): V1NodeLike {
     },
     spec: { providerID },
   };
-}
-
-function invalid(message: string): NodeGroupsError {
-  return new NodeGroupsError("invalid-config", message);
 }

@@ -1,5 +1,5 @@
 import { type ErrorCode, type ErrorDetails, NodeGroupsError } from "../contract/errors.js";
-import { isRecord } from "../parse/text.js";
+import { isRecord, printable } from "../parse/text.js";
 
 /** What an HTTP status means when a cloud's own table has nothing better. */
 export function codeForStatus(status: number): ErrorCode {
@@ -57,4 +57,19 @@ export function amend(
 ): NodeGroupsError {
   const { code = error.code, message = error.message } = changes;
   return new NodeGroupsError(code, message, { ...error, ...changes });
+}
+
+export function hasCode(error: unknown, ...codes: readonly ErrorCode[]): error is NodeGroupsError {
+  return error instanceof NodeGroupsError && codes.includes(error.code);
+}
+
+/** A cloud failure, as opposed to a cancellation, which must go on up. */
+export function cloudFailure(error: unknown): NodeGroupsError {
+  if (error instanceof NodeGroupsError) return error;
+  throw error;
+}
+
+/** A user's callback or wrapper may throw anything. */
+export function messageOf(error: unknown): string {
+  return printable(error instanceof Error ? error.message : String(error));
 }

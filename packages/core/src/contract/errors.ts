@@ -62,3 +62,7 @@ Object.defineProperties(NodeGroupsError.prototype, {
   name: { value: "NodeGroupsError", writable: true, configurable: true },
   [BRAND]: { value: true },
 });
+
+export function invalidConfig(message: string): NodeGroupsError {
+  return new NodeGroupsError("invalid-config", message);
+}

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { amend } from "../calls/failures.js";
+import { amend, hasCode } from "../calls/failures.js";
 import type { Member, Operation } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import {
@@ -16,10 +16,6 @@ import type { Turn } from "./queue.js";
 import type { GroupState, Sighting } from "./state.js";
 
 // Each function here sends one write, settles a lost reply, and records what the cloud accepted.
-
-export function hasCode(error: unknown, ...codes: string[]): error is NodeGroupsError {
-  return error instanceof NodeGroupsError && codes.includes(error.code);
-}
 
 /**
  * Sends a write. If its reply is lost, looks for its effect, and sends it once more only where the

@@ -1,5 +1,5 @@
 import { sleep } from "../calls/abort.js";
-import { amend, readError } from "../calls/failures.js";
+import { amend, hasCode, readError } from "../calls/failures.js";
 import type { Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { isMatch } from "../discovery/select.js";
@@ -15,7 +15,7 @@ import {
 } from "../ledger/plan-size.js";
 import { plural } from "../parse/text.js";
 import { type Turn, WriteQueue } from "./queue.js";
-import { hasCode, sendCreation, sendRemoval, sendResize } from "./send.js";
+import { sendCreation, sendRemoval, sendResize } from "./send.js";
 import type { GroupState } from "./state.js";
 
 /** Waits between attempts that the cloud refused outright. Together they fit an autoscaler's 5 s. */

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { type DiscoveryReport, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
-import { plural } from "@nodegroups/core/driver";
-import { fieldsOf, messageOf } from "../failures.js";
+import { messageOf, plural } from "@nodegroups/core/driver";
+import { fieldsOf } from "../failures.js";
 import type { Settings } from "../options.js";
 import { endsWithin } from "../waiting.js";
 import { pauseMs } from "./pace.js";

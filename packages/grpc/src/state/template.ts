@@ -1,5 +1,6 @@
 import type { Logger, NodeGroup } from "@nodegroups/core";
-import { fieldsOf, messageOf } from "../failures.js";
+import { messageOf } from "@nodegroups/core/driver";
+import { fieldsOf } from "../failures.js";
 import { encodeTemplate } from "../wire/template.js";
 
 const FIRST_RETRY_MS = 1000;

@@ -15,7 +15,7 @@ import {
   status,
 } from "@grpc/grpc-js";
 import { type ErrorCode, type Logger, NodeGroupsError } from "@nodegroups/core";
-import { messageOf } from "../failures.js";
+import { messageOf } from "@nodegroups/core/driver";
 import { CloudProvider } from "./externalgrpc_pb.js";
 
 /** The client's side of one call. */

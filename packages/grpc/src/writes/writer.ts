@@ -1,6 +1,6 @@
 import { type Logger, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
-import { plural } from "@nodegroups/core/driver";
-import { fieldsOf, messageOf } from "../failures.js";
+import { messageOf, plural } from "@nodegroups/core/driver";
+import { fieldsOf } from "../failures.js";
 import type { ServedGroup } from "../state/served-group.js";
 import type { ExternalGrpcNode } from "../wire/externalgrpc_pb.js";
 import { isFake, nodeRef } from "../wire/nodes.js";

@@ -3,6 +3,7 @@ import { text } from "node:stream/consumers";
 import { type CallOptions, NodeGroupsError } from "@nodegroups/core";
 import {
   codeForStatus,
+  hasCode,
   isRecord,
   parseRetryAfter,
   readError,
@@ -79,7 +80,7 @@ export class Client {
     try {
       return await this.request<T>("GET", path, options);
     } catch (error) {
-      if (error instanceof NodeGroupsError && error.code === "not-found") return undefined;
+      if (hasCode(error, "not-found")) return undefined;
       throw error;
     }
   }
@@ -198,10 +199,7 @@ async function readReply(response: IncomingMessage): Promise<Reply> {
 
 /** Whether the same request may well work later. */
 export function isTransient(error: unknown): error is NodeGroupsError {
-  return (
-    error instanceof NodeGroupsError &&
-    ["unavailable", "throttled", "outcome-unknown"].includes(error.code)
-  );
+  return hasCode(error, "unavailable", "throttled", "outcome-unknown");
 }
 
 export function retryDelayMs(

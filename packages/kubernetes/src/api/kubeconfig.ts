@@ -3,8 +3,7 @@ import { readFile } from "node:fs/promises";
 import type { RequestOptions } from "node:https";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { NodeGroupsError } from "@nodegroups/core";
-import { isRecord, nearest, quote } from "@nodegroups/core/driver";
+import { invalidConfig, isRecord, nearest, quote } from "@nodegroups/core/driver";
 import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
 import type { Cluster } from "./cluster.js";
 
@@ -36,7 +35,9 @@ export async function loadKubeconfig(options: KubeconfigOptions = {}): Promise<C
 
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = "443" } = env;
   if (!host || context || env.KUBECONFIG) {
-    throw invalid(`There is no kubeconfig at ${defaults.join(" or ")}. Pass --kubeconfig FILE.`);
+    throw invalidConfig(
+      `There is no kubeconfig at ${defaults.join(" or ")}. Pass --kubeconfig FILE.`,
+    );
   }
   const server = `https://${host.includes(":") ? `[${host}]` : host}:${port}`;
   return direct(
@@ -50,7 +51,7 @@ async function fromFiles(paths: readonly string[], wanted: string | undefined): 
   const files: { config: Entry; folder: string }[] = [];
   for (const path of paths) {
     const [config = {}] = await parseDocuments(await readText(path), inputName(path));
-    if (!isRecord(config)) throw invalid(`${inputName(path)} is not a kubeconfig.`);
+    if (!isRecord(config)) throw invalidConfig(`${inputName(path)} is not a kubeconfig.`);
     files.push({ config, folder: dirname(path) });
   }
   const find = (section: Section, name: unknown): Entry => {
@@ -65,16 +66,16 @@ async function fromFiles(paths: readonly string[], wanted: string | undefined): 
     }
     const guess = nearest(`${name}`, names);
     const hint = guess ? ` Did you mean ${quote(guess)}?` : "";
-    throw invalid(`${source} has no ${section} ${quote(`${name}`)}.${hint}`);
+    throw invalidConfig(`${source} has no ${section} ${quote(`${name}`)}.${hint}`);
   };
 
   const name = wanted || files.map(({ config }) => config["current-context"]).find(Boolean);
-  if (!name) throw invalid(`${source} sets no current-context. Pass --context NAME.`);
+  if (!name) throw invalidConfig(`${source} sets no current-context. Pass --context NAME.`);
   const context = find("context", name);
   const cluster = find("cluster", context.cluster);
   const user = context.user ? find("user", context.user) : {};
   if (typeof cluster.server !== "string") {
-    throw invalid(`In ${source}, the cluster ${quote(`${context.cluster}`)} has no server.`);
+    throw invalidConfig(`In ${source}, the cluster ${quote(`${context.cluster}`)} has no server.`);
   }
   const needsClient = user.exec || user["auth-provider"] || cluster["proxy-url"];
   return needsClient ? throughClient(cluster, user) : direct(cluster, user);
@@ -135,8 +136,4 @@ async function throughClient(cluster: Entry, user: Entry): Promise<Cluster> {
     }),
   );
   return config;
-}
-
-function invalid(message: string): NodeGroupsError {
-  return new NodeGroupsError("invalid-config", message);
 }

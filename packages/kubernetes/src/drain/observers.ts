@@ -1,4 +1,4 @@
-import { NodeGroupsError } from "@nodegroups/core";
+import { hasCode } from "@nodegroups/core/driver";
 import { type Client, isTransient, retryDelayMs } from "../api/client.js";
 import { getNode, readyCondition } from "../api/nodes.js";
 import type { Node, Pod } from "../api/objects.js";
@@ -87,7 +87,7 @@ export async function abandonStuckPods(
     if (Date.now() - readAt >= NODE_REREAD_MS) {
       const silent = await getNode(client, node.metadata.name, { signal }).then(
         isUnreachable,
-        (error) => isNotFound(error) || silentSince !== undefined,
+        (error) => hasCode(error, "not-found") || silentSince !== undefined,
       );
       signal.throwIfAborted();
       readAt = Date.now();
@@ -107,8 +107,4 @@ function isUnreachable(node: Node): boolean {
   const ready = readyCondition(node)?.status;
   const tainted = node.spec?.taints?.some(({ key }) => key === "node.kubernetes.io/unreachable");
   return ready === "Unknown" || (ready !== "True" && tainted === true);
-}
-
-function isNotFound(error: unknown): boolean {
-  return error instanceof NodeGroupsError && error.code === "not-found";
 }

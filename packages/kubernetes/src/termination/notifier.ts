@@ -1,4 +1,4 @@
-import { printable } from "@nodegroups/core/driver";
+import { messageOf, printable } from "@nodegroups/core/driver";
 import type { Client } from "../api/client.js";
 import { type NodeEvent, recordEvent } from "../marks/events.js";
 import { eventWord } from "./marks.js";
@@ -97,8 +97,4 @@ function asNodeEvent({ type, event, message }: TerminationNotice): NodeEvent | u
   return reason
     ? { type: type === "drain-blocked" ? "Warning" : "Normal", reason, message }
     : undefined;
-}
-
-function messageOf(error: unknown): string {
-  return printable(error instanceof Error ? error.message : String(error));
 }

@@ -1,9 +1,9 @@
 import type { Logger } from "@nodegroups/core";
-import type { Call, Send } from "@nodegroups/core/driver";
+import { type Call, invalidConfig, type Send } from "@nodegroups/core/driver";
 import { loadCredential } from "../auth/credential.js";
 import { shared } from "../auth/shared.js";
 import type { Credential } from "../auth/signature.js";
-import { checkRegion, invalidConfig, type OciOptions } from "../config/options.js";
+import { checkRegion, type OciOptions } from "../config/options.js";
 import { loadSettings, type Settings } from "../config/settings.js";
 import type { SdkClient, Service } from "./services.js";
 import { exchange } from "./transport.js";

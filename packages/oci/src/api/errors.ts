@@ -67,12 +67,6 @@ export function tokenRefused(peer: string, status: number, advice: string): Node
     : new NodeGroupsError("permission-denied", `${peer} answered ${status}. ${advice}`);
 }
 
-/** A cloud failure, as opposed to a cancellation, which must go on up. */
-export function cloudFailure(error: unknown): NodeGroupsError {
-  if (error instanceof NodeGroupsError) return error;
-  throw error;
-}
-
 export function isDenied(error: NodeGroupsError): boolean {
   return error.code === "not-found" || error.code === "permission-denied";
 }

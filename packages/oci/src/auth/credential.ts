@@ -1,7 +1,7 @@
 import type { Logger } from "@nodegroups/core";
-import { quote } from "@nodegroups/core/driver";
+import { invalidConfig, quote } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
-import { checkRegion, type Env, invalidConfig, type OciOptions } from "../config/options.js";
+import { checkRegion, type Env, type OciOptions } from "../config/options.js";
 import { expandHome, type Profile, readProfile } from "../config/profile.js";
 import type { Settings } from "../config/settings.js";
 import { instancePrincipal, providerCredential } from "./sdk-provider.js";

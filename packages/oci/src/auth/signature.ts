@@ -1,6 +1,6 @@
 import { createHash, createPrivateKey, type KeyObject, sign } from "node:crypto";
 import { promisify } from "node:util";
-import { invalidConfig } from "../config/options.js";
+import { invalidConfig } from "@nodegroups/core/driver";
 
 export interface SigningKey {
   readonly keyId: string;

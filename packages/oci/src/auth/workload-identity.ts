@@ -4,10 +4,10 @@ import { request } from "node:https";
 import { text } from "node:stream/consumers";
 import { rootCertificates } from "node:tls";
 import { promisify } from "node:util";
-import { readError } from "@nodegroups/core/driver";
+import { invalidConfig, readError } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
 import { tokenRefused } from "../api/errors.js";
-import { checkRegion, type Env, invalidConfig } from "../config/options.js";
+import { checkRegion, type Env } from "../config/options.js";
 import { shared } from "./shared.js";
 import type { Credential, SigningKey } from "./signature.js";
 

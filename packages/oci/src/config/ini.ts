@@ -1,5 +1,5 @@
+import { invalidConfig } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
-import { invalidConfig } from "./options.js";
 
 export type Section = ReadonlyMap<string, string>;
 

@@ -1,5 +1,4 @@
-import { NodeGroupsError } from "@nodegroups/core";
-import { quote } from "@nodegroups/core/driver";
+import { invalidConfig, quote } from "@nodegroups/core/driver";
 import type { AuthenticationDetailsProvider } from "oci-common";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -18,10 +17,6 @@ export interface OciOptions {
   readonly cloudConfig?: string | undefined;
   /** Default: `process.env`. */
   readonly env?: Env | undefined;
-}
-
-export function invalidConfig(message: string): NodeGroupsError {
-  return new NodeGroupsError("invalid-config", message);
 }
 
 /** Checks what needs no I/O. */

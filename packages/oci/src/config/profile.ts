@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Logger } from "@nodegroups/core";
-import { quote } from "@nodegroups/core/driver";
+import { invalidConfig, quote } from "@nodegroups/core/driver";
 import { readIni, type Section } from "./ini.js";
-import { type Env, invalidConfig } from "./options.js";
+import type { Env } from "./options.js";
 
 export interface Profile {
   /** The profile and its file, for messages. */

@@ -1,7 +1,7 @@
 import type { Logger } from "@nodegroups/core";
-import { nearest, quote, unquote } from "@nodegroups/core/driver";
+import { invalidConfig, nearest, quote, unquote } from "@nodegroups/core/driver";
 import { readIni, type Section } from "./ini.js";
-import { checkEndpoint, checkRegion, type Env, invalidConfig, type OciOptions } from "./options.js";
+import { checkEndpoint, checkRegion, type Env, type OciOptions } from "./options.js";
 import { expandHome } from "./profile.js";
 
 /** The options, with upstream's file and then its variables filling the gaps. */

@@ -1,8 +1,7 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { Cache, type Call } from "@nodegroups/core/driver";
+import { Cache, type Call, cloudFailure } from "@nodegroups/core/driver";
 import type { responses } from "oci-core";
 import type { Api } from "../api/api.js";
-import { cloudFailure } from "../api/errors.js";
 import { computeManagement } from "../api/services.js";
 import { type Blueprint, configurationBlueprint, placedBy } from "../templates/blueprint.js";
 import { poolTemplate, type ShapeLookup } from "../templates/template.js";

@@ -1,5 +1,5 @@
-import { type Call, readError, type Scope, type Spec } from "@nodegroups/core/driver";
-import { cloudFailure, isDenied } from "../api/errors.js";
+import { type Call, cloudFailure, readError, type Scope, type Spec } from "@nodegroups/core/driver";
+import { isDenied } from "../api/errors.js";
 import { inWords, keyOf, type PoolKind, poolKind } from "../ids/ocid.js";
 import { type Place, selectorsOf } from "../specs/parse.js";
 import type { OciGroup } from "./group.js";

@@ -1,7 +1,6 @@
-import type { Call, Member } from "@nodegroups/core/driver";
+import { type Call, cloudFailure, type Member } from "@nodegroups/core/driver";
 import type { responses } from "oci-containerengine";
 import type { Api } from "../api/api.js";
-import { cloudFailure } from "../api/errors.js";
 import { containerEngine } from "../api/services.js";
 import { keyOf } from "../ids/ocid.js";
 import { poolTemplate, type ShapeLookup } from "../templates/template.js";

@@ -1,6 +1,12 @@
 import type { InstanceError } from "@nodegroups/core";
-import { Cache, type Call, type LaunchFailure, type Operation } from "@nodegroups/core/driver";
-import { cloudFailure, launchError } from "../api/errors.js";
+import {
+  Cache,
+  type Call,
+  cloudFailure,
+  type LaunchFailure,
+  type Operation,
+} from "@nodegroups/core/driver";
+import { launchError } from "../api/errors.js";
 import { type OciGroup, stateOf } from "./group.js";
 import { descends, type Increase, inFlight, newestFirst, type WorkRequest } from "./history.js";
 
