@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { parseDuration } from "@nodegroups/core/driver";
+import { LONGEST_TIMER_MS, parseDuration } from "@nodegroups/core/driver";
 import type { Command, OptionValues } from "commander";
 import type { CommandDefinition, Context, ExitStatus, Io } from "./command.js";
 import { describeFailure, inert } from "./failure.js";
@@ -8,9 +8,6 @@ import { layOut } from "./output/layout.js";
 import { jsonLogger, plainLogger } from "./output/logger.js";
 import { Progress } from "./output/progress.js";
 import { Screen } from "./output/screen.js";
-
-/** A longer delay overflows Node's timers, which then fire at once. */
-const LONGEST_DURATION_MS = 2 ** 31 - 1;
 
 /** Runs a command's action, reports its failure and closes what it opened. */
 export async function invoke(
@@ -64,7 +61,7 @@ function withDurations(command: Command): OptionValues {
     if (!(option instanceof DurationOption) || typeof flags[name] !== "string") continue;
     try {
       flags[name] = Math.ceil(parseDuration(flags[name]));
-      if (flags[name] > LONGEST_DURATION_MS) throw new RangeError("the longest allowed is 596h.");
+      if (flags[name] > LONGEST_TIMER_MS) throw new RangeError("the longest allowed is 596h.");
     } catch (error) {
       throw new NodeGroupsError("invalid-argument", `${option.long}: ${(error as Error).message}`);
     }

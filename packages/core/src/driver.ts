@@ -3,7 +3,7 @@
  * Unstable: outside the compatibility promise.
  * @module
  */
-export { abortable } from "./calls/abort.js";
+export { abortable, LONGEST_TIMER_MS, sleep } from "./calls/abort.js";
 export { Cache } from "./calls/cache.js";
 export {
   cloudFailure,

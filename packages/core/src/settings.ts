@@ -1,3 +1,4 @@
+import { LONGEST_TIMER_MS } from "./calls/abort.js";
 import { invalidConfig } from "./contract/errors.js";
 import type { Logger, ProviderEvent, ProviderOptions } from "./contract/options.js";
 import type { NodeTemplate } from "./contract/provider.js";
@@ -19,7 +20,6 @@ export interface Settings {
 type Rule = readonly [holds: (value: unknown) => boolean, expected: string];
 
 const LEVELS = ["debug", "info", "warn", "error"] as const;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const strings: Rule = [
   (value) => Array.isArray(value) && value.every((item) => typeof item === "string"),

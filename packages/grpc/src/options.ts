@@ -1,5 +1,5 @@
 import type { Logger, NodeGroupProvider } from "@nodegroups/core";
-import { invalidConfig } from "@nodegroups/core/driver";
+import { invalidConfig, LONGEST_TIMER_MS } from "@nodegroups/core/driver";
 import { type Address, isLoopback, parseAddress } from "@nodegroups/core/input";
 
 /**
@@ -46,9 +46,6 @@ export interface Settings {
   readonly logger: Logger;
 }
 
-/** A longer delay overflows Node's timers, which then fire at once. */
-const LONGEST_INTERVAL_MS = 2 ** 31 - 1;
-
 const SILENT: Logger = { debug() {}, info() {}, warn() {}, error() {} };
 
 /** Fills in the defaults. Throws `invalid-config`. */
@@ -77,7 +74,7 @@ export function checkOptions(provider: NodeGroupProvider, options: ServeOptions)
       `${address.text} is not a loopback address, and without TLS anyone who reaches it could delete nodes. Give tls (--cert, --key and --cacert), or accept that with allowPlaintext (--allow-plaintext).`,
     );
   }
-  const inRange = refreshIntervalMs > 0 && refreshIntervalMs <= LONGEST_INTERVAL_MS;
+  const inRange = refreshIntervalMs > 0 && refreshIntervalMs <= LONGEST_TIMER_MS;
   if (typeof refreshIntervalMs !== "number" || !inRange) {
     throw invalidConfig(
       "refreshIntervalMs (--refresh-interval) must be above zero and under 24 days.",

@@ -1,5 +1,8 @@
 import { setMaxListeners } from "node:events";
 
+/** A longer delay overflows Node's timers, which then fire at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /**
  * Runs `task` with a signal that follows all of `signals`. `AbortSignal.any` would do, but on
  * Node 20 it leaks a little for each use of a long-lived signal.
@@ -31,7 +34,8 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined):
   });
 }
 
-export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
+/** Throws the signal's reason once it is aborted. */
+export async function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   try {
     await abortable(new Promise((resolve) => (timer = setTimeout(resolve, ms))), signal);

@@ -7,12 +7,13 @@ import {
   isRecord,
   parseRetryAfter,
   readError,
+  sleep,
   transportError,
 } from "@nodegroups/core/driver";
 import type { Cluster } from "./cluster.js";
 import type { Status } from "./objects.js";
 import { Transport } from "./transport.js";
-import { backOffMs, pause } from "./waiting.js";
+import { backOffMs, withTimeLimit } from "./waiting.js";
 
 const REQUEST_TIMEOUT_MS = 20_000;
 const READ_ATTEMPTS = 4;
@@ -70,7 +71,7 @@ export class Client {
         return reply.body as T;
       } catch (error) {
         if (method !== "GET" || attempt === READ_ATTEMPTS || !isTransient(error)) throw error;
-        await pause(retryDelayMs(error, attempt), options.signal);
+        await sleep(retryDelayMs(error, attempt), options.signal);
       }
     }
   }
@@ -149,7 +150,6 @@ export class Client {
     { query = {}, body, signal, timeoutMs = REQUEST_TIMEOUT_MS }: RequestOptions,
     read: (response: IncomingMessage) => Promise<T>,
   ): Promise<T> {
-    signal?.throwIfAborted();
     const search = new URLSearchParams();
     for (const [key, value] of Object.entries(query)) {
       if (value !== undefined) search.set(key, String(value));
@@ -163,21 +163,16 @@ export class Client {
         "content-length": String(Buffer.byteLength(payload)),
       }),
     };
-    const limit = new AbortController();
-    const abort = (): void => limit.abort();
-    const timer = setTimeout(abort, timeoutMs);
-    signal?.addEventListener("abort", abort);
+    const target = search.size > 0 ? `${path}?${search}` : path;
     try {
-      const target = search.size > 0 ? `${path}?${search}` : path;
-      const outgoing = { method, path: target, headers, payload, signal: limit.signal };
-      return await read(await this.#transport.send(outgoing));
+      return await withTimeLimit(signal, timeoutMs, async (limited) =>
+        read(
+          await this.#transport.send({ method, path: target, headers, payload, signal: limited }),
+        ),
+      );
     } catch (error) {
       signal?.throwIfAborted();
-      const cause = limit.signal.aborted ? { code: "ETIMEDOUT" } : error;
-      throw (method === "GET" ? readError : transportError)(cause, this.#transport.peer);
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
+      throw (method === "GET" ? readError : transportError)(error, this.#transport.peer);
     }
   }
 }

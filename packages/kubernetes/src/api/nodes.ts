@@ -1,8 +1,8 @@
 import { type CallOptions, NodeGroupsError } from "@nodegroups/core";
-import { quote } from "@nodegroups/core/driver";
+import { quote, sleep } from "@nodegroups/core/driver";
 import { type Client, isTransient, retryDelayMs } from "./client.js";
 import type { Condition, Node, NodeTaint } from "./objects.js";
-import { lingering, pause } from "./waiting.js";
+import { lingering } from "./waiting.js";
 
 const PATCH_ATTEMPTS = 6;
 /** How long an abort waits for a write's reply, and then for the read that stands in for it. */
@@ -96,7 +96,7 @@ export async function patchNode(
       replyLost ||= code === "outcome-unknown";
       if (attempt === 1 && code === "conflict") continue;
       // The next read decides what an abort means.
-      await pause(retryDelayMs(error, attempt), signal).catch(() => {});
+      await sleep(retryDelayMs(error, attempt), signal).catch(() => {});
     }
   }
 }

@@ -1,15 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
-
-/** Node's timers fire at once when given more. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { LONGEST_TIMER_MS } from "@nodegroups/core/driver";
 
 export function isTimerMs(value: unknown): boolean {
   return typeof value === "number" && value >= 0 && value <= LONGEST_TIMER_MS;
-}
-
-/** Sleeps. Throws the signal's reason once it is aborted. */
-export async function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
-  await sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
 }
 
 /** Runs a task with a signal that follows the given one `ms` late. */
@@ -30,6 +22,33 @@ export async function lingering<T>(
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", follow);
+  }
+}
+
+/**
+ * Runs a request under a signal that aborts with the given one, or after `ms`. A request that ran
+ * out of time throws an error with the code `ETIMEDOUT`.
+ */
+export async function withTimeLimit<T>(
+  signal: AbortSignal | undefined,
+  ms: number,
+  request: (limited: AbortSignal) => Promise<T>,
+): Promise<T> {
+  signal?.throwIfAborted();
+  const limit = new AbortController();
+  const abort = (): void => limit.abort();
+  const timer = setTimeout(abort, ms);
+  signal?.addEventListener("abort", abort);
+  try {
+    return await request(limit.signal);
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw limit.signal.aborted
+      ? Object.assign(new Error("Timed out"), { code: "ETIMEDOUT" })
+      : error;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
   }
 }
 

@@ -1,9 +1,8 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { printable } from "@nodegroups/core/driver";
+import { printable, sleep } from "@nodegroups/core/driver";
 import type { LimitFunction } from "p-limit";
 import { type Client, isTransient, retryDelayMs } from "../api/client.js";
 import type { Pod } from "../api/objects.js";
-import { pause } from "../api/waiting.js";
 import { type Answer, evict, graceSeconds, podPath } from "./eviction.js";
 import { dryRunMode } from "./options.js";
 import type { DrainedPod, DrainOptions, DrainProgress } from "./types.js";
@@ -95,7 +94,7 @@ export class Departure {
         return;
       }
       if (waits || answer.error.code !== "conflict") this.#wait(reason, waits && answer.budget);
-      await pause(retryDelayMs(waits ? answer : answer.error, attempt), signal);
+      await sleep(retryDelayMs(waits ? answer : answer.error, attempt), signal);
     }
   }
 

@@ -1,8 +1,7 @@
-import { hasCode } from "@nodegroups/core/driver";
+import { hasCode, sleep } from "@nodegroups/core/driver";
 import { type Client, isTransient, retryDelayMs } from "../api/client.js";
 import { getNode, readyCondition } from "../api/nodes.js";
 import type { Node, Pod } from "../api/objects.js";
-import { pause } from "../api/waiting.js";
 import { type Departure, OUTAGE_MS } from "./departure.js";
 import { isOverdue } from "./filters.js";
 import type { DrainOptions } from "./types.js";
@@ -51,7 +50,7 @@ export async function followPods(
         see(byUid.get(object.metadata.uid), type === "DELETED" ? undefined : object),
       )
       .catch(() => {});
-    await pause(Math.max(0, started + RELIST_MS - Date.now()), signal);
+    await sleep(Math.max(0, started + RELIST_MS - Date.now()), signal);
     const list = await persist(() => listPods(client, node, { signal }), signal);
     const present = new Map(list.items.map((pod) => [pod.metadata.uid, pod]));
     for (const [uid, departure] of byUid) see(departure, present.get(uid));
@@ -67,7 +66,7 @@ export async function persist<T>(read: () => Promise<T>, signal: AbortSignal): P
       return await read();
     } catch (error) {
       if (Date.now() > end || !isTransient(error)) throw error;
-      await pause(retryDelayMs(error, attempt), signal);
+      await sleep(retryDelayMs(error, attempt), signal);
     }
   }
 }
@@ -83,7 +82,7 @@ export async function abandonStuckPods(
   let readAt = Date.now();
   let silentSince = isUnreachable(node) ? readAt : undefined;
   for (;;) {
-    await pause(TICK_MS, signal);
+    await sleep(TICK_MS, signal);
     if (Date.now() - readAt >= NODE_REREAD_MS) {
       const silent = await getNode(client, node.metadata.name, { signal }).then(
         isUnreachable,

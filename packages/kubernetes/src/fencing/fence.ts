@@ -1,9 +1,9 @@
 import type { InstanceStatus } from "@nodegroups/core";
+import { sleep } from "@nodegroups/core/driver";
 import { Client, isTransient } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode, type NodePatch, patchNode, readyCondition } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
-import { pause } from "../api/waiting.js";
 import { type NodeEvent, recordEvent } from "../marks/events.js";
 import {
   type Evidence,
@@ -80,7 +80,7 @@ class Fencing {
         return { ...result, ...(this.#safeTime && { safeTime: this.#safeTime }) };
       }
       const leftMs = (this.#deadline ?? 0) - Date.now();
-      await pause(leftMs > 0 ? Math.min(pauseMs, leftMs) : pauseMs, signal);
+      await sleep(leftMs > 0 ? Math.min(pauseMs, leftMs) : pauseMs, signal);
     }
   }
 

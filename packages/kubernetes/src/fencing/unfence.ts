@@ -1,9 +1,9 @@
+import { sleep } from "@nodegroups/core/driver";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode, patchNode, readyCondition } from "../api/nodes.js";
 import type { Pod } from "../api/objects.js";
 import { checkOptions, MILLISECONDS, SIGNAL } from "../api/options.js";
-import { pause } from "../api/waiting.js";
 import { recordEvent } from "../marks/events.js";
 import { isOutOfService, ourTaint, unmark } from "./marks.js";
 import type { UnfenceOptions, UnfenceResult } from "./types.js";
@@ -23,7 +23,7 @@ export async function unfence(
   const client = new Client(cluster);
   const giveUpAt = Date.now() + timeoutMs;
   while (Date.now() < giveUpAt && (await isCleaningUp(client, nodeName, signal))) {
-    await pause(Math.max(0, Math.min(PAUSE_MS, giveUpAt - Date.now())), signal);
+    await sleep(Math.max(0, Math.min(PAUSE_MS, giveUpAt - Date.now())), signal);
   }
 
   const { node, changed } = await patchNode(client, nodeName, unmark, { signal });

@@ -1,9 +1,9 @@
 import { NodeGroupsError, type TerminationEvent } from "@nodegroups/core";
+import { sleep } from "@nodegroups/core/driver";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode, type NodePatch, nodePath, patchNode } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
-import { pause } from "../api/waiting.js";
 import { Evacuation } from "./evacuation.js";
 import { asIfPatched, FIELD_MANAGER, type Plan, planMarks } from "./marks.js";
 import { Notifier } from "./notifier.js";
@@ -57,7 +57,7 @@ class Handler {
       this.#start("poll", () => this.#poll());
       this.#start("mark", () => this.#mark());
       this.#start("approve", () => this.#approve());
-      await pause(pollIntervalMs, signal).catch(() => {});
+      await sleep(pollIntervalMs, signal).catch(() => {});
     }
     await this.#evacuation.close();
     // A source that ignores the signal must not keep us from stopping.
@@ -87,7 +87,7 @@ class Handler {
     } catch (error) {
       this.#schedule.current = false;
       if (error instanceof NodeGroupsError && error.retryAfterMs) {
-        await pause(Math.min(error.retryAfterMs, LONGEST_RETRY_AFTER_MS), signal);
+        await sleep(Math.min(error.retryAfterMs, LONGEST_RETRY_AFTER_MS), signal);
       }
       throw error;
     }

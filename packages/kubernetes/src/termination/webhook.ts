@@ -1,8 +1,14 @@
 import { unescape as decode } from "node:querystring";
 import { NodeGroupsError } from "@nodegroups/core";
-import { codeForStatus, parseRetryAfter, quote, transportError } from "@nodegroups/core/driver";
+import {
+  codeForStatus,
+  parseRetryAfter,
+  quote,
+  sleep,
+  transportError,
+} from "@nodegroups/core/driver";
 import { isTransient, retryDelayMs } from "../api/client.js";
-import { pause } from "../api/waiting.js";
+import { withTimeLimit } from "../api/waiting.js";
 import type { TerminationNotice, WebhookOptions } from "./types.js";
 import { compileBody } from "./webhook-body.js";
 
@@ -68,36 +74,29 @@ export class Webhook {
         return await this.#post(this.#body(notice), signal);
       } catch (error) {
         if (attempt === ATTEMPTS || !isTransient(error)) throw error;
-        await pause(retryDelayMs(error, attempt), signal);
+        await sleep(retryDelayMs(error, attempt), signal);
       }
     }
   }
 
   async #post(body: string, signal: AbortSignal): Promise<void> {
-    signal.throwIfAborted();
-    const limit = new AbortController();
-    const abort = (): void => limit.abort();
-    const timer = setTimeout(abort, LIMIT_MS);
-    signal.addEventListener("abort", abort);
-    try {
-      const { ok, status, headers } = await fetch(this.#url, {
+    const { ok, status, headers } = await withTimeLimit(signal, LIMIT_MS, async (limited) => {
+      const response = await fetch(this.#url, {
         method: "POST",
         headers: this.#headers,
         body,
         redirect: "manual",
-        signal: limit.signal,
+        signal: limited,
       });
-      if (ok) return;
-      throw new NodeGroupsError(codeForStatus(status), `The webhook answered HTTP ${status}.`, {
-        retryAfterMs: parseRetryAfter(headers.get("retry-after")),
-      });
-    } catch (error) {
-      throw transportError(limit.signal.aborted ? { code: "ETIMEDOUT" } : error, "the webhook");
-    } finally {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", abort);
-      // Drops the reply's body unread.
-      abort();
-    }
+      response.body?.cancel().catch(() => {});
+      return response;
+    }).catch((error: unknown) => {
+      signal.throwIfAborted();
+      throw transportError(error, "the webhook");
+    });
+    if (ok) return;
+    throw new NodeGroupsError(codeForStatus(status), `The webhook answered HTTP ${status}.`, {
+      retryAfterMs: parseRetryAfter(headers.get("retry-after")),
+    });
   }
 }
