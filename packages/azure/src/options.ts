@@ -1,5 +1,6 @@
 import type { TokenCredential } from "@azure/identity";
 import { invalidConfig, isRecord, nearest, quote } from "@nodegroups/core/driver";
+import { isLoopback } from "@nodegroups/core/input";
 
 /** An ARM virtual machine as on the wire, with `properties`. */
 export interface VmBody {
@@ -36,7 +37,7 @@ export function checkEndpoint(text: string, what: string): string {
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
     throw invalidConfig(`${what} must be a base URL, like https://management.azure.com.`);
   }
-  if (url.protocol === "http:" && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname)) {
+  if (url.protocol === "http:" && !isLoopback(url.hostname)) {
     throw invalidConfig(`${what} must use https://. Plain http:// is for loopback only.`);
   }
   return `${url.origin}${url.pathname}`.replace(/\/+$/, "");

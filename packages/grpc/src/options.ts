@@ -69,7 +69,7 @@ export function checkOptions(provider: NodeGroupProvider, options: ServeOptions)
         `Mutual TLS needs cert, key and cacert, as paths or PEM text. Give ${missing.join(" and ")}.`,
       );
     }
-  } else if (!isLoopback(address) && options.allowPlaintext !== true) {
+  } else if (!isLoopback(address.host) && options.allowPlaintext !== true) {
     throw invalidConfig(
       `${address.text} is not a loopback address, and without TLS anyone who reaches it could delete nodes. Give tls (--cert, --key and --cacert), or accept that with allowPlaintext (--allow-plaintext).`,
     );

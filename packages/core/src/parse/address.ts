@@ -26,8 +26,10 @@ export function parseAddress(address: string, what: string): Address {
   return { host, port: Number(port), text };
 }
 
-/** Any other name could resolve to anything. */
-export function isLoopback({ host = "" }: Address): boolean {
+/** Takes the host of an address or a URL. A name other than `localhost` could resolve to anything. */
+export function isLoopback(name: string | undefined = ""): boolean {
+  if (name === "localhost") return true;
+  const host = name.replace(/^\[(.*)\]$/, "$1");
   const loopback = new BlockList();
   loopback.addSubnet("127.0.0.0", 8);
   loopback.addAddress("::1", "ipv6");

@@ -4,11 +4,10 @@ import type { RequestOptions } from "node:https";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { invalidConfig, isRecord, nearest, quote } from "@nodegroups/core/driver";
-import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
+import { inputName, isLoopback, parseDocuments, readText } from "@nodegroups/core/input";
 import type { Cluster } from "./cluster.js";
 
 const SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const PATH_KEYS = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
 
 type Entry = Record<string, unknown>;
@@ -105,7 +104,7 @@ function direct(cluster: Entry, user: Entry): Cluster {
     async applyToHTTPSOptions(options: RequestOptions): Promise<void> {
       // Credentials never leave this machine in the clear.
       const { protocol, hostname } = new URL(server);
-      if (protocol !== "https:" && !LOOPBACK.test(hostname)) return;
+      if (protocol !== "https:" && !isLoopback(hostname)) return;
       options.ca = await pem(cluster, "certificate-authority");
       options.cert = await pem(user, "client-certificate");
       options.key = await pem(user, "client-key");
