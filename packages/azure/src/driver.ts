@@ -4,7 +4,7 @@ import { Context } from "./context.js";
 import { claims } from "./discovery/spec.js";
 import type { AzureGroup } from "./model/groups.js";
 import { identify, isVm, parseProviderId, type VmId } from "./model/ids.js";
-import { type AzureOptions, checkOptions } from "./options.js";
+import { type AzureOptions, checkAzureOptions } from "./options.js";
 import { listGroups } from "./reads/list.js";
 import { readGroup } from "./reads/read.js";
 import { vmStatus } from "./reads/status.js";
@@ -25,7 +25,7 @@ function vmIdOf({ id }: { readonly id: string }): VmId {
  * It does no I/O and loads no SDK until first used. Throws `invalid-config`.
  */
 export function azure(options: AzureOptions = {}): CloudDriver {
-  checkOptions(options);
+  checkAzureOptions(options);
   const context = new Context({ ...options });
   const { session } = context;
   const driver: CloudDriver<AzureGroup> = {

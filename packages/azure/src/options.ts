@@ -1,5 +1,13 @@
 import type { TokenCredential } from "@azure/identity";
-import { invalidConfig, isRecord, nearest, quote } from "@nodegroups/core/driver";
+import {
+  checkOptions,
+  hasMethods,
+  invalidConfig,
+  isRecord,
+  quote,
+  RULE,
+  type Rule,
+} from "@nodegroups/core/driver";
 import { isLoopback } from "@nodegroups/core/input";
 
 /** An ARM virtual machine as on the wire, with `properties`. */
@@ -59,32 +67,19 @@ export function checkVmBody(body: unknown, name: string): VmBody {
 
 const isText = (value: unknown): boolean => typeof value === "string" && value.trim() !== "";
 
-const SHAPES: Record<keyof AzureOptions, readonly [string, (value: unknown) => boolean]> = {
+const RULES: Record<keyof AzureOptions, Rule> = {
   subscriptionId: ["a string", isText],
   resourceGroups: ["a list of names", (value) => Array.isArray(value) && value.every(isText)],
-  credential: [
-    "a TokenCredential",
-    (value) => isRecord(value) && typeof value.getToken === "function",
-  ],
+  credential: ["a TokenCredential", (value) => hasMethods(value, "getToken")],
   endpoint: ["a URL, as a string", isText],
   cloudConfig: ["the path of a file", isText],
-  env: ["an object", isRecord],
+  env: RULE.object,
   poolTag: ["the name of a tag", isText],
-  vmTemplates: ["an object", isRecord],
+  vmTemplates: RULE.object,
 };
 
-export function checkOptions(options: AzureOptions): void {
-  if (!isRecord(options as unknown)) throw invalidConfig("azure() takes an object of options.");
-  for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(SHAPES, name)) {
-      const meant = nearest(name, Object.keys(SHAPES));
-      throw invalidConfig(`azure() has no option ${quote(name)}. Did you mean ${meant}?`);
-    }
-    const [shape, fits] = SHAPES[name as keyof AzureOptions];
-    if (value !== undefined && !fits(value)) {
-      throw invalidConfig(`The Azure option ${name} must be ${shape}.`);
-    }
-  }
+export function checkAzureOptions(options: AzureOptions): void {
+  checkOptions(options, "azure()", RULES, "invalid-config");
   if (options.endpoint) checkEndpoint(options.endpoint, "The Azure endpoint");
   if (options.subscriptionId) checkName(options.subscriptionId, "subscription id");
   for (const name of options.resourceGroups ?? []) checkName(name, "resource group name");

@@ -10,11 +10,11 @@ import type { Group } from "./groups/group.js";
 import { Link } from "./groups/link.js";
 import { instanceStatus, powerOff } from "./machines.js";
 import { quote } from "./parse/text.js";
-import { checkOptions, type Settings } from "./settings.js";
+import { type Settings, settingsOf } from "./settings.js";
 
 /** Checks the options and does no I/O. Throws `invalid-config`. Call `refresh()` next. */
 export function createProvider(options: ProviderOptions): NodeGroupProvider {
-  const settings = checkOptions(options);
+  const settings = settingsOf(options);
   const clouds = [...routeSpecs(options)].map(
     ([driver, specs]) => new Cloud(new Link(driver, specs, settings)),
   );

@@ -2,7 +2,8 @@ import { LONGEST_TIMER_MS } from "./calls/abort.js";
 import { invalidConfig } from "./contract/errors.js";
 import type { Logger, ProviderEvent, ProviderOptions } from "./contract/options.js";
 import type { NodeTemplate } from "./contract/provider.js";
-import { isRecord, nearest, quote } from "./parse/text.js";
+import { checkOptions, hasMethods, RULE, type Rule } from "./parse/options.js";
+import { isRecord } from "./parse/text.js";
 import { checkOverride } from "./templates/override.js";
 
 /** The provider's options, checked and with their defaults. */
@@ -17,51 +18,39 @@ export interface Settings {
   readonly emit: (event: ProviderEvent) => void;
 }
 
-type Rule = readonly [holds: (value: unknown) => boolean, expected: string];
-
 const LEVELS = ["debug", "info", "warn", "error"] as const;
 
-const strings: Rule = [
-  (value) => Array.isArray(value) && value.every((item) => typeof item === "string"),
-  "a list of strings",
-];
 const atLeast = (least: number): Rule => [
-  (value) => Number.isInteger(value) && Number(value) >= least && Number(value) <= LONGEST_TIMER_MS,
   `a whole number from ${least} to ${LONGEST_TIMER_MS}`,
+  (value) => Number.isInteger(value) && Number(value) >= least && Number(value) <= LONGEST_TIMER_MS,
 ];
-const hasMethods = (value: unknown, names: readonly string[]): boolean =>
-  isRecord(value) && names.every((name) => typeof value[name] === "function");
 
 const RULES: Record<keyof ProviderOptions, Rule> = {
   clouds: [
+    "a list of one or more drivers, such as [azure(), oci()]",
     (value) =>
       Array.isArray(value) &&
       value.length > 0 &&
-      value.every((cloud) => hasMethods(cloud, ["claims", "identify", "list", "read"])),
-    "a list of one or more drivers, such as [azure(), oci()]",
+      value.every((cloud) => hasMethods(cloud, "claims", "identify", "list", "read")),
   ],
-  nodes: strings,
-  autoDiscovery: strings,
-  allowWrites: strings,
-  dryRun: [(value) => typeof value === "boolean", "true or false"],
+  nodes: RULE.texts,
+  autoDiscovery: RULE.texts,
+  allowWrites: RULE.texts,
+  dryRun: RULE.switch,
   settleTimeMs: atLeast(0),
   concurrency: atLeast(1),
   requestTimeoutMs: atLeast(1),
-  templateOverrides: [isRecord, "an object keyed by group name"],
-  logger: [(value) => hasMethods(value, LEVELS), `an object with the methods ${LEVELS.join(", ")}`],
-  onEvent: [(value) => typeof value === "function", "a function"],
+  templateOverrides: ["an object keyed by group name", isRecord],
+  logger: [
+    `an object with the methods ${LEVELS.join(", ")}`,
+    (value) => hasMethods(value, ...LEVELS),
+  ],
+  onEvent: RULE.function,
 };
 
-export function checkOptions(options: ProviderOptions): Settings {
-  const given: Record<string, unknown> = { ...options, clouds: options?.clouds ?? [] };
-  for (const [name, value] of Object.entries(given)) {
-    if (!Object.hasOwn(RULES, name)) {
-      const meant = nearest(name, Object.keys(RULES));
-      throw invalidConfig(`There is no option ${quote(name)}. Did you mean ${meant}?`);
-    }
-    const [holds, expected] = RULES[name as keyof ProviderOptions];
-    if (value !== undefined && !holds(value)) throw invalidConfig(`${name} must be ${expected}.`);
-  }
+export function settingsOf(options: ProviderOptions): Settings {
+  const given = { ...options, clouds: options?.clouds ?? [] };
+  checkOptions(given, "createProvider", RULES, "invalid-config");
   const names = options.clouds.map(({ cloud }) => cloud);
   const twice = names.find((name, at) => names.indexOf(name) !== at);
   if (twice) throw invalidConfig(`clouds has two ${twice} drivers. Use a provider for each.`);

@@ -1,8 +1,10 @@
-import { LONGEST_TIMER_MS } from "@nodegroups/core/driver";
+import { LONGEST_TIMER_MS, type Rule } from "@nodegroups/core/driver";
 
 export function isTimerMs(value: unknown): boolean {
   return typeof value === "number" && value >= 0 && value <= LONGEST_TIMER_MS;
 }
+
+export const MILLISECONDS: Rule = ["a number of milliseconds, from 0 to 24 days", isTimerMs];
 
 /** Runs a task with a signal that follows the given one `ms` late. */
 export async function lingering<T>(

@@ -1,9 +1,9 @@
 import type { CallOptions } from "@nodegroups/core";
+import { checkOptions } from "@nodegroups/core/driver";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { patchNode } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
-import { checkOptions } from "../api/options.js";
 import { DRAIN_RULES, dryRunMode } from "./options.js";
 import type { DrainOptions } from "./types.js";
 

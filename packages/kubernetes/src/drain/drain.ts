@@ -1,11 +1,10 @@
 import { setMaxListeners } from "node:events";
-import { plural } from "@nodegroups/core/driver";
+import { checkOptions, plural } from "@nodegroups/core/driver";
 import pLimit from "p-limit";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode } from "../api/nodes.js";
 import type { Node, Pod } from "../api/objects.js";
-import { checkOptions } from "../api/options.js";
 import { setCordon } from "./cordon.js";
 import { Departure, type Report } from "./departure.js";
 import { podFilter } from "./filters.js";

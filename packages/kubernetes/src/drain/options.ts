@@ -1,16 +1,17 @@
-import { FUNCTION, MILLISECONDS, type Rule, SIGNAL, SWITCH } from "../api/options.js";
+import { RULE, type Rule } from "@nodegroups/core/driver";
+import { MILLISECONDS } from "../api/waiting.js";
 import type { DrainOptions } from "./types.js";
 
 const SECONDS: Rule = ["a whole number of seconds", Number.isSafeInteger];
 
 export const DRAIN_RULES: Readonly<Record<keyof DrainOptions, Rule>> = {
-  force: SWITCH,
-  ignoreDaemonSets: SWITCH,
-  deleteEmptyDirData: SWITCH,
+  force: RULE.switch,
+  ignoreDaemonSets: RULE.switch,
+  deleteEmptyDirData: RULE.switch,
   gracePeriodSeconds: SECONDS,
   timeoutMs: MILLISECONDS,
   podSelector: ["a label selector such as app=web", (value) => typeof value === "string"],
-  disableEviction: SWITCH,
+  disableEviction: RULE.switch,
   skipWaitForDeleteTimeoutSeconds: SECONDS,
   chunkSize: [
     "a whole number of 0 or more",
@@ -21,10 +22,10 @@ export const DRAIN_RULES: Readonly<Record<keyof DrainOptions, Rule>> = {
     (value) => new Set<unknown>([true, false, "none", "client", "server"]).has(value),
   ],
   deadline: ["a valid Date", (value) => value instanceof Date && !Number.isNaN(value.getTime())],
-  continueOnError: SWITCH,
+  continueOnError: RULE.switch,
   unreachableTimeoutMs: MILLISECONDS,
-  onProgress: FUNCTION,
-  signal: SIGNAL,
+  onProgress: RULE.function,
+  signal: RULE.signal,
 };
 
 export function dryRunMode({ dryRun }: DrainOptions): "client" | "server" | undefined {

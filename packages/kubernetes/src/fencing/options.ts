@@ -1,19 +1,19 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { isRecord } from "@nodegroups/core/driver";
-import { checkOptions, MILLISECONDS, OBJECT, type Rule, SIGNAL, SWITCH } from "../api/options.js";
+import { checkOptions, hasMethods, isRecord, RULE, type Rule } from "@nodegroups/core/driver";
+import { MILLISECONDS } from "../api/waiting.js";
 import { REBOOT_RULES, type RebootSettings } from "./reboot-time.js";
 import type { FenceOptions } from "./types.js";
 
 const RULES: Readonly<Record<keyof FenceOptions, Rule>> = {
-  cloud: ["a provider", (value) => isRecord(value) && typeof value.instanceStatus === "function"],
-  powerOff: SWITCH,
+  cloud: ["a provider", (value) => hasMethods(value, "instanceStatus")],
+  powerOff: RULE.switch,
   assumeRebooted: [
     "true, false or the settings of safeRebootTime",
     (value) => typeof value === "boolean" || isRecord(value),
   ],
   timeoutMs: MILLISECONDS,
-  logger: OBJECT,
-  signal: SIGNAL,
+  logger: RULE.object,
+  signal: RULE.signal,
 };
 
 /** Returns the settings of `assumeRebooted`, if it is on. */

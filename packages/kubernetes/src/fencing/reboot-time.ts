@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { checkOptions, type Rule } from "../api/options.js";
+import { checkOptions, type Rule } from "@nodegroups/core/driver";
 
 /** How a node's self-reboot agent is set up. The defaults are self-node-remediation's. */
 export interface RebootSettings {

@@ -1,9 +1,9 @@
-import { sleep } from "@nodegroups/core/driver";
+import { checkOptions, RULE, sleep } from "@nodegroups/core/driver";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode, patchNode, readyCondition } from "../api/nodes.js";
 import type { Pod } from "../api/objects.js";
-import { checkOptions, MILLISECONDS, SIGNAL } from "../api/options.js";
+import { MILLISECONDS } from "../api/waiting.js";
 import { recordEvent } from "../marks/events.js";
 import { isOutOfService, ourTaint, unmark } from "./marks.js";
 import type { UnfenceOptions, UnfenceResult } from "./types.js";
@@ -18,7 +18,7 @@ export async function unfence(
   nodeName: string,
   options: UnfenceOptions = {},
 ): Promise<UnfenceResult> {
-  checkOptions(options, "unfence", { timeoutMs: MILLISECONDS, signal: SIGNAL });
+  checkOptions(options, "unfence", { timeoutMs: MILLISECONDS, signal: RULE.signal });
   const { timeoutMs = CLEAN_UP_LIMIT_MS, signal } = options;
   const client = new Client(cluster);
   const giveUpAt = Date.now() + timeoutMs;

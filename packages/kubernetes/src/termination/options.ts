@@ -1,36 +1,34 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { isRecord } from "@nodegroups/core/driver";
-import { checkOptions, FUNCTION, OBJECT, type Rule, SIGNAL, SWITCH } from "../api/options.js";
+import { checkOptions, isRecord, RULE, type Rule } from "@nodegroups/core/driver";
 import { isTimerMs } from "../api/waiting.js";
 import type { TerminationOptions, WebhookOptions } from "./types.js";
 
 const ACTIONS = new Set<unknown>(["drain", "cordon", "ignore", undefined]);
 const EFFECTS = new Set<unknown>(["NoSchedule", "PreferNoSchedule", "NoExecute"]);
-const TEXT: Rule = ["a string", (value) => typeof value === "string"];
 
 const RULES: Readonly<Record<keyof TerminationOptions, Rule>> = {
-  source: OBJECT,
-  signal: SIGNAL,
+  source: RULE.object,
+  signal: RULE.signal,
   actions: [
     'an object that gives event types "drain", "cordon" or "ignore"',
     (value) => isRecord(value) && Object.values(value).every((action) => ACTIONS.has(action)),
   ],
   leadTimeMs: ["0 or more milliseconds", (value) => typeof value === "number" && value >= 0],
-  approve: SWITCH,
+  approve: RULE.switch,
   taint: ['"NoSchedule", "PreferNoSchedule" or "NoExecute"', (value) => EFFECTS.has(value)],
-  kubernetesEvents: SWITCH,
-  webhook: OBJECT,
-  dryRun: SWITCH,
+  kubernetesEvents: RULE.switch,
+  webhook: RULE.object,
+  dryRun: RULE.switch,
   pollIntervalMs: ["from 1 millisecond to 24 days", (value) => isTimerMs(value) && value !== 0],
-  onEvent: FUNCTION,
-  logger: OBJECT,
+  onEvent: RULE.function,
+  logger: RULE.object,
 };
 
 const WEBHOOK_RULES: Readonly<Record<keyof WebhookOptions, Rule>> = {
-  url: TEXT,
-  template: TEXT,
-  contentType: TEXT,
-  headers: OBJECT,
+  url: RULE.text,
+  template: RULE.text,
+  contentType: RULE.text,
+  headers: RULE.object,
   on: ["a list of notice types", Array.isArray],
 };
 
