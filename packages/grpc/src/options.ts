@@ -1,5 +1,11 @@
 import type { Logger, NodeGroupProvider } from "@nodegroups/core";
-import { invalidConfig, LONGEST_TIMER_MS } from "@nodegroups/core/driver";
+import {
+  checkOptions,
+  invalidConfig,
+  LONGEST_TIMER_MS,
+  RULE,
+  type Rule,
+} from "@nodegroups/core/driver";
 import { type Address, isLoopback, parseAddress } from "@nodegroups/core/input";
 
 /**
@@ -48,9 +54,21 @@ export interface Settings {
 
 const SILENT: Logger = { debug() {}, info() {}, warn() {}, error() {} };
 
+const RULES: Record<keyof ServeOptions, Rule> = {
+  address: RULE.text,
+  tls: RULE.object,
+  allowPlaintext: ["true or false (--allow-plaintext)", (value) => typeof value === "boolean"],
+  refreshIntervalMs: [
+    "above zero and under 24 days (--refresh-interval)",
+    (value) => typeof value === "number" && value > 0 && value <= LONGEST_TIMER_MS,
+  ],
+  gpuLabel: RULE.text,
+  gpuTypes: RULE.texts,
+  logger: RULE.object,
+};
+
 /** Fills in the defaults. Throws `invalid-config`. */
-export function checkOptions(provider: NodeGroupProvider, options: ServeOptions): Settings {
-  const { tls, refreshIntervalMs = 30_000, gpuLabel = "", gpuTypes = [] } = options;
+export function settingsOf(provider: NodeGroupProvider, options: ServeOptions): Settings {
   if (typeof provider?.refresh !== "function") {
     throw invalidConfig("serve() takes a provider first. Pass what createProvider() returns.");
   }
@@ -59,6 +77,8 @@ export function checkOptions(provider: NodeGroupProvider, options: ServeOptions)
       "A dry run cannot be served: Cluster Autoscaler would drain nodes that are never deleted. Turn dry run off, or use `nodegroups discover` to see what would be managed.",
     );
   }
+  checkOptions(options, "serve()", RULES, "invalid-config");
+  const { tls, refreshIntervalMs = 30_000, gpuLabel = "", gpuTypes = [] } = options;
   const address = parseAddress(options.address ?? "127.0.0.1:8086", "The address");
   if (tls) {
     const missing = (["cert", "key", "cacert"] as const).filter(
@@ -73,15 +93,6 @@ export function checkOptions(provider: NodeGroupProvider, options: ServeOptions)
     throw invalidConfig(
       `${address.text} is not a loopback address, and without TLS anyone who reaches it could delete nodes. Give tls (--cert, --key and --cacert), or accept that with allowPlaintext (--allow-plaintext).`,
     );
-  }
-  const inRange = refreshIntervalMs > 0 && refreshIntervalMs <= LONGEST_TIMER_MS;
-  if (typeof refreshIntervalMs !== "number" || !inRange) {
-    throw invalidConfig(
-      "refreshIntervalMs (--refresh-interval) must be above zero and under 24 days.",
-    );
-  }
-  if (!Array.isArray(gpuTypes) || [gpuLabel, ...gpuTypes].some((x) => typeof x !== "string")) {
-    throw invalidConfig("gpuLabel must be a string, and gpuTypes a list of strings.");
   }
   return { address, tls, refreshIntervalMs, gpuLabel, gpuTypes, logger: options.logger ?? SILENT };
 }

@@ -1,7 +1,7 @@
 import { Server } from "@grpc/grpc-js";
 import type { NodeGroupProvider } from "@nodegroups/core";
 import { createHandlers } from "./handlers.js";
-import { checkOptions, type GrpcServer, type ServeOptions } from "./options.js";
+import { type GrpcServer, type ServeOptions, settingsOf } from "./options.js";
 import { Refresher } from "./state/refresher.js";
 import { Roster } from "./state/roster.js";
 import { listen } from "./transport/listener.js";
@@ -24,7 +24,7 @@ export async function serve(
   provider: NodeGroupProvider,
   options: ServeOptions = {},
 ): Promise<GrpcServer> {
-  const settings = checkOptions(provider, options);
+  const settings = settingsOf(provider, options);
   const { logger } = settings;
   const roster = new Roster(provider, logger);
   const refresher = new Refresher(provider, roster, settings);

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { checkOptions } from "../src/options.js";
+import { settingsOf } from "../src/options.js";
 
 // Only the options are checked here, so nothing is bound.
-const check = (options: object) => checkOptions({ refresh() {} } as any, options);
+const check = (options: object) => settingsOf({ refresh() {} } as any, options);
 const tls = { cert: "a", key: "b", cacert: "c" };
 
 it("listens on loopback by default", () => {
@@ -23,3 +23,7 @@ it.each([":1", "0.0.0.0:1", "[::]:1", "192.0.2.1:1", "127.0.0.1.example:1", "loc
     expect(check({ address, tls }).tls).toEqual(tls);
   },
 );
+
+it("refuses a misspelt option", () => {
+  expect(() => check({ tsl: tls })).toThrow('serve() has no option "tsl". Did you mean tls?');
+});

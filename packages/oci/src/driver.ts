@@ -1,7 +1,7 @@
 import { NodeGroupsError } from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
 import { Api } from "./api/api.js";
-import { checkOptions, type OciOptions } from "./config/options.js";
+import { checkOciOptions, type OciOptions } from "./config/options.js";
 import { identify, isVm } from "./ids/identify.js";
 import type { PoolKind } from "./ids/ocid.js";
 import { checkWritable, type OciGroup } from "./pools/group.js";
@@ -15,7 +15,7 @@ import { liveShapes } from "./templates/shapes.js";
 
 /** OKE node pools and instance pools. It does no I/O until the provider first needs OCI. */
 export function oci(options: OciOptions = {}): CloudDriver {
-  const api = new Api(checkOptions(options));
+  const api = new Api(checkOciOptions(options));
   const shapes = liveShapes(api);
   const pools: Record<PoolKind, Pools> = {
     "node-pool": nodePools(api, shapes),

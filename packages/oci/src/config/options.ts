@@ -1,4 +1,11 @@
-import { invalidConfig, quote } from "@nodegroups/core/driver";
+import {
+  checkOptions,
+  hasMethods,
+  invalidConfig,
+  quote,
+  RULE,
+  type Rule,
+} from "@nodegroups/core/driver";
 import type { AuthenticationDetailsProvider } from "oci-common";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -19,21 +26,27 @@ export interface OciOptions {
   readonly env?: Env | undefined;
 }
 
+const ENDPOINT_RULES = { containerEngine: RULE.text, compute: RULE.text };
+
+const RULES: Record<keyof OciOptions, Rule> = {
+  auth: ["an authentication provider from oci-common", (value) => hasMethods(value, "getKeyId")],
+  region: RULE.text,
+  endpoints: RULE.object,
+  cloudConfig: ["the path of a file", (value) => typeof value === "string"],
+  env: RULE.object,
+};
+
 /** Checks what needs no I/O. */
-export function checkOptions(options: OciOptions): OciOptions {
-  const { auth, region, endpoints, cloudConfig } = options;
-  if (auth !== undefined && typeof auth?.getKeyId !== "function") {
-    throw invalidConfig("auth must be an authentication provider from oci-common.");
-  }
-  if (cloudConfig !== undefined && typeof cloudConfig !== "string") {
-    throw invalidConfig("cloudConfig must be the path of a file.");
-  }
+export function checkOciOptions(options: OciOptions): OciOptions {
+  checkOptions(options, "oci()", RULES, "invalid-config");
+  const { region, endpoints = {} } = options;
+  checkOptions(endpoints, "endpoints", ENDPOINT_RULES, "invalid-config");
   return {
     ...options,
     region: checkRegion(region, "The region option"),
     endpoints: {
-      containerEngine: checkEndpoint(endpoints?.containerEngine, "endpoints.containerEngine"),
-      compute: checkEndpoint(endpoints?.compute, "endpoints.compute"),
+      containerEngine: checkEndpoint(endpoints.containerEngine, "endpoints.containerEngine"),
+      compute: checkEndpoint(endpoints.compute, "endpoints.compute"),
     },
   };
 }
