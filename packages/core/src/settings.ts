@@ -2,6 +2,7 @@ import { LONGEST_TIMER_MS } from "./calls/abort.js";
 import { invalidConfig } from "./contract/errors.js";
 import type { Logger, ProviderEvent, ProviderOptions } from "./contract/options.js";
 import type { NodeTemplate } from "./contract/provider.js";
+import { harmless, safeLogger } from "./listeners.js";
 import { checkOptions, hasMethods, RULE, type Rule } from "./parse/options.js";
 import { isRecord } from "./parse/text.js";
 import { checkOverride } from "./templates/override.js";
@@ -57,8 +58,6 @@ export function settingsOf(options: ProviderOptions): Settings {
   const { templateOverrides = {}, logger, onEvent } = options;
   for (const [group, override] of Object.entries(templateOverrides)) checkOverride(group, override);
 
-  const log = (level: keyof Logger): Logger["info"] =>
-    harmless((fields, message) => logger?.[level](fields, message));
   return {
     allowWrites: options.allowWrites ?? [],
     dryRun: options.dryRun ?? false,
@@ -66,18 +65,7 @@ export function settingsOf(options: ProviderOptions): Settings {
     concurrency: options.concurrency ?? 16,
     requestTimeoutMs: options.requestTimeoutMs ?? 20_000,
     templateOverrides,
-    logger: { debug: log("debug"), info: log("info"), warn: log("warn"), error: log("error") },
+    logger: safeLogger(logger),
     emit: harmless((event) => onEvent?.(event)),
-  };
-}
-
-/** A listener that throws must not stop an accepted write from being recorded. */
-function harmless<A extends unknown[]>(listener: (...args: A) => void): (...args: A) => void {
-  return (...args) => {
-    try {
-      listener(...args);
-    } catch {
-      // There is nowhere left to report it.
-    }
   };
 }

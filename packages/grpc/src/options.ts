@@ -5,6 +5,7 @@ import {
   LONGEST_TIMER_MS,
   RULE,
   type Rule,
+  safeLogger,
 } from "@nodegroups/core/driver";
 import { type Address, isLoopback, parseAddress } from "@nodegroups/core/input";
 
@@ -52,8 +53,6 @@ export interface Settings {
   readonly logger: Logger;
 }
 
-const SILENT: Logger = { debug() {}, info() {}, warn() {}, error() {} };
-
 const RULES: Record<keyof ServeOptions, Rule> = {
   address: RULE.text,
   tls: RULE.object,
@@ -94,5 +93,12 @@ export function settingsOf(provider: NodeGroupProvider, options: ServeOptions): 
       `${address.text} is not a loopback address, and without TLS anyone who reaches it could delete nodes. Give tls (--cert, --key and --cacert), or accept that with allowPlaintext (--allow-plaintext).`,
     );
   }
-  return { address, tls, refreshIntervalMs, gpuLabel, gpuTypes, logger: options.logger ?? SILENT };
+  return {
+    address,
+    tls,
+    refreshIntervalMs,
+    gpuLabel,
+    gpuTypes,
+    logger: safeLogger(options.logger),
+  };
 }

@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { settingsOf } from "../src/options.js";
 
 // Only the options are checked here, so nothing is bound.
@@ -26,4 +26,12 @@ it.each([":1", "0.0.0.0:1", "[::]:1", "192.0.2.1:1", "127.0.0.1.example:1", "loc
 
 it("refuses a misspelt option", () => {
   expect(() => check({ tsl: tls })).toThrow('serve() has no option "tsl". Did you mean tls?');
+});
+
+it("outlives a logger that throws", () => {
+  const warn = vi.fn(() => {
+    throw new Error("The disk is full");
+  });
+  check({ logger: { warn } }).logger.warn({}, "A problem");
+  expect(warn).toHaveBeenCalledWith({}, "A problem");
 });

@@ -1,5 +1,5 @@
-import type { InstanceStatus } from "@nodegroups/core";
-import { sleep } from "@nodegroups/core/driver";
+import type { InstanceStatus, Logger } from "@nodegroups/core";
+import { safeLogger, sleep } from "@nodegroups/core/driver";
 import { Client, isTransient } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode, type NodePatch, patchNode, readyCondition } from "../api/nodes.js";
@@ -53,7 +53,8 @@ export async function fence(
   options: FenceOptions = {},
 ): Promise<FenceResult> {
   const settings = checkFenceOptions(options);
-  return new Fencing(new Client(cluster), nodeName, options, settings).run();
+  const logger = safeLogger(options.logger);
+  return new Fencing(new Client(cluster), nodeName, { ...options, logger }, settings).run();
 }
 
 class Fencing {
@@ -66,7 +67,7 @@ class Fencing {
   constructor(
     private readonly client: Client,
     private readonly name: string,
-    private readonly options: FenceOptions,
+    private readonly options: FenceOptions & { readonly logger: Logger },
     private readonly reboot: RebootSettings | undefined,
   ) {}
 
@@ -102,7 +103,7 @@ class Fencing {
     } catch (error) {
       // A passing fault does not end a wait, and neither does it count as evidence.
       if (!isTransient(error) || !this.#waiting()) throw error;
-      this.options.logger?.warn({ node: this.name }, `${error.message} Trying again.`);
+      this.options.logger.warn({ node: this.name }, `${error.message} Trying again.`);
       return {};
     }
   }
@@ -140,7 +141,7 @@ class Fencing {
       if (error?.code !== "outcome-unknown") throw error;
     });
     this.#poweredOffAt = Date.now();
-    logger?.info({ node: this.name }, `Waiting for the VM of ${this.name} to power off.`);
+    logger.info({ node: this.name }, `Waiting for the VM of ${this.name} to power off.`);
     return {};
   }
 
@@ -178,14 +179,14 @@ class Fencing {
     this.#deadline = Date.parse(deadline);
     const { logger } = this.options;
     const message = `Waiting until ${deadline} to assume that ${this.name} has rebooted.`;
-    logger?.info({ node: this.name, deadline }, message);
+    logger.info({ node: this.name, deadline }, message);
     if (!this.#safeTime) return;
     const { warning, caveats } = this.#safeTime;
     const warnings = [
       ...(warning ? [{ reason: "SafeTimeTooLow", message: warning }] : []),
       ...caveats.map((caveat) => ({ reason: "RebootUncertain", message: caveat })),
     ];
-    for (const each of warnings) logger?.warn({ node: this.name }, each.message);
+    for (const each of warnings) logger.warn({ node: this.name }, each.message);
     await Promise.all([
       this.#record({ type: "Normal", reason: "AwaitingReboot", message }),
       ...warnings.map((each) => this.#record({ type: "Warning", ...each })),
@@ -221,7 +222,7 @@ class Fencing {
   async #record(event: NodeEvent): Promise<void> {
     const { signal, logger } = this.options;
     await recordEvent(this.client, this.name, event, signal).catch((error: Error) => {
-      logger?.warn({ node: this.name }, `Could not record an Event: ${error.message}`);
+      logger.warn({ node: this.name }, `Could not record an Event: ${error.message}`);
     });
   }
 }

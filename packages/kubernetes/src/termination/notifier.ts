@@ -1,4 +1,5 @@
-import { messageOf, printable } from "@nodegroups/core/driver";
+import type { Logger } from "@nodegroups/core";
+import { messageOf, printable, safeLogger } from "@nodegroups/core/driver";
 import type { Client } from "../api/client.js";
 import { type NodeEvent, recordEvent } from "../marks/events.js";
 import { eventWord } from "./marks.js";
@@ -20,6 +21,7 @@ const REASONS: Partial<Record<TerminationNotice["type"], string>> = {
 
 /** Tells the log, `onEvent`, Kubernetes and the webhook. Nobody waits for it, and it never throws. */
 export class Notifier {
+  readonly #logger: Logger;
   readonly #webhook: Webhook | undefined;
   readonly #closed = new AbortController();
   /** One queue for each receiver keeps its notices in order. */
@@ -31,6 +33,7 @@ export class Notifier {
     private readonly node: string,
     private readonly options: TerminationOptions,
   ) {
+    this.#logger = safeLogger(options.logger);
     this.#webhook = options.webhook && new Webhook(options.webhook);
   }
 
@@ -54,11 +57,7 @@ export class Notifier {
   }
 
   log(message: string, level: "info" | "warn" = "info", fields?: object): void {
-    try {
-      this.options.logger?.[level]({ node: this.node, ...fields }, message);
-    } catch {
-      // A broken log must not end the handler.
-    }
+    this.#logger[level]({ node: this.node, ...fields }, message);
   }
 
   /** Runs one step, and never throws. A failure that repeats is told once. */
