@@ -1,3 +1,3 @@
 export { azure } from "./driver.js";
 export type { AzureOptions, VmBody, VmTemplate } from "./options.js";
-export { type ScheduledEventsOptions, scheduledEvents } from "./scheduled-events.js";
+export { type ScheduledEventsOptions, scheduledEvents } from "./scheduled-events/source.js";

@@ -1,22 +1,13 @@
-/**
- * Reads what `az` or Azure Resource Manager printed, with no credentials and no SDK.
- * @module
- */
-import { NodeGroupsError } from "@nodegroups/core";
-import type { CloudDriver } from "@nodegroups/core/driver";
+import { type CloudDriver, type InventoryDocument, OFFLINE } from "@nodegroups/core/driver";
 import { claims, selectorOf } from "./discovery/spec.js";
-import { collect, type InventoryDocument } from "./exports/collect.js";
-import { type Entry, entriesOf, scopesOf } from "./exports/snapshot.js";
+import { collect } from "./inventory/collect.js";
+import { type Entry, entriesOf, scopesOf } from "./inventory/snapshot.js";
 import { type AzureGroup, requireSize } from "./model/groups.js";
 import { identify } from "./model/ids.js";
 import { toMember } from "./model/members.js";
 import { nodeTemplate } from "./templates/node.js";
 
-export { recognises } from "./exports/collect.js";
-
-async function refuseWrite(): Promise<never> {
-  throw new NodeGroupsError("read-only", "An inventory is a file, and cannot be scaled.");
-}
+export { recognises } from "./inventory/collect.js";
 
 /** A read-only driver over parsed files. */
 export function inventory(documents: readonly InventoryDocument[]): CloudDriver {
@@ -24,8 +15,8 @@ export function inventory(documents: readonly InventoryDocument[]): CloudDriver 
   const files = documents.map(({ name }) => name);
   let entries: ReadonlyMap<string, Entry> = new Map();
   const driver: CloudDriver<AzureGroup> = {
+    ...OFFLINE,
     cloud: "azure",
-    offline: true,
     claims,
     identify,
     async list(specs) {
@@ -42,12 +33,6 @@ export function inventory(documents: readonly InventoryDocument[]): CloudDriver 
         inRegion: async () => found.skus,
         advice: "Add the output of az vm list-skus to the inventory.",
       }),
-    async status() {
-      throw new NodeGroupsError("unsupported", "An inventory cannot tell a VM's present state.");
-    },
-    setSize: refuseWrite,
-    remove: refuseWrite,
-    powerOff: refuseWrite,
   };
   return driver;
 }

@@ -18,6 +18,7 @@ export type * from "./contract/driver.js";
 export { invalidConfig } from "./contract/errors.js";
 export { isPlaceholderId } from "./ledger/placeholder-ids.js";
 export { safeLogger } from "./listeners.js";
+export { type InventoryDocument, OFFLINE } from "./offline.js";
 export { parseCount, parseDuration } from "./parse/numbers.js";
 export { checkOptions, hasMethods, RULE, type Rule } from "./parse/options.js";
 export { isRecord, nearest, plural, printable, quote, unquote } from "./parse/text.js";

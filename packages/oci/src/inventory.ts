@@ -4,42 +4,38 @@
  * @module
  */
 import { NodeGroupsError, type NodeTemplate } from "@nodegroups/core";
-import { type CloudDriver, cloudFailure, type Reading, type Scope } from "@nodegroups/core/driver";
+import {
+  type CloudDriver,
+  cloudFailure,
+  type InventoryDocument,
+  OFFLINE,
+  type Reading,
+  type Scope,
+} from "@nodegroups/core/driver";
 import { identify } from "./ids/identify.js";
-import { Catalogue } from "./offline/catalogue.js";
-import { type Export, isShape, readExport } from "./offline/documents.js";
+import { Catalogue } from "./inventory/catalogue.js";
+import { type Export, isShape, readExport } from "./inventory/documents.js";
 import type { OciGroup } from "./pools/group.js";
 import { claims, type Selector, selectorsOf } from "./specs/parse.js";
 import { placedBy } from "./templates/blueprint.js";
 import { poolTemplate, type ShapeLookup } from "./templates/template.js";
 
-export { recognises } from "./offline/documents.js";
+export { recognises } from "./inventory/documents.js";
 
-/** A read-only driver over parsed files. `name` is what messages call each. */
-export function inventory(
-  documents: readonly { readonly name: string; readonly document: unknown }[],
-): CloudDriver {
+/** A read-only driver over parsed files. */
+export function inventory(documents: readonly InventoryDocument[]): CloudDriver {
   const exports = documents.map(({ name, document }) => readExport(name, document));
   const catalogue = new Catalogue(exports);
-  const refuse = async (): Promise<never> => {
-    throw new NodeGroupsError("read-only", "An inventory is a copy, so it takes no writes.");
-  };
 
   const driver: CloudDriver<OciGroup> = {
+    ...OFFLINE,
     cloud: "oci",
-    offline: true,
     claims,
     identify,
     list: async (specs) => exports.flatMap((from) => scopeOf(from, catalogue, selectorsOf(specs))),
     read: async (group, { specs }) =>
       catalogue.read(catalogue.get(group.id) ?? {}, selectorsOf(specs)),
     template: (group) => template(group, catalogue, exports),
-    status: async () => {
-      throw new NodeGroupsError("unsupported", "An inventory cannot tell whether a VM runs now.");
-    },
-    setSize: refuse,
-    remove: refuse,
-    powerOff: refuse,
   };
   return driver;
 }

@@ -1,13 +1,8 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { type CloudDriver, isRecord } from "@nodegroups/core/driver";
+import { type CloudDriver, type InventoryDocument, isRecord } from "@nodegroups/core/driver";
 import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
 import type { Context } from "../command.js";
 import { type Cloud, loadClouds } from "./clouds.js";
-
-interface Export {
-  readonly name: string;
-  readonly document: unknown;
-}
 
 /** Drivers that answer from what the clouds' own CLIs printed. Neither loads its SDK. */
 export async function inventoryClouds(
@@ -15,7 +10,7 @@ export async function inventoryClouds(
   paths: readonly string[],
   named: readonly Cloud[] | undefined,
 ): Promise<CloudDriver[]> {
-  const exports: Export[] = [];
+  const exports: InventoryDocument[] = [];
   for (const path of new Set(paths)) {
     const name = inputName(path);
     for (const document of await parseDocuments(await readText(path, { signal }), name)) {
@@ -43,7 +38,7 @@ export async function inventoryClouds(
 interface Reader {
   readonly cloud: Cloud;
   recognises(document: unknown): boolean;
-  inventory(exports: readonly Export[]): CloudDriver;
+  inventory(exports: readonly InventoryDocument[]): CloudDriver;
 }
 
 async function loadReader(cloud: Cloud): Promise<Reader> {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { NodeGroupsError, type TerminationEvent, type TerminationSource } from "@nodegroups/core";
 import { isRecord, quote } from "@nodegroups/core/driver";
-import { parseProviderId } from "./model/ids.js";
-import { SERVICE, send } from "./scheduled-events-http.js";
+import { parseProviderId } from "../model/ids.js";
+import { SERVICE, send } from "./http.js";
 
 export interface ScheduledEventsOptions {
   /** The `spec.providerID` of the Node that this process runs on. */

@@ -1,4 +1,4 @@
-import { isRecord } from "@nodegroups/core/driver";
+import { type InventoryDocument, isRecord } from "@nodegroups/core/driver";
 import { setKey } from "../model/ids.js";
 import { at, listAt, textAt } from "../model/json.js";
 import {
@@ -10,11 +10,6 @@ import {
   toScaleSet,
 } from "../model/resources.js";
 import { type Sku, toSku } from "../templates/skus.js";
-
-export interface InventoryDocument {
-  readonly name: string;
-  readonly document: unknown;
-}
 
 /** A resource, and the file that it came from. */
 export type From<T> = T & { readonly file: string };
