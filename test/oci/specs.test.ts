@@ -158,8 +158,8 @@ describe("tags", () => {
     [{ minSize: "2", maxSize: "20" }, { minSize: 2, maxSize: 20 }, /^tags minSize and maxSize$/],
     [{ maxSize: "3" }, { minSize: 0, maxSize: 3 }, /^spec and tag maxSize$/],
     [{ maxSize: "lots" }, { minSize: 0, maxSize: 10 }, /"lots", not a whole number/],
-    [{ minSize: "11" }, { code: "bad-bounds" }, /min 11 is above max 10/],
-    [{ minSize: "-1" }, { code: "bad-bounds" }, /tag minSize is "-1"/],
+    [{ minSize: "11" }, { code: "invalid-bounds" }, /min 11 is above max 10/],
+    [{ minSize: "-1" }, { code: "invalid-bounds" }, /tag minSize is "-1"/],
   ])("%j set a node pool's bounds", async (tags, expected, words) => {
     const verdict = await discover(spec("node-pool"), { freeformTags: { auto: "yes", ...tags } });
     expect(verdict).toMatchObject(expected);

@@ -82,7 +82,10 @@ function withBounds(selector: Selector, pool: Tagged): Match | Exclusion {
       bounds[tag] = count;
       used.push(tag);
     } else if (/^-\d+$/.test(text.trim())) {
-      return { code: "bad-bounds", reason: `tag ${tag} is ${quote(text)}, which is below zero` };
+      return {
+        code: "invalid-bounds",
+        reason: `tag ${tag} is ${quote(text)}, which is below zero`,
+      };
     } else {
       notes.push(`tag ${tag} is ${quote(text)}, not a whole number`);
     }
@@ -90,7 +93,7 @@ function withBounds(selector: Selector, pool: Tagged): Match | Exclusion {
   const { minSize: min, maxSize: max } = bounds;
   const source = ["spec", `spec and tag ${used[0]}`, "tags minSize and maxSize"][used.length];
   if (min > max) {
-    return { code: "bad-bounds", reason: `min ${min} is above max ${max}, from ${source}` };
+    return { code: "invalid-bounds", reason: `min ${min} is above max ${max}, from ${source}` };
   }
   const boundsFrom = notes.length > 0 ? `${source} (${notes.join("; ")})` : `${source}`;
   return { min, max, matchedBy: selector.text, boundsFrom };
