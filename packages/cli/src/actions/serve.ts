@@ -3,6 +3,7 @@ import { NodeGroupsError } from "@nodegroups/core";
 import { type GrpcServer, serve, type TlsFiles } from "@nodegroups/grpc";
 import type { Context, ExitStatus } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
+import { hasSpecs } from "../groups/survey.js";
 import { serveHealth } from "../wiring/health.js";
 import { openProvider } from "../wiring/provider.js";
 import { ProviderMetrics } from "../wiring/provider-metrics.js";
@@ -19,7 +20,7 @@ interface Flags extends ProviderFlags, Partial<TlsFiles> {
 
 export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
   const { logger, signal } = context;
-  if (!flags.demo && !flags.nodes && !flags.nodeGroupAutoDiscovery) {
+  if (!hasSpecs(flags)) {
     throw new NodeGroupsError(
       "invalid-config",
       "There are no groups to serve. Give --node-group-auto-discovery or --nodes, or try --demo.",

@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { type CloudDriver, nearest, quote, unquote } from "@nodegroups/core/driver";
+import { nearest, quote, unquote } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
 import { missingPackage } from "../failure.js";
 import type { ProviderFlags } from "../flags/provider.js";
@@ -56,7 +56,7 @@ function cloudOfTags(spec: string): Cloud | undefined {
 }
 
 /** Loads each of the named clouds, or else each that is installed. */
-export async function loadClouds<T = CloudDriver>(
+export async function loadClouds<T>(
   named: readonly Cloud[] | undefined,
   load: (cloud: Cloud) => Promise<T>,
 ): Promise<T[]> {

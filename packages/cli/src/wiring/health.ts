@@ -10,15 +10,13 @@ export interface Health {
   /** The command's own metrics. The process's are added. */
   readonly registry: Registry;
   readonly ready: () => boolean;
-  /** Default: alive for as long as it answers. */
-  readonly live?: () => boolean;
 }
 
 /** Serves /healthz, /readyz and /metrics until the command ends, if there is an address. */
 export async function serveHealth(
   context: Context,
   address: string | undefined,
-  { registry, ready, live = () => true }: Health,
+  { registry, ready }: Health,
 ): Promise<void> {
   if (address === undefined) return;
   const { host, port, text } = parseAddress(address, "--health-address");
@@ -26,7 +24,7 @@ export async function serveHealth(
   collectDefaultMetrics({ register: processMetrics });
 
   async function answer(path: string | undefined): Promise<[status: number, body: string]> {
-    if (path === "/healthz") return live() ? [200, "ok\n"] : [503, "not alive\n"];
+    if (path === "/healthz") return [200, "ok\n"];
     if (path === "/readyz") return ready() ? [200, "ok\n"] : [503, "not ready\n"];
     if (path === "/metrics") {
       return [200, await Registry.merge([registry, processMetrics]).metrics()];
