@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { NodeGroupsError, type TerminationEvent, type TerminationSource } from "@nodegroups/core";
-import { isRecord, quote } from "@nodegroups/core/driver";
+import { isRecord, quote, sleep } from "@nodegroups/core/driver";
 import { parseProviderId } from "../model/ids.js";
 import { SERVICE, send } from "./http.js";
 
@@ -45,12 +44,12 @@ async function hedgedGet(url: URL, limitMs: number, caller?: AbortSignal): Promi
   caller?.addEventListener("abort", cancel);
 
   async function tryAgain(): Promise<string> {
-    await sleep(LATE_MS, undefined, { signal });
+    await sleep(LATE_MS, signal);
     for (;;) {
       try {
         return await send(url, { limitMs: LIMIT_MS, signal });
       } catch {
-        await sleep(LATE_MS, undefined, { signal });
+        await sleep(LATE_MS, signal);
       }
     }
   }

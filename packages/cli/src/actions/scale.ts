@@ -3,7 +3,8 @@ import type { Context, ExitStatus } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
 import type { WriteFlags } from "../flags/writes.js";
 import { findGroup } from "../groups/survey.js";
-import { heldBack, surveyForWrites, type Write, waitUntilSettled } from "../groups/writes.js";
+import { waitUntilSettled } from "../groups/wait.js";
+import { heldBack, surveyForWrites, type Write } from "../groups/writes.js";
 import { countText } from "../views/instances.js";
 import { type ScaleOutcome, type ScaleResult, scaleView } from "../views/scale.js";
 

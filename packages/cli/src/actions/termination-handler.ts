@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { scheduledEvents } from "@nodegroups/azure";
-import { invalidConfig, quote, unquote } from "@nodegroups/core/driver";
+import { invalidConfig, quote, sleep, unquote } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
 import {
   type Cluster,
@@ -110,7 +109,7 @@ async function awaitProviderId(
     }
     if (obstacle !== told) logger.warn({ node }, `${obstacle} Waiting.`);
     told = obstacle;
-    await sleep(RETRY_MS, undefined, { signal }).catch(() => {});
+    await sleep(RETRY_MS, signal).catch(() => {});
   }
   return undefined;
 }

@@ -1,7 +1,7 @@
 import { type NodeGroup, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
 import type { Context } from "../command.js";
 import { describeFailure } from "../failure.js";
-import { waitUntilSettled } from "../groups/writes.js";
+import { waitUntilSettled } from "../groups/wait.js";
 import { type Verdict, type Victim, victimLabel } from "./victims.js";
 
 export type Verdicts = Map<Victim, Verdict>;

@@ -13,15 +13,10 @@ import {
   readFenceMark,
   unmarkWaiting,
 } from "./marks.js";
+import { cannotReboot, type NodeRebootTime, nodeRebootTime } from "./node-reboot-time.js";
 import { checkFenceOptions } from "./options.js";
+import { readPulse, samePulse } from "./pulse.js";
 import type { RebootSettings } from "./reboot-time.js";
-import {
-  cannotReboot,
-  type NodeRebootTime,
-  nodeRebootTime,
-  readPulse,
-  samePulse,
-} from "./reboot-wait.js";
 import type { FenceOptions, FenceResult } from "./types.js";
 
 const POWER_OFF_LIMIT_MS = 300_000;

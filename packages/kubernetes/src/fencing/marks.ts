@@ -1,19 +1,13 @@
 import type { NodePatch } from "../api/nodes.js";
 import type { Node, NodeTaint } from "../api/objects.js";
 import { readMark, storeMark } from "../marks/stored.js";
+import type { Pulse } from "./pulse.js";
 
 const ANNOTATION = "nodegroups/fence";
 const OUT_OF_SERVICE = "node.kubernetes.io/out-of-service";
 const EVIDENCE = ["stopped", "gone", "assumed-rebooted"] as const;
 
 export type Evidence = (typeof EVIDENCE)[number];
-
-/** The node's last signs of life. Any change in them is a new heartbeat. */
-export interface Pulse {
-  readonly status: string;
-  readonly lease: string;
-  readonly bootID: string;
-}
 
 export interface WaitMark {
   readonly state: "waiting";

@@ -1,6 +1,6 @@
 import type { CallOptions, Logger, NodeGroupProvider } from "@nodegroups/core";
+import type { NodeRebootTime } from "./node-reboot-time.js";
 import type { RebootSettings } from "./reboot-time.js";
-import type { NodeRebootTime } from "./reboot-wait.js";
 
 export interface FenceOptions extends CallOptions {
   /** Says whether the VM is off. A provider fits, and needs no groups and no refresh. */

@@ -1,8 +1,7 @@
 import type { CallOptions } from "@nodegroups/core";
 import type { Client } from "../api/client.js";
-import { listNodes, readyCondition } from "../api/nodes.js";
+import { listNodes } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
-import type { Pulse } from "./marks.js";
 import { type RebootSettings, type SafeRebootTime, safeRebootTime } from "./reboot-time.js";
 
 const WORKER_LABEL = "node-role.kubernetes.io/worker";
@@ -46,21 +45,4 @@ export async function nodeRebootTime(
 export function cannotReboot(node: Node): string | undefined {
   if (node.metadata.annotations?.[REBOOT_CAPABLE] !== "false") return undefined;
   return `its agent says that it cannot reboot it (${REBOOT_CAPABLE} is "false")`;
-}
-
-/** A kubelet renews its Lease every 10 s, but posts an unchanged status only every 5 minutes. */
-export async function readPulse(client: Client, node: Node, call: CallOptions): Promise<Pulse> {
-  const lease = await client.find<{ spec?: { renewTime?: string } }>(
-    `/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/${node.metadata.name}`,
-    call,
-  );
-  return {
-    status: readyCondition(node)?.lastHeartbeatTime ?? "",
-    lease: lease?.spec?.renewTime ?? "",
-    bootID: node.status?.nodeInfo?.bootID ?? "",
-  };
-}
-
-export function samePulse(a: Pulse, b: Pulse): boolean {
-  return a.status === b.status && a.lease === b.lease && a.bootID === b.bootID;
 }
