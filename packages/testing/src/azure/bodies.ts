@@ -1,5 +1,6 @@
+import { isRecord } from "@nodegroups/core/driver";
 import type { View } from "../engine/history.js";
-import { at, isJson, merge, timestamp } from "../engine/json.js";
+import { at, merge, timestamp } from "../engine/json.js";
 import type { Json } from "../engine/types.js";
 import type { VmView } from "../engine/vm.js";
 import { DEFAULT_SIZE, type Placed, type Subscription } from "./subscription.js";
@@ -153,7 +154,7 @@ export function instanceViewBody(vm: VmView): Json {
     statuses: vm.power ? [provisioning, power] : [provisioning],
   };
   const changes = at(vm.body, "properties.instanceView");
-  return isJson(changes) ? merge(body, changes) : body;
+  return isRecord(changes) ? merge(body, changes) : body;
 }
 
 export function vmTemplate(sub: Subscription): { location: string; properties: Json } {

@@ -1,4 +1,5 @@
-import { at, isJson, listAt, textAt } from "../engine/json.js";
+import { isRecord } from "@nodegroups/core/driver";
+import { at, listAt, textAt } from "../engine/json.js";
 import type { Json } from "../engine/types.js";
 import type { VmView } from "../engine/vm.js";
 import { createVm, deleteVms } from "../engine/writes.js";
@@ -48,7 +49,7 @@ export function virtualMachineRoutes(sub: Subscription, attachments: Attachments
       textAt(body, "properties.availabilitySet.id") ??
       textAt(body, "properties.virtualMachineScaleSet.id");
     if (id === undefined) {
-      const tags = Object.entries(isJson(body.tags) ? body.tags : {});
+      const tags = Object.entries(isRecord(body.tags) ? body.tags : {});
       const pool = tags.find(([name]) => /^(aks-managed-)?poolName$/i.test(name))?.[1];
       return sub.find(resourceGroup, "pools", `${pool}`) ?? sub.loose(resourceGroup);
     }
@@ -125,7 +126,7 @@ function validVm(name: string, body: unknown): Json {
     required.push("properties.networkProfile.networkApiVersion");
   }
   const absent = required.find((path) => at(body, path) === undefined);
-  if (absent || !isJson(body))
+  if (absent || !isRecord(body))
     throw new HttpError(400, "InvalidParameter", `${absent} is required.`);
   if (!/^[a-z\d]([\w.-]{0,62}\w)?$/i.test(name)) {
     throw new HttpError(400, "InvalidParameter", `${name} is not a valid VM name.`);

@@ -1,22 +1,19 @@
+import { isRecord } from "@nodegroups/core/driver";
 import type { Json } from "./types.js";
-
-export function isJson(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export function merge(base: Json, changes: Json | undefined): Json {
   if (!changes) return base;
   const merged = { ...base };
   for (const [key, value] of Object.entries(changes)) {
     const old = merged[key];
-    merged[key] = isJson(old) && isJson(value) ? merge(old, value) : value;
+    merged[key] = isRecord(old) && isRecord(value) ? merge(old, value) : value;
   }
   return merged;
 }
 
 /** The value at a dotted path, or undefined. */
 export function at(value: unknown, path: string): unknown {
-  return path.split(".").reduce((inner, key) => (isJson(inner) ? inner[key] : undefined), value);
+  return path.split(".").reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
 }
 
 export function textAt(value: unknown, path: string): string | undefined {
