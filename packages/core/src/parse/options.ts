@@ -28,7 +28,8 @@ export function checkOptions(
   rules: Readonly<Record<string, Rule>>,
   code: ErrorCode = "invalid-argument",
 ): void {
-  if (!isRecord(options)) throw new NodeGroupsError(code, `${call} takes an object of options.`);
+  if (!isRecord(options))
+    throw new NodeGroupsError(code, `The options of ${call} must be an object.`);
   for (const [name, value] of Object.entries(options)) {
     const rule = Object.hasOwn(rules, name) ? rules[name] : undefined;
     if (!rule) {
