@@ -78,7 +78,11 @@ export function settingsOf(provider: NodeGroupProvider, options: ServeOptions): 
   }
   checkOptions(options, "serve()", RULES, "invalid-config");
   const { tls, refreshIntervalMs = 30_000, gpuLabel = "", gpuTypes = [] } = options;
-  const address = parseAddress(options.address ?? "127.0.0.1:8086", "The address");
+  const address = parseAddress(
+    options.address ?? "127.0.0.1:8086",
+    "The address",
+    "127.0.0.1:8086 or [::1]:8086",
+  );
   if (tls) {
     const missing = (["cert", "key", "cacert"] as const).filter(
       (name) => !tls[name] || !(typeof tls[name] === "string" || tls[name] instanceof Uint8Array),

@@ -19,7 +19,7 @@ export async function serveHealth(
   { registry, ready }: Health,
 ): Promise<void> {
   if (address === undefined) return;
-  const { host, port, text } = parseAddress(address, "--health-address");
+  const { host, port, text } = parseAddress(address, "--health-address", ":8085 or 127.0.0.1:8085");
   const processMetrics = new Registry();
   collectDefaultMetrics({ register: processMetrics });
 

@@ -10,15 +10,15 @@ export interface Address {
   readonly text: string;
 }
 
-/** An address to listen on. `what` names it in the `invalid-config` error. */
-export function parseAddress(address: string, what: string): Address {
+/** An address to listen on. The `invalid-config` error calls it `what`, and shows `example`. */
+export function parseAddress(address: string, what: string, example: string): Address {
   const written = unquote(String(address));
   const text = quote(written);
   const [, ipv6, name, port] = /^(?:\[([^\]]+)\]|([\w.-]*)):(\d{1,5})$/.exec(written) ?? [];
   if (port === undefined || Number(port) > 65_535) {
     throw new NodeGroupsError(
       "invalid-config",
-      `${what} ${text} is not host:port. Write it like 127.0.0.1:8086 or [::1]:8086.`,
+      `${what} ${text} is not host:port. Write it like ${example}.`,
     );
   }
   // Node would take whichever of its two addresses the resolver lists first.
