@@ -1,7 +1,9 @@
 // Scripts depend on these. Review a change to a snapshot as a change to the public contract.
+import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { commands } from "../../packages/cli/src/commands/index.js";
 import { createProgram } from "../../packages/cli/src/program.js";
+import { fields, listed } from "./json-fields.js";
 import { run } from "./run.js";
 
 it("keeps every command's arguments, flags and defaults", async () => {
@@ -24,17 +26,6 @@ it("keeps every command's arguments, flags and defaults", async () => {
   await expect(`${lines.join("\n")}\n`).toMatchFileSnapshot("snapshots/flags.txt");
 });
 
-/** The path and type of each field. The keys of a template's maps are data. */
-function fields(value: unknown, path: string): string[] {
-  if (Array.isArray(value)) return value.flatMap((item) => fields(item, `${path}[]`));
-  if (typeof value !== "object" || value === null)
-    return [`${path}: ${value === null ? "null" : typeof value}`];
-  const isMap = /\.(labels|capacity|allocatable)$/.test(path);
-  return Object.entries(value).flatMap(([key, child]) =>
-    fields(child, `${path}.${isMap ? "*" : key}`),
-  );
-}
-
 it("keeps the shape of the JSON output", async () => {
   const outputs = await Promise.all(
     [
@@ -50,6 +41,16 @@ it("keeps the shape of the JSON output", async () => {
       return fields((await run([...args, "--demo", "-o", "json"])).json(), args[0]!);
     }),
   );
-  const lines = [...new Set(outputs.flat())].sort();
-  await expect(`${lines.join("\n")}\n`).toMatchFileSnapshot("snapshots/json-fields.txt");
+  await expect(listed(outputs)).toMatchFileSnapshot("snapshots/json-fields.txt");
+});
+
+it("has a snapshot of every command that prints JSON", async () => {
+  const snapshots = ["json-fields.txt", "json-fields-cluster.txt"]
+    .map((name) => readFileSync(new URL(`snapshots/${name}`, import.meta.url), "utf8"))
+    .join("");
+  const printing: string[] = [];
+  for (const [name, , load] of commands) {
+    if ((await load()).options().some(({ long }) => long === "--output")) printing.push(name);
+  }
+  expect(new Set(snapshots.match(/^[\w-]+/gm))).toEqual(new Set(printing));
 });

@@ -1,5 +1,6 @@
 import { simulateAzure, simulateOci, simulateScheduledEvents } from "@nodegroups/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { fields, listed } from "../cli/json-fields.js";
 import { file, run, scratch, spawnCli, start } from "../cli/run.js";
 import { podPath, until, useControlPlane } from "../support/control-plane.js";
 import { addNode, listen } from "./fixtures.js";
@@ -203,4 +204,24 @@ describe("fence and unfence", () => {
       stderr: expect.stringContaining("--assume-rebooted"),
     });
   });
+});
+
+// Scripts depend on these. Review a change to the snapshot as a change to the public contract.
+test("keeps the shape of the JSON output", async () => {
+  const shape = async (...args) => fields((await cli([...args, "-o", "json"])).json(), args[0]);
+  const node = await addNode(plane, { labels: { shape: "json" } });
+  const { name } = node;
+  await node.addPod("bare", { owner: null });
+  const outputs = [
+    await shape("drain", name, "--dry-run"),
+    await shape("drain", "-l", "shape=json"),
+    await shape("uncordon", name, "--dry-run"),
+    await shape("uncordon", "-l", "shape=json"),
+    await shape("safe-time", name, "--configured=5"),
+  ];
+  await plane.kubelet.setReady(name, "Unknown");
+  const fencing = shape("fence", name, "--assume-rebooted", "--configured=5");
+  await node.event("AwaitingReboot");
+  outputs.push(await shape("unfence", name), await fencing);
+  await expect(listed(outputs)).toMatchFileSnapshot("../cli/snapshots/json-fields-cluster.txt");
 });
