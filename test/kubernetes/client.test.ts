@@ -210,7 +210,8 @@ describe("loading a kubeconfig", () => {
   });
 
   test.each([
-    ["", "sets no current-context"],
+    ["", "sets no current-context. Check that it is a whole kubeconfig"],
+    ["contexts: [{ name: c }]", "sets no current-context. Pass --context"],
     ["- a list", "is not a kubeconfig"],
     ["current-context: c", 'has no context "c"'],
     [config("c", undefined!), "has no server"],

@@ -16,7 +16,7 @@ export function describeFailure(error: unknown, signal: AbortSignal): Failure {
   const thrown = error instanceof Error ? error : new Error(String(error));
   const missing = missingPackage(thrown);
   if (missing) {
-    const message = `This needs the package ${missing}. Install it beside @nodegroups/cli.`;
+    const message = `This needs the package ${missing}. Install it beside @nodegroups/cli, from the tarball that npm run pack writes.`;
     return { status: 2, message, fields: {} };
   }
   if (signal.aborted && thrown.name === "AbortError") {

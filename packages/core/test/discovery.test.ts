@@ -11,6 +11,7 @@ describe("createProvider", () => {
 
   test.each([
     [{ nodes: ["1:2:a"], autoDiscovery: ["fake:all"] }, /--nodes.*--node-group-auto-discovery/],
+    [{ nodes: ["workers"] }, /has no minimum and maximum/],
     [{ nodes: ["1:2"] }, /has no name/],
     [{ nodes: ["-1:2:a"] }, /minimum/],
     [{ nodes: ["1:2.5:a"] }, /maximum/],

@@ -21,7 +21,7 @@ function many(flags: string, description: string): Option {
 /** How to reach the clouds. Enough for a command that needs no groups. */
 export function cloudOptions(): Option[] {
   return [
-    many("--cloud-provider <cloud>", "azure or oci; by default, told from the specs"),
+    many("--cloud-provider <cloud>", "azure or oci; by default, told from the specs or the Node"),
     many("--cloud-config <file>", "azure.json or OCI's cloud config, one for each cloud"),
   ];
 }
@@ -29,7 +29,10 @@ export function cloudOptions(): Option[] {
 /** The clouds, and which of their groups to manage. */
 export function providerOptions(): Option[] {
   return [
-    many("--node-group-auto-discovery <spec>", "select groups by tag"),
+    many(
+      "--node-group-auto-discovery <spec>",
+      "select groups by tag, like label:key=value,min=0,max=10 on Azure or compartmentId:OCID,instancepoolTags:key=value,min:0,max:10 on OCI",
+    ),
     many("--nodes <min:max:name>", "select a group by name or OCID"),
     ...cloudOptions(),
     many("--allow-writes <group>", "allow writes to a group that is read-only by default"),

@@ -71,7 +71,7 @@ export async function loadClouds<T>(
   if (loaded.length > 0) return loaded;
   throw new NodeGroupsError(
     "invalid-config",
-    "No cloud is installed. Install @nodegroups/azure or @nodegroups/oci beside @nodegroups/cli.",
+    "No cloud is installed. Install the tarball of @nodegroups/azure or @nodegroups/oci beside @nodegroups/cli.",
   );
 }
 

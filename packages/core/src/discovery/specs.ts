@@ -38,6 +38,7 @@ function parseNamedSpec(raw: string): Spec {
   };
   const [low = "", high = "", ...rest] = text.split(":");
   const name = unquote(rest.join(":"));
+  if (!text.includes(":")) refuse("has no minimum and maximum");
   if (!name) refuse("has no name");
   const min = parseCount(low) ?? refuse("has a minimum that is not a whole number of 0 or more");
   const max = parseCount(high) ?? refuse("has a maximum that is not a whole number of 0 or more");

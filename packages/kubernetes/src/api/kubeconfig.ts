@@ -69,7 +69,11 @@ async function fromFiles(paths: readonly string[], wanted: string | undefined): 
   };
 
   const name = wanted || files.map(({ config }) => config["current-context"]).find(Boolean);
-  if (!name) throw invalidConfig(`${source} sets no current-context. Pass --context NAME.`);
+  if (!name) {
+    const hasContexts = files.some(({ config }) => config.contexts);
+    const advice = hasContexts ? "Pass --context NAME." : "Check that it is a whole kubeconfig.";
+    throw invalidConfig(`${source} sets no current-context. ${advice}`);
+  }
   const context = find("context", name);
   const cluster = find("cluster", context.cluster);
   const user = context.user ? find("user", context.user) : {};
