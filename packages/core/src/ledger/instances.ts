@@ -20,7 +20,10 @@ export function instancesByKey(ledger: Ledger): Map<string, Instance> {
 
 function present(ledger: Ledger, member: Member): Instance {
   const { id, name, createdAt, failed } = member;
-  const instance: { -readonly [K in keyof Instance]: Instance[K] } = { id, state: member.state };
+  // An empty literal has room for all four usual fields, which saves 24 bytes a node.
+  const instance = {} as { -readonly [K in keyof Instance]: Instance[K] };
+  instance.id = id;
+  instance.state = member.state;
   if (name !== undefined) instance.name = name;
   if (createdAt !== undefined) instance.createdAt = createdAt;
   if (isLeaving(ledger, member)) instance.state = "deleting";
