@@ -65,7 +65,7 @@ export async function* grpc(): AsyncIterable<Result> {
     using constant = new Autoscaler(await server.serve(Object.fromEntries(replies)));
     await constant.loop(nodes);
 
-    const rounds = await repeat(3, async () => ({
+    const rounds = await repeat(5, async () => ({
       ours: await timed(() => ours.loop(nodes)),
       constant: await timed(() => constant.loop(nodes)),
     }));

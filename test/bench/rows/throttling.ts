@@ -48,6 +48,9 @@ async function throttled(workload: Workload): Promise<Result[]> {
   // Azure's bucket holds more than two refreshes, so they follow each other until it is empty.
   let first = await fullRefresh(at);
   for (let tries = 0; first.refused === 0 && tries < 5; tries++) first = await fullRefresh(at);
+  if (first.refused === 0) {
+    return [{ what: name, measured: "never throttled: the machine is too busy", met: false }];
+  }
   const later = await repeat(3, () => fullRefresh(at));
   const worst = later.reduce((a, b) => (b.refused > a.refused ? b : a));
   return [
