@@ -46,7 +46,7 @@ describe("recorded replies", () => {
     expect(ids(report.groups)).toEqual(names);
     const reasonFor = (file: string) =>
       (provider.resolve(`azure://${files[file].value[0].id}`) as any).reason;
-    expect(reasonFor("vm-list.json")).toBe("no-group");
+    expect(reasonFor("vm-list.json")).toBe("not-in-a-group");
     expect(reasonFor("vmss-vms-list.json")).toBe("not-in-inventory");
   });
 

@@ -61,7 +61,7 @@ describe("mixed clusters", () => {
     const { sim, provider } = await start({ vms: [{ name: "master-1" }] });
     const { providerID } = sim.vms()[0]!;
     expect(provider.resolve(providerID)).toMatchObject({
-      reason: "no-group",
+      reason: "not-in-a-group",
       message: expect.stringContaining("poolName"),
     });
     expect(await provider.instanceStatus(providerID)).toBe("running");

@@ -17,7 +17,7 @@ export function sortVms<T extends ListedVm>(
   poolTags: readonly string[],
 ): SortedVms<T> {
   const loose: NoGroup = {
-    reason: "no-group",
+    reason: "not-in-a-group",
     message: `The VM is in no scale set or availability set, and has no ${poolTags.join(" or ")} tag.`,
   };
   const groups = new Map<string, { home: { groupKey: string }; vms: T[] }>();
