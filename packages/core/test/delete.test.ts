@@ -138,6 +138,17 @@ describe("after a delete is accepted", () => {
     expect([group.targetSize(), states(group)]).toEqual([2, ["running", "running"]]);
   });
 
+  test("one that goes on after it was reported failed does not make up the minimum", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 2, atLeast(1)));
+    await group.deleteNodes(["fake://a/1"]);
+    live.size = 1;
+    cloud.writes[0].outcome = { status: "failed", error: NO_STOCK };
+    await provider.refresh();
+    live.members.pop();
+    await expect(group.deleteNodes(["fake://a/0"])).rejects.toMatchObject(code("out-of-bounds"));
+    expect(states(group)).toEqual(["running"]);
+  });
+
   test("the target follows someone who fills the group up again", async () => {
     const { cloud, provider, group, live } = await start(pool("a", 2));
     await group.deleteNodes(["fake://a/1"]);

@@ -36,7 +36,9 @@ export function fitPlaceholders(ledger: Ledger, now: number): Ledger {
   // The size may still count VMs that are being deleted, and those are no shortfall.
   const sure = Math.max(short - leavingCount(ledger), Math.min(short, ledger.failure?.count ?? 0));
   const missing = Math.min(sure, MOST_FOUND) - placeholders.length;
-  if (missing <= 0 || !ledger.members) return ledger;
+  // A size that we only expect, as after a failed delete, is no evidence of a shortfall.
+  const shown = ledger.members && (ledger.trail.length === 0 || ledger.failedResize);
+  if (missing <= 0 || !shown) return ledger;
   // Made from the size and not at random, so that the ids tend to survive a restart.
   const request = `size${ledger.size}.${ledger.found}`;
   return {
