@@ -13,7 +13,7 @@ export class Races {
   #evictions = 0;
   #faulted = false;
   readonly #putBack = new Set<SimulatedVm>();
-  /** VMs in a delete whose reply was lost. */
+  /** VMs in a delete whose reply was lost, or that goes on after it was reported cancelled. */
   readonly #unheard = new Set<SimulatedVm>();
   /** Deletes that an earlier process started. */
   #inherited = new Set<string>();
@@ -109,6 +109,10 @@ export class Races {
       back.some((vm) => !this.#putBack.has(vm))
     ) {
       this.#unguardedAt = Date.now();
+    }
+    if (this.#behaviour.preempts === "done") {
+      const overtaken = writes.slice(0, -1).flatMap((write) => write.vms);
+      for (const vm of overtaken) if (vm.state === "deleting") this.#unheard.add(vm);
     }
     this.#seenWrites = writes.length;
     for (const vm of back) this.#putBack.add(vm);

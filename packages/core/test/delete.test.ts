@@ -119,6 +119,27 @@ describe("deleteNodes", () => {
     expect(removed(cloud)).toHaveLength(2);
   });
 
+  test("a VM that is listed again after a lost reply is not taken for deleted", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 1));
+    cloud.fail("remove", "outcome-unknown");
+    await expect(group.deleteNodes(["fake://a/0"])).rejects.toMatchObject(code("outcome-unknown"));
+    const [member] = live.members.splice(0);
+    await provider.refresh();
+    live.members.push(member);
+    await provider.refresh();
+    expect(states(group)).toEqual(["running"]);
+  });
+
+  test("a lost delete that landed comes off an increase that reads never showed", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 2));
+    await group.increaseSize(2);
+    cloud.fail("remove", "outcome-unknown");
+    await expect(group.deleteNodes(["fake://a/1"])).rejects.toMatchObject(code("outcome-unknown"));
+    Object.assign(live, { size: 3, members: ["a/0", "a/2", "a/3"].map((name) => vm(name)) });
+    await provider.refresh();
+    expect(group.targetSize()).toBe(3);
+  });
+
   test("a lost reply is sent again under its token", async () => {
     const { cloud, group } = await start(pool("a", 2, { retryTokens: true }));
     cloud.fail("remove", "outcome-unknown", {}, 2);
@@ -147,6 +168,36 @@ describe("after a delete is accepted", () => {
     live.members.pop();
     await expect(group.deleteNodes(["fake://a/0"])).rejects.toMatchObject(code("out-of-bounds"));
     expect(states(group)).toEqual(["running"]);
+  });
+
+  test("nor does one that lagging reads still show as running", async () => {
+    const { cloud, group } = await start(pool("a", 2, atLeast(1)));
+    await group.deleteNodes(["fake://a/1"]);
+    cloud.writes[0].outcome = { status: "failed", error: NO_STOCK };
+    await expect(group.deleteNodes(["fake://a/0"])).rejects.toMatchObject(code("out-of-bounds"));
+    await group.deleteNodes(["fake://a/1"]);
+    expect(removed(cloud)).toEqual(["a/1", "a/1"]);
+  });
+
+  test("a VM that was never listed does not come back", async () => {
+    const { cloud, provider, group } = await start(pool("a", 1, { growth: "create" }));
+    await group.increaseSize(1);
+    await group.deleteNodes([group.instances()[1].id]);
+    cloud.writes[1].outcome = { status: "succeeded" };
+    await provider.refresh();
+    pass(SETTLE_MS + 1);
+    await provider.refresh();
+    expect([group.targetSize(), states(group)]).toEqual([1, ["running"]]);
+  });
+
+  test("a size that reads showed before the delete does not count as showing it", async () => {
+    const { cloud, provider, group, live } = await start(pool("a", 3));
+    await group.increaseSize(1);
+    Object.assign(live, pool("a", 2));
+    await provider.refresh();
+    await group.deleteNodes(["fake://a/0", "fake://a/1"]);
+    await group.increaseSize(1);
+    expect(cloud.sizes()).toEqual([4, 4]);
   });
 
   test("the target follows someone who fills the group up again", async () => {

@@ -191,6 +191,15 @@ describe("a scale-up that fails late", () => {
     expect([cloud.sizes(), group.targetSize(), failed(group)]).toEqual([[4, 2], 2, []]);
   });
 
+  test("is no proof once a partial withdrawal may have launched the rest again", async () => {
+    const { cloud, group, live } = await failScaleUp();
+    cloud.fail("setSize", "outcome-unknown");
+    cloud.script["read a"] = [() => {}, () => Object.assign(live, { size: 3 })];
+    await group.decreaseTargetSize(-1);
+    await group.decreaseTargetSize(-1);
+    expect([cloud.sizes(), group.targetSize()]).toEqual([[4, 3], 2]);
+  });
+
   test("never lowers the size below a VM that came after all", async () => {
     const { cloud, group, live } = await failScaleUp();
     live.members.push(vm("a/2"));

@@ -42,7 +42,9 @@ export function acceptResize(
   const slack = Math.max(uncounted, ledger.promised?.slack ?? 0);
   const overlaps = resize.adds > 0 && ledger.removals.length + leavingCount(ledger) + slack > 0;
   const over = [...(ledger.written?.over ?? []), ...(resize.etag ? [resize.etag] : [])];
-  const launches = sent.operation.poll && (grows || resize.size > staying(ledger).length);
+  // A lower size that still leaves a shortfall has the cloud try for it again.
+  const launches = grows || resize.size > staying(ledger).length;
+  const followed = launches && sent.operation.poll !== undefined;
   return fitPlaceholders(
     {
       ...ledger,
@@ -52,9 +54,9 @@ export function acceptResize(
       doubts: resize.size === ledger.size ? [...ledger.doubts, { until }] : ledger.doubts,
       written: etag ? { etag, over } : undefined,
       promised: overlaps ? { size: resize.requested, slack, until } : undefined,
-      launches: launches ? [...ledger.launches, sent] : ledger.launches,
+      launches: followed ? [...ledger.launches, sent] : ledger.launches,
       placeholders: [...kept, ...newPlaceholders(ledger, sent.request, resize.adds, clock.now)],
-      failedResize: grows ? undefined : ledger.failedResize,
+      failedResize: grows || (launches && !followed) ? undefined : ledger.failedResize,
       oldFailureId: grows ? (ledger.failure?.id ?? ledger.oldFailureId) : ledger.oldFailureId,
     },
     clock.now,

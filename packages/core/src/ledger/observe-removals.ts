@@ -30,6 +30,7 @@ export function observeRemovals(
     const now = byKey.get(member.key);
     return now && sameVm(now, member) ? now : undefined;
   };
+  const neverListed = ({ key }: Member): boolean => !members.some((vm) => vm.key === key);
   const removals: Removal[] = [];
   const failed: FailedRemoval[] = [];
   const left: Departure[] = [];
@@ -44,8 +45,9 @@ export function observeRemovals(
     const outcome = status === "running" ? outcomes.get(removal.operation) : undefined;
     const state = listed(member)?.state;
     if (status === "running" && !outcome) removals.push(removal);
-    else if (!state) leave(member, true);
-    else if (outcome?.status === "failed") failed.push({ member, error: outcome.error });
+    else if (!state || (status === "ended" && neverListed(member) && clock.now > removal.until)) {
+      leave(member, status !== "doubted");
+    } else if (outcome?.status === "failed") failed.push({ member, error: outcome.error });
     else if (outcome?.status === "superseded") {
       superseded++;
       // One that still shows as deleting gets until the next read to go by itself.
@@ -75,6 +77,7 @@ export function observeRemovals(
   const next: Ledger = {
     ...ledger,
     removals,
+    unlisted: ledger.unlisted.filter((vm) => !left.some((gone) => sameVm(gone, vm))),
     doubts: [...ledger.doubts, ...putBack],
     departed: [...ledger.departed.filter((gone) => gone.until > clock.now), ...left].slice(
       -Math.max(MOST_REMEMBERED, left.length),
@@ -88,5 +91,11 @@ export function observeRemovals(
         ? { ...promised, slack: promised.slack + superseded, until }
         : promised,
   };
-  return { ledger: moveSize(next, failed.length, clock), failed };
+  // A doubted delete that turns out to have landed is not in the size that we expect yet.
+  const landed = ledger.removals.filter(
+    ({ status, member }) =>
+      status === "doubted" && (listed(member)?.state ?? "deleting") === "deleting",
+  );
+  const lowered = moveSize(next, ledger.trail.length > 0 ? -landed.length : 0, clock);
+  return { ledger: moveSize(lowered, failed.length, clock), failed };
 }

@@ -78,7 +78,9 @@ function followTrail(trail: readonly number[], size: number): readonly number[] 
   if (at >= 0) return trail.slice(at).every((step) => step === size) ? [] : trail.slice(at);
   // Someone else moved the size. Trust that, unless it would undo an increase of ours.
   const grew = trail.some((step, index) => step > (trail[index - 1] ?? step));
-  return size > Math.max(...trail) || (!grew && size < Math.min(...trail)) ? [] : trail;
+  if (size > Math.max(...trail) || (!grew && size < Math.min(...trail))) return [];
+  // Reads may go on showing it, and must not pass for showing a later write of that size.
+  return [size, ...trail];
 }
 
 /** A VM that runs, or once ran, is no failed creation whatever its last operation did. */

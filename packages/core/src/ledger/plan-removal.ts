@@ -64,10 +64,11 @@ export function planRemoval(
 function checkMin(ledger: Ledger, named: Omit<RemovalPlan, "vanished">, min: number): void {
   const delivered = named.members.filter((member) => !member.failed);
   if (delivered.length === 0) return;
-  // A delete in doubt may land, and one that ends may take nodes off an increase.
+  // A lost or failed delete may yet land, and one that ends may take nodes off an increase.
   const inDoubt = (member: Member): boolean =>
     !named.members.includes(member) &&
-    ledger.removals.some((removal) => sameVm(removal.member, member));
+    (ledger.removals.some((removal) => sameVm(removal.member, member)) ||
+      ledger.doubts.some(({ key }) => key === member.key));
   const present = staying(ledger).filter((member) => !member.failed && !inDoubt(member));
   const coming = ledger.promised
     ? []
