@@ -65,6 +65,21 @@ test("a throttled refresh slows down, completes and learns", async () => {
   }
 });
 
+test("a large bucket that refills slowly is learnt as quickly", async () => {
+  const limit = bucket(250, 25);
+  const { provider } = setUp(limit);
+  const refused = [];
+  for (let round = 0; round < 8; round++) {
+    limit.refused = 0;
+    expect((await finish(provider.refresh({ full: true }))).complete).toBe(true);
+    refused.push(limit.refused);
+  }
+  const [first, ...later] = refused.slice(refused.findIndex((count) => count > 0));
+  expect(first).toBeGreaterThan(0);
+  expect(first).toBeLessThanOrEqual(20);
+  expect(Math.max(...later)).toBeLessThanOrEqual(4);
+});
+
 test("a write goes ahead of queued reads", async () => {
   const { cloud, provider } = setUp(bucket(16, 16));
   await finish(provider.refresh());

@@ -1,5 +1,7 @@
 const SLOWEST = 4;
 const CAUTIOUS = 8;
+/** What was served before the first refusal shows the size of a bucket, not how fast it refills. */
+const FIRST_GUESS = 30;
 const UNLIMITED = 1000;
 /** Throttled again within this time, the cloud has a real limit and not a passing fault. */
 const PATTERN_MS = 10_000;
@@ -45,7 +47,8 @@ export class Pace {
     this.#cutAt = now;
     this.#grownAt = now;
     if (real) {
-      this.#rate = Math.max(SLOWEST, Math.min(served * 0.85, (this.#rate ?? UNLIMITED) * 0.8));
+      const ceiling = this.#rate ? this.#rate * 0.8 : FIRST_GUESS;
+      this.#rate = Math.max(SLOWEST, Math.min(served * 0.85, ceiling));
       this.#growth = 1.002;
       return 750;
     }
