@@ -1,4 +1,3 @@
-import { readError } from "./calls/failures.js";
 import { NodeGroupsError } from "./contract/errors.js";
 import type { InstanceStatus, NodeRef } from "./contract/provider.js";
 import type { Cloud } from "./discovery/cloud.js";
@@ -24,10 +23,7 @@ export async function instanceStatus(
   const { cloud, vm } = found;
   const { link } = cloud;
   const status = await link.run(caller, (signal) =>
-    link.driver.status(vm, link.call("write", signal)).catch((thrown: unknown) => {
-      signal.throwIfAborted();
-      throw readError(thrown, link.cloud);
-    }),
+    link.read("write", signal, (call) => link.driver.status(vm, call)),
   );
   if (status !== "missing") return status;
   const joinedAt = new Date(node.metadata?.creationTimestamp ?? 0).getTime();

@@ -1,5 +1,5 @@
-import { type InstanceStatus, NodeGroupsError } from "@nodegroups/core";
-import type { Call } from "@nodegroups/core/driver";
+import type { InstanceStatus } from "@nodegroups/core";
+import { type Call, hasCode } from "@nodegroups/core/driver";
 import type { Arm } from "../arm/client.js";
 import type { VmId } from "../model/ids.js";
 import { isOff } from "../model/members.js";
@@ -22,8 +22,7 @@ export async function vmStatus(
     const busy = view?.provisioning === "creating" || view?.provisioning === "updating";
     return isOff(view?.power) && !busy ? "stopped" : "running";
   } catch (error) {
-    const notFound = error instanceof NodeGroupsError && error.code === "not-found";
-    if (notFound && NO_SUCH_VM.test(error.cloudCode ?? "")) return "missing";
+    if (hasCode(error, "not-found") && NO_SUCH_VM.test(error.cloudCode ?? "")) return "missing";
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { withSignals } from "../calls/abort.js";
 import { CloudCall } from "../calls/call.js";
+import { readError } from "../calls/failures.js";
 import { Gate, type Lane } from "../calls/gate.js";
 import type { Call, CloudDriver, Spec } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
@@ -35,6 +36,16 @@ export class Link {
 
   call(lane: Lane, signal: AbortSignal, onWrite?: () => void): Call {
     return new CloudCall(this, lane, signal, onWrite);
+  }
+
+  /** Makes one driver read. It rejects with our own error, or the signal's if that was aborted. */
+  async read<T>(lane: Lane, signal: AbortSignal, ask: (call: Call) => Promise<T>): Promise<T> {
+    try {
+      return await ask(this.call(lane, signal));
+    } catch (thrown) {
+      signal.throwIfAborted();
+      throw readError(thrown, this.cloud);
+    }
   }
 
   /** Runs work that the caller's signal or `close` cancels, and that `close` waits for. */

@@ -1,4 +1,3 @@
-import { readError } from "../calls/failures.js";
 import type { Call, DriverGroup, Match, Operation, Outcome, Reading } from "../contract/driver.js";
 import { type ErrorCode, NodeGroupsError } from "../contract/errors.js";
 import type { DiscoveryReport, Instance, InstanceError } from "../contract/provider.js";
@@ -114,13 +113,8 @@ export class GroupState {
   }
 
   /** Reads everything again, ahead of any refresh. */
-  async readFresh(signal: AbortSignal): Promise<Sighting> {
-    try {
-      return await this.read(this.definition, true, this.link.call("write", signal));
-    } catch (thrown) {
-      signal.throwIfAborted();
-      throw readError(thrown, this.link.cloud);
-    }
+  readFresh(signal: AbortSignal): Promise<Sighting> {
+    return this.link.read("write", signal, (call) => this.read(this.definition, true, call));
   }
 
   absorb({ reading, outcomes }: Sighting): void {

@@ -1,6 +1,6 @@
 import { abortable } from "../calls/abort.js";
 import { Cache } from "../calls/cache.js";
-import { readError } from "../calls/failures.js";
+import { hasCode } from "../calls/failures.js";
 import type { NodeTemplate } from "../contract/provider.js";
 import { answersTo } from "../discovery/select.js";
 import { buildTemplate } from "../templates/build.js";
@@ -40,12 +40,10 @@ export class GroupTemplate {
     )?.[1];
     let base: NodeTemplate;
     try {
-      base = await link.driver.template(definition, link.call("read", signal));
-    } catch (thrown) {
-      signal.throwIfAborted();
-      const error = readError(thrown, link.cloud);
+      base = await link.read("read", signal, (call) => link.driver.template(definition, call));
+    } catch (error) {
       // An override can stand in for a machine size that the cloud does not describe.
-      const passing = error.code === "unavailable" || error.code === "throttled";
+      const passing = signal.aborted || hasCode(error, "unavailable", "throttled");
       if (passing || !override?.capacity?.cpu || !override.capacity.memory) throw error;
       const { name, instanceType } = definition;
       base = buildTemplate({ name, instanceType, cpu: 0, memoryBytes: 0 });

@@ -64,11 +64,8 @@ export class Writer {
   }
 
   decreaseLater(count: number): void {
-    const state = this.#state;
     this.#checkWritable();
-    const chosen = planDecrease(state.ledger, count);
-    if (!state.link.settings.dryRun)
-      state.ledger = withdraw(state.ledger, chosen, state.link.clock());
+    this.#recordWithdrawal(planDecrease(this.#state.ledger, count));
   }
 
   /** Adds the key of each node to `gone` as it goes. */
@@ -206,17 +203,12 @@ export class Writer {
   async #withdraw(chosen: readonly Placeholder[], turn: Turn): Promise<void> {
     const state = this.#state;
     const { cloud, settings } = state.link;
-    const record = (): void => {
-      if (!settings.dryRun) state.ledger = withdraw(state.ledger, chosen, state.link.clock());
-    };
-    const lowering = planLowering(
-      withdraw(state.ledger, chosen, state.link.clock()),
-      state.link.clock(),
-    );
+    const clock = state.link.clock();
+    const lowering = planLowering(withdraw(state.ledger, chosen, clock), clock);
     if ("size" in lowering) {
       await sendResize(state, lowering, turn).catch((error: unknown) => {
         // Whichever way it went, the capacity is not wanted.
-        if (hasCode(error, "outcome-unknown")) record();
+        if (hasCode(error, "outcome-unknown")) this.#recordWithdrawal(chosen);
         throw error;
       });
     } else if (state.ledger.sized) {
@@ -226,7 +218,13 @@ export class Writer {
           `a later refresh lowers the cloud's size, because ${lowering.waits}`,
       );
     }
-    record();
+    this.#recordWithdrawal(chosen);
+  }
+
+  #recordWithdrawal(chosen: readonly Placeholder[]): void {
+    const state = this.#state;
+    if (state.link.settings.dryRun) return;
+    state.ledger = withdraw(state.ledger, chosen, state.link.clock());
   }
 
   async #remove(
@@ -242,11 +240,11 @@ export class Writer {
 
   async #confirmGone(vm: NamedVm, turn: Turn): Promise<void> {
     const { link, id } = this.#state;
-    const status = await link.driver.status(vm, link.call("write", turn.signal)).catch((thrown) => {
-      turn.signal.throwIfAborted();
-      const error = readError(thrown, link.cloud);
-      if (error.code !== "not-found") throw error;
-    });
+    const status = await link
+      .read("write", turn.signal, (call) => link.driver.status(vm, call))
+      .catch((error: unknown) => {
+        if (!hasCode(error, "not-found")) throw error;
+      });
     if (status !== "gone" && status !== "missing") throw notAMember(vm.id, id);
   }
 }
