@@ -127,7 +127,10 @@ it.each(["SIGINT", "SIGTERM"] as const)("stops on %s while it waits for input", 
     node: ["--import", LOG_MODULES],
     env: { MODULE_LOG: log },
   });
-  await vi.waitFor(() => expect(readFileSync(log, "utf8")).toContain("actions/resolve"), 30_000);
+  await vi.waitFor(
+    () => expect(readFileSync(log, "utf8")).toContain("commands/resolve/action"),
+    30_000,
+  );
   child.kill(signal);
   expect(await ended).toMatchObject({ status: 1, stderr: "error: Interrupted.\n" });
 });

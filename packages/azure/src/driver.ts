@@ -1,5 +1,6 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { type CloudDriver, quote } from "@nodegroups/core/driver";
+import type { CloudDriver } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import { Context } from "./context.js";
 import { claims } from "./discovery/spec.js";
 import type { AzureGroup } from "./model/groups.js";

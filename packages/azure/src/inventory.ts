@@ -1,4 +1,5 @@
-import { type CloudDriver, type InventoryDocument, OFFLINE } from "@nodegroups/core/driver";
+import type { CloudDriver } from "@nodegroups/core/driver";
+import { type InventoryDocument, OFFLINE } from "@nodegroups/core/internal";
 import { claims, selectorOf } from "./discovery/spec.js";
 import { collect } from "./inventory/collect.js";
 import { type Entry, entriesOf, scopesOf } from "./inventory/snapshot.js";

@@ -1,14 +1,14 @@
 import type { TokenCredential } from "@azure/identity";
+import { invalidConfig } from "@nodegroups/core/driver";
+import { isLoopback } from "@nodegroups/core/input";
 import {
   checkOptions,
   hasMethods,
-  invalidConfig,
   isRecord,
   quote,
   RULE,
   type Rule,
-} from "@nodegroups/core/driver";
-import { isLoopback } from "@nodegroups/core/input";
+} from "@nodegroups/core/internal";
 
 /** An ARM virtual machine as on the wire, with `properties`. */
 export interface VmBody {

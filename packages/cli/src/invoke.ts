@@ -1,5 +1,6 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { LONGEST_TIMER_MS, parseDuration } from "@nodegroups/core/driver";
+import { parseDuration } from "@nodegroups/core/driver";
+import { LONGEST_TIMER_MS } from "@nodegroups/core/internal";
 import type { Command, OptionValues } from "commander";
 import type { CommandDefinition, Context, ExitStatus, Io } from "./command.js";
 import { describeFailure, inert } from "./failure.js";

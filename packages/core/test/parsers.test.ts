@@ -1,5 +1,6 @@
 import { createProvider, NodeGroupsError, parseQuantity } from "@nodegroups/core";
-import { buildTemplate, parseDuration, parseKubeletArgs, printable } from "@nodegroups/core/driver";
+import { buildTemplate, parseDuration, parseKubeletArgs } from "@nodegroups/core/driver";
+import { printable } from "@nodegroups/core/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatBytes } from "../src/parse/numbers.js";

@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { quote } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import type { Settings } from "./options.js";
 import type { Refresher } from "./state/refresher.js";
 import type { Roster } from "./state/roster.js";

@@ -1,13 +1,13 @@
 import type { Logger, NodeGroupProvider } from "@nodegroups/core";
+import { invalidConfig } from "@nodegroups/core/driver";
+import { type Address, isLoopback, parseAddress } from "@nodegroups/core/input";
 import {
   checkOptions,
-  invalidConfig,
   LONGEST_TIMER_MS,
   RULE,
   type Rule,
   safeLogger,
-} from "@nodegroups/core/driver";
-import { type Address, isLoopback, parseAddress } from "@nodegroups/core/input";
+} from "@nodegroups/core/internal";
 
 /**
  * Each is the path of a PEM file, or its contents. A file is read again for each connection, so its

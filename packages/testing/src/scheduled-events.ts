@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { isRecord } from "@nodegroups/core/driver";
+import { isRecord } from "@nodegroups/core/internal";
 
 export interface SimulatedEvent {
   readonly type: string;

@@ -1,12 +1,7 @@
 import type { ComputeManagementContext } from "@azure/arm-compute/api";
 import { NodeGroupsError } from "@nodegroups/core";
-import {
-  type Call,
-  isRecord,
-  type Operation,
-  readError,
-  transportError,
-} from "@nodegroups/core/driver";
+import { type Call, type Operation, readError, transportError } from "@nodegroups/core/driver";
+import { isRecord } from "@nodegroups/core/internal";
 import type { SignIn } from "../config/credential.js";
 import { textAt } from "../model/json.js";
 import { type Reply, replyError } from "./errors.js";

@@ -1,5 +1,6 @@
 import { type ErrorCode, type InstanceError, NodeGroupsError } from "@nodegroups/core";
-import { codeForStatus, hasCode, parseRetryAfter, printable } from "@nodegroups/core/driver";
+import { codeForStatus, hasCode, parseRetryAfter } from "@nodegroups/core/driver";
+import { printable } from "@nodegroups/core/internal";
 import { at, listAt, textAt } from "../model/json.js";
 
 interface Fault {

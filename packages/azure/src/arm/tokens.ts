@@ -1,6 +1,6 @@
 import type { AccessToken, TokenCredential } from "@azure/identity";
 import { NodeGroupsError } from "@nodegroups/core";
-import { abortable } from "@nodegroups/core/driver";
+import { abortable } from "@nodegroups/core/internal";
 
 const RENEW_BEFORE_MS = 120_000;
 const TIME_LIMIT_MS = 60_000;

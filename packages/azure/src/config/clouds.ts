@@ -1,4 +1,5 @@
-import { invalidConfig, nearest, quote } from "@nodegroups/core/driver";
+import { invalidConfig } from "@nodegroups/core/driver";
+import { nearest, quote } from "@nodegroups/core/internal";
 import { checkEndpoint } from "../options.js";
 import { readFields, type Settings } from "./settings.js";
 

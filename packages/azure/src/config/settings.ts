@@ -1,6 +1,7 @@
 import type { Logger } from "@nodegroups/core";
-import { invalidConfig, isRecord } from "@nodegroups/core/driver";
+import { invalidConfig } from "@nodegroups/core/driver";
 import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
+import { isRecord } from "@nodegroups/core/internal";
 import type { AzureOptions } from "../options.js";
 
 interface Source {

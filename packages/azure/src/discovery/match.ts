@@ -1,4 +1,5 @@
-import { type Exclusion, type Match, parseCount, quote } from "@nodegroups/core/driver";
+import { type Exclusion, type Match, parseCount } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import { type Tags, tagValue } from "../model/tags.js";
 import type { Selector } from "./spec.js";
 

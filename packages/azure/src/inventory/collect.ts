@@ -1,4 +1,4 @@
-import { type InventoryDocument, isRecord } from "@nodegroups/core/driver";
+import { type InventoryDocument, isRecord } from "@nodegroups/core/internal";
 import { setKey } from "../model/ids.js";
 import { at, listAt, textAt } from "../model/json.js";
 import {

@@ -1,5 +1,6 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { type NoGroup, quote, type Scope } from "@nodegroups/core/driver";
+import type { NoGroup, Scope } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import type { Selector } from "../discovery/spec.js";
 import {
   type AzureGroup,

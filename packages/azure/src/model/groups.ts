@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { NodeGroupsError } from "@nodegroups/core";
-import { type DriverGroup, quote } from "@nodegroups/core/driver";
+import type { DriverGroup } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import { match, tagsRead } from "../discovery/match.js";
 import type { Selector } from "../discovery/spec.js";
 import { autoscalingOptions } from "../templates/tags.js";

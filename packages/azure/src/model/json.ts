@@ -1,4 +1,4 @@
-import { isRecord } from "@nodegroups/core/driver";
+import { isRecord } from "@nodegroups/core/internal";
 
 export type Json = Record<string, unknown>;
 

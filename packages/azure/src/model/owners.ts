@@ -1,4 +1,4 @@
-import { quote } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import type { Tags } from "./tags.js";
 
 interface Owner {

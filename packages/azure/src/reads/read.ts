@@ -3,10 +3,10 @@ import {
   type Call,
   cloudFailure,
   type LaunchFailure,
-  quote,
   type Reading,
   type Spec,
 } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import { type Arm, unreadable } from "../arm/client.js";
 import { instanceError } from "../arm/errors.js";
 import { listPath, setArmId, setPath } from "../arm/paths.js";

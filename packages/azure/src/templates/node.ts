@@ -1,5 +1,6 @@
 import { NodeGroupsError, type NodeTemplate } from "@nodegroups/core";
-import { buildTemplate, parseKubeletArgs, quote } from "@nodegroups/core/driver";
+import { buildTemplate, parseKubeletArgs } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import type { AzureGroup } from "../model/groups.js";
 import type { Machine } from "../model/machine.js";
 import { type Tags, tagValue } from "../model/tags.js";

@@ -1,5 +1,6 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { type Call, type Member, type Operation, quote } from "@nodegroups/core/driver";
+import type { Call, Member, Operation } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import type { Write } from "../arm/client.js";
 import { vmPath } from "../arm/paths.js";
 import type { Context } from "../context.js";

@@ -1,5 +1,6 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { type Call, isRecord, type Operation, quote } from "@nodegroups/core/driver";
+import type { Call, Operation } from "@nodegroups/core/driver";
+import { isRecord, quote } from "@nodegroups/core/internal";
 import type { Arm, Write } from "../arm/client.js";
 import { unless } from "../arm/errors.js";
 import { setPath, vmPath } from "../arm/paths.js";

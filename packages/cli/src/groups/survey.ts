@@ -4,7 +4,7 @@ import {
   type NodeGroupProvider,
   NodeGroupsError,
 } from "@nodegroups/core";
-import { nearest, quote, unquote } from "@nodegroups/core/driver";
+import { nearest, quote, unquote } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
 import type { Demo } from "../wiring/demo.js";

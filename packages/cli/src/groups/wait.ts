@@ -1,5 +1,5 @@
 import type { NodeGroupProvider } from "@nodegroups/core";
-import { sleep } from "@nodegroups/core/driver";
+import { sleep } from "@nodegroups/core/internal";
 import type { Context } from "../command.js";
 
 const FIRST_POLL_MS = 250;

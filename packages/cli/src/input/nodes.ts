@@ -1,6 +1,7 @@
 import type { V1NodeLike } from "@nodegroups/core";
-import { invalidConfig, isRecord, quote } from "@nodegroups/core/driver";
+import { invalidConfig } from "@nodegroups/core/driver";
 import { parseDocuments } from "@nodegroups/core/input";
+import { isRecord, quote } from "@nodegroups/core/internal";
 
 const PROVIDER_ID = /^(?:[a-z][\w+.-]{0,99}:\/|ocid\d\.|\/subscriptions\/)/i;
 /** Some providers use no scheme, and kubectl prints `<none>` for a node that has no id. */

@@ -1,5 +1,5 @@
 import type { Logger } from "@nodegroups/core";
-import { printable } from "@nodegroups/core/driver";
+import { printable } from "@nodegroups/core/internal";
 import type { OutputStream } from "../command.js";
 import { inert } from "../failure.js";
 import { LOG_LEVELS, type LogLevel } from "../flags/common.js";

@@ -1,4 +1,4 @@
-import { printable } from "@nodegroups/core/driver";
+import { printable } from "@nodegroups/core/internal";
 import type { Io, OutputStream } from "../command.js";
 
 const STYLES = {

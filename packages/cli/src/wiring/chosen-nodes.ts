@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { quote } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import type { Cluster } from "@nodegroups/kubernetes";
 import { Client, getNode, listNodes } from "@nodegroups/kubernetes/internal";
 import type { Context } from "../command.js";

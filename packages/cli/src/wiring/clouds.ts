@@ -1,6 +1,6 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { nearest, quote, unquote } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
+import { nearest, quote, unquote } from "@nodegroups/core/internal";
 import { missingPackage } from "../failure.js";
 import type { ProviderFlags } from "../flags/provider.js";
 

@@ -1,4 +1,4 @@
-import { plural } from "@nodegroups/core/driver";
+import { plural } from "@nodegroups/core/internal";
 import { type Cluster, type DrainResult, drain } from "@nodegroups/kubernetes";
 import type { Context } from "../command.js";
 import type { DrainFlags, DryRunFlags } from "../flags/drain.js";

@@ -1,7 +1,7 @@
 import type { AzureOptions } from "@nodegroups/azure";
 import { NodeGroupsError, type ProviderOptions } from "@nodegroups/core";
-import { isRecord, quote, unquote } from "@nodegroups/core/driver";
 import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
+import { isRecord, quote, unquote } from "@nodegroups/core/internal";
 
 type Mapping = Record<string, unknown>;
 

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { type DiscoveryReport, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
-import { messageOf, plural } from "@nodegroups/core/driver";
+import { messageOf, plural } from "@nodegroups/core/internal";
 import { fieldsOf } from "../failures.js";
 import type { Settings } from "../options.js";
 import { endsWithin } from "../waiting.js";

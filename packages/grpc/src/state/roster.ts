@@ -1,5 +1,5 @@
 import type { Logger, NodeGroup, NodeGroupProvider } from "@nodegroups/core";
-import { messageOf } from "@nodegroups/core/driver";
+import { messageOf } from "@nodegroups/core/internal";
 import type { ExternalGrpcNode } from "../wire/externalgrpc_pb.js";
 import { isFake, nodeRef } from "../wire/nodes.js";
 import { hasOverrides } from "../wire/options.js";

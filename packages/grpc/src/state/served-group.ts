@@ -1,5 +1,5 @@
 import type { Instance, NodeGroup } from "@nodegroups/core";
-import { isPlaceholderId } from "@nodegroups/core/driver";
+import { isPlaceholderId } from "@nodegroups/core/internal";
 import { Spellings } from "./spellings.js";
 import { PrefetchedTemplate } from "./template.js";
 

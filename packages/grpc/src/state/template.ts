@@ -1,5 +1,5 @@
 import type { Logger, NodeGroup } from "@nodegroups/core";
-import { messageOf } from "@nodegroups/core/driver";
+import { messageOf } from "@nodegroups/core/internal";
 import { fieldsOf } from "../failures.js";
 import { encodeTemplate } from "../wire/template.js";
 

@@ -2,7 +2,7 @@ import type { Socket } from "node:net";
 import { createServer } from "node:tls";
 import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "@nodegroups/core";
-import { messageOf } from "@nodegroups/core/driver";
+import { messageOf } from "@nodegroups/core/internal";
 import type { TlsFiles } from "../options.js";
 import { checkCertificates, nameOf, readCertificates } from "./certificates.js";
 

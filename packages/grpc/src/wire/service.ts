@@ -15,7 +15,7 @@ import {
   status,
 } from "@grpc/grpc-js";
 import { type ErrorCode, type Logger, NodeGroupsError } from "@nodegroups/core";
-import { messageOf } from "@nodegroups/core/driver";
+import { messageOf } from "@nodegroups/core/internal";
 import { CloudProvider } from "./externalgrpc_pb.js";
 
 /** The client's side of one call. */

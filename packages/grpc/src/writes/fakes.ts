@@ -1,5 +1,5 @@
 import { type Instance, NodeGroupsError } from "@nodegroups/core";
-import { quote } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import type { ExternalGrpcNode } from "../wire/externalgrpc_pb.js";
 import { isFailedCreate } from "../wire/nodes.js";
 

@@ -1,5 +1,5 @@
 import { type Logger, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
-import { messageOf, plural } from "@nodegroups/core/driver";
+import { messageOf, plural } from "@nodegroups/core/internal";
 import { fieldsOf } from "../failures.js";
 import type { ServedGroup } from "../state/served-group.js";
 import type { ExternalGrpcNode } from "../wire/externalgrpc_pb.js";

@@ -4,12 +4,11 @@ import { type CallOptions, NodeGroupsError } from "@nodegroups/core";
 import {
   codeForStatus,
   hasCode,
-  isRecord,
   parseRetryAfter,
   readError,
-  sleep,
   transportError,
 } from "@nodegroups/core/driver";
+import { isRecord, sleep } from "@nodegroups/core/internal";
 import type { Cluster } from "./cluster.js";
 import type { Status } from "./objects.js";
 import { Transport } from "./transport.js";

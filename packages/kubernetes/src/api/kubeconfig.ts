@@ -3,8 +3,9 @@ import { readFile } from "node:fs/promises";
 import type { RequestOptions } from "node:https";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { invalidConfig, isRecord, nearest, quote } from "@nodegroups/core/driver";
+import { invalidConfig } from "@nodegroups/core/driver";
 import { inputName, isLoopback, parseDocuments, readText } from "@nodegroups/core/input";
+import { isRecord, nearest, quote } from "@nodegroups/core/internal";
 import type { Cluster } from "./cluster.js";
 
 const SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";

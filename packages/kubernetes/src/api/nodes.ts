@@ -1,5 +1,5 @@
 import { type CallOptions, NodeGroupsError } from "@nodegroups/core";
-import { quote, sleep } from "@nodegroups/core/driver";
+import { quote, sleep } from "@nodegroups/core/internal";
 import { type Client, isTransient, retryDelayMs } from "./client.js";
 import type { Condition, Node, NodeTaint } from "./objects.js";
 import { lingering } from "./waiting.js";

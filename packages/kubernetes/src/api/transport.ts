@@ -1,7 +1,7 @@
 import http, { type IncomingMessage } from "node:http";
 import https, { type RequestOptions } from "node:https";
 import { NodeGroupsError } from "@nodegroups/core";
-import { abortable, quote } from "@nodegroups/core/driver";
+import { abortable, quote } from "@nodegroups/core/internal";
 import type { Cluster } from "./cluster.js";
 
 /** Short enough to follow a rotated token, long enough to run a credential plugin rarely. */

@@ -1,4 +1,4 @@
-import { LONGEST_TIMER_MS, type Rule } from "@nodegroups/core/driver";
+import { LONGEST_TIMER_MS, type Rule } from "@nodegroups/core/internal";
 
 export function isTimerMs(value: unknown): boolean {
   return typeof value === "number" && value >= 0 && value <= LONGEST_TIMER_MS;

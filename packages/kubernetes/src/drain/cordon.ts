@@ -1,5 +1,5 @@
 import type { CallOptions } from "@nodegroups/core";
-import { checkOptions } from "@nodegroups/core/driver";
+import { checkOptions } from "@nodegroups/core/internal";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { patchNode } from "../api/nodes.js";

@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { printable, sleep } from "@nodegroups/core/driver";
+import { printable, sleep } from "@nodegroups/core/internal";
 import type { LimitFunction } from "p-limit";
 import { type Client, isTransient, retryDelayMs } from "../api/client.js";
 import type { Pod } from "../api/objects.js";

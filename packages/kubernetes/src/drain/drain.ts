@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { checkOptions, plural } from "@nodegroups/core/driver";
+import { checkOptions, plural } from "@nodegroups/core/internal";
 import pLimit from "p-limit";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";

@@ -1,4 +1,5 @@
-import { hasCode, sleep } from "@nodegroups/core/driver";
+import { hasCode } from "@nodegroups/core/driver";
+import { sleep } from "@nodegroups/core/internal";
 import { type Client, isTransient, retryDelayMs } from "../api/client.js";
 import { getNode, readyCondition } from "../api/nodes.js";
 import type { Node, Pod } from "../api/objects.js";

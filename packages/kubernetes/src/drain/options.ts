@@ -1,4 +1,4 @@
-import { RULE, type Rule } from "@nodegroups/core/driver";
+import { RULE, type Rule } from "@nodegroups/core/internal";
 import { MILLISECONDS } from "../api/waiting.js";
 import type { DrainOptions } from "./types.js";
 

@@ -1,5 +1,5 @@
 import type { InstanceStatus, Logger } from "@nodegroups/core";
-import { safeLogger, sleep } from "@nodegroups/core/driver";
+import { safeLogger, sleep } from "@nodegroups/core/internal";
 import { Client, isTransient } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode, type NodePatch, patchNode, readyCondition } from "../api/nodes.js";

@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { checkOptions, hasMethods, isRecord, RULE, type Rule } from "@nodegroups/core/driver";
+import { checkOptions, hasMethods, isRecord, RULE, type Rule } from "@nodegroups/core/internal";
 import { MILLISECONDS } from "../api/waiting.js";
 import { REBOOT_RULES, type RebootSettings } from "./reboot-time.js";
 import type { FenceOptions } from "./types.js";

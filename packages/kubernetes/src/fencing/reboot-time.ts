@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { checkOptions, type Rule } from "@nodegroups/core/driver";
+import { checkOptions, type Rule } from "@nodegroups/core/internal";
 
 /** How a node's self-reboot agent is set up. The defaults are self-node-remediation's. */
 export interface RebootSettings {

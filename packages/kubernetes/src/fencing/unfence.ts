@@ -1,4 +1,4 @@
-import { checkOptions, RULE, sleep } from "@nodegroups/core/driver";
+import { checkOptions, RULE, sleep } from "@nodegroups/core/internal";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode, patchNode, readyCondition } from "../api/nodes.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "@nodegroups/core/driver";
+import { isRecord } from "@nodegroups/core/internal";
 import type { Node } from "../api/objects.js";
 
 // Marks outlive the release that wrote them. A release may add fields, which older ones ignore.

@@ -1,4 +1,4 @@
-import { plural } from "@nodegroups/core/driver";
+import { plural } from "@nodegroups/core/internal";
 import type { Client } from "../api/client.js";
 import { backOffMs } from "../api/waiting.js";
 import { drainCordoned } from "../drain/drain.js";

@@ -1,5 +1,5 @@
 import { NodeGroupsError, type TerminationEvent } from "@nodegroups/core";
-import { sleep } from "@nodegroups/core/driver";
+import { sleep } from "@nodegroups/core/internal";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode, type NodePatch, nodePath, patchNode } from "../api/nodes.js";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isRecord } from "@nodegroups/core/driver";
+import { isRecord } from "@nodegroups/core/internal";
 import type { NodePatch } from "../api/nodes.js";
 import type { Node, NodeTaint } from "../api/objects.js";
 import { readMark, storeMark } from "../marks/stored.js";

@@ -1,5 +1,5 @@
 import type { Logger } from "@nodegroups/core";
-import { messageOf, printable, safeLogger } from "@nodegroups/core/driver";
+import { messageOf, printable, safeLogger } from "@nodegroups/core/internal";
 import type { Client } from "../api/client.js";
 import { type NodeEvent, recordEvent } from "../marks/events.js";
 import { eventWord } from "./marks.js";

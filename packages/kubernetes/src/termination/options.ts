@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { checkOptions, isRecord, RULE, type Rule } from "@nodegroups/core/driver";
+import { checkOptions, isRecord, RULE, type Rule } from "@nodegroups/core/internal";
 import { isTimerMs } from "../api/waiting.js";
 import type { TerminationOptions, WebhookOptions } from "./types.js";
 

@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { printable, quote } from "@nodegroups/core/driver";
+import { printable, quote } from "@nodegroups/core/internal";
 import type { TerminationNotice } from "./types.js";
 
 const FIELDS = new Map<string, (notice: TerminationNotice) => string | undefined>([

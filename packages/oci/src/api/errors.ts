@@ -1,5 +1,6 @@
 import { type ErrorCode, type InstanceError, NodeGroupsError } from "@nodegroups/core";
-import { codeForStatus, isRecord, parseRetryAfter, printable } from "@nodegroups/core/driver";
+import { codeForStatus, parseRetryAfter } from "@nodegroups/core/driver";
+import { isRecord, printable } from "@nodegroups/core/internal";
 
 const LONGEST_MESSAGE = 600;
 

@@ -1,6 +1,7 @@
 import type { Logger } from "@nodegroups/core";
-import { invalidConfig, quote } from "@nodegroups/core/driver";
+import { invalidConfig } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
+import { quote } from "@nodegroups/core/internal";
 import { checkRegion, type Env, type OciOptions } from "../config/options.js";
 import { expandHome, type Profile, readProfile } from "../config/profile.js";
 import type { Settings } from "../config/settings.js";

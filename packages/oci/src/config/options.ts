@@ -1,11 +1,5 @@
-import {
-  checkOptions,
-  hasMethods,
-  invalidConfig,
-  quote,
-  RULE,
-  type Rule,
-} from "@nodegroups/core/driver";
+import { invalidConfig } from "@nodegroups/core/driver";
+import { checkOptions, hasMethods, quote, RULE, type Rule } from "@nodegroups/core/internal";
 import type { AuthenticationDetailsProvider } from "oci-common";
 
 export type Env = Readonly<Record<string, string | undefined>>;

@@ -1,5 +1,6 @@
 import type { Logger } from "@nodegroups/core";
-import { invalidConfig, nearest, quote, unquote } from "@nodegroups/core/driver";
+import { invalidConfig } from "@nodegroups/core/driver";
+import { nearest, quote, unquote } from "@nodegroups/core/internal";
 import { readIni, type Section } from "./ini.js";
 import { checkEndpoint, checkRegion, type Env, type OciOptions } from "./options.js";
 import { expandHome } from "./profile.js";

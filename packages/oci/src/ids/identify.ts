@@ -1,5 +1,6 @@
 import type { V1NodeLike } from "@nodegroups/core";
-import { type Identity, type NoGroup, quote } from "@nodegroups/core/driver";
+import type { Identity, NoGroup } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import { keyOf, parseOcid } from "./ocid.js";
 
 type Marks = Readonly<Record<string, string>> | undefined;

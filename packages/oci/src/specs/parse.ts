@@ -1,5 +1,6 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { nearest, parseCount, quote, type Spec } from "@nodegroups/core/driver";
+import { parseCount, type Spec } from "@nodegroups/core/driver";
+import { nearest, quote } from "@nodegroups/core/internal";
 import { type PoolKind, parseOcid, poolKind } from "../ids/ocid.js";
 
 /** Where pools are listed. */

@@ -1,5 +1,6 @@
 import { NodeGroupsError, type NodeTemplate, type Taint } from "@nodegroups/core";
-import { buildTemplate, quote } from "@nodegroups/core/driver";
+import { buildTemplate } from "@nodegroups/core/driver";
+import { quote } from "@nodegroups/core/internal";
 import type { models } from "oci-core";
 import { parseOcid } from "../ids/ocid.js";
 import type { OciGroup } from "../pools/group.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "@nodegroups/core/driver";
+import { isRecord } from "@nodegroups/core/internal";
 import type { View } from "../engine/history.js";
 import { at, merge, timestamp } from "../engine/json.js";
 import type { Json } from "../engine/types.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "@nodegroups/core/driver";
+import { isRecord } from "@nodegroups/core/internal";
 import { at, listAt, textAt } from "../engine/json.js";
 import type { Json } from "../engine/types.js";
 import type { VmView } from "../engine/vm.js";

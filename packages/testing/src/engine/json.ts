@@ -1,4 +1,4 @@
-import { isRecord } from "@nodegroups/core/driver";
+import { isRecord } from "@nodegroups/core/internal";
 import type { Json } from "./types.js";
 
 export function merge(base: Json, changes: Json | undefined): Json {

@@ -1,0 +1,25 @@
+import type { Context, ExitStatus } from "../../command.js";
+import type { ProviderFlags } from "../../flags/provider.js";
+import { requireSpecs, statusOf, survey } from "../../groups/survey.js";
+import { nodeLabel } from "../../input/nodes.js";
+import { withoutLogsOf } from "../../output/logger.js";
+import { discoveryView } from "./view.js";
+
+interface Flags extends ProviderFlags {
+  readonly output: string;
+}
+
+export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
+  // An export can be listed with no spec, to see what it holds.
+  if (!flags.inventory) requireSpecs(flags);
+  const { provider, report, demo } = await survey(context, flags, {
+    logger: flags.output === "json" ? context.logger : withoutLogsOf("scope", context.logger),
+  });
+  // The demo knows its Nodes, so it can also show those that no candidate accounts for.
+  const loose = (demo?.looseNodes ?? []).flatMap((node) => {
+    const found = provider.resolve(node);
+    return found.group ? [] : [[nodeLabel(node), found.message]];
+  });
+  context.print(report, () => discoveryView(report, loose));
+  return statusOf(report) || (report.groups.length > 0 ? 0 : 1);
+}

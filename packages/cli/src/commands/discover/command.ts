@@ -1,0 +1,16 @@
+import type { CommandDefinition } from "../../command.js";
+import { outputOption } from "../../flags/common.js";
+import { inventoryOption, providerOptions } from "../../flags/provider.js";
+
+export const discover: CommandDefinition = {
+  usage: "discover",
+  summary: "Show what the specs match, what they leave out and why",
+  details: "It never writes. It exits 1 if something could not be read or nothing matched.",
+  options: () => [...providerOptions(), inventoryOption(), outputOption()],
+  examples: [
+    "nodegroups discover --demo",
+    "nodegroups discover --cloud-config azure.json --node-group-auto-discovery label:autoscale=true",
+    "az vmss list | nodegroups discover --inventory - --nodes 1:5:workers",
+  ],
+  action: () => import("./action.js"),
+};

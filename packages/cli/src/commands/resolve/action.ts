@@ -1,0 +1,55 @@
+import type { V1NodeLike } from "@nodegroups/core";
+import { inputName, readText } from "@nodegroups/core/input";
+import { unquote } from "@nodegroups/core/internal";
+import type { Context, ExitStatus } from "../../command.js";
+import type { ClusterFlags } from "../../flags/common.js";
+import type { ProviderFlags } from "../../flags/provider.js";
+import { HOW_TO_SELECT, hasSpecs, statusOf, survey } from "../../groups/survey.js";
+import { nodeLabel, nodeWithId, parseNodes } from "../../input/nodes.js";
+import { clusterNodes, loadCluster } from "../../wiring/cluster.js";
+import { resolutionView } from "./view.js";
+
+interface Flags extends ProviderFlags, ClusterFlags {
+  readonly filename?: readonly string[];
+}
+
+export async function run(context: Context, flags: Flags, ids: string[]): Promise<ExitStatus> {
+  const given = await readNodes(context, flags, ids);
+  const { provider, report, demo } = await survey(context, flags);
+  const resolved = (given ?? demo?.nodes ?? []).map((node) => ({
+    node,
+    resolution: provider.resolve(node),
+  }));
+
+  if (!hasSpecs(flags)) context.logger.warn({}, `No groups are selected. ${HOW_TO_SELECT}`);
+  if (resolved.length === 0) context.logger.warn({}, "There are no nodes to resolve.");
+  context.print(
+    resolved.map(({ node, resolution }) => ({
+      node: nodeLabel(node),
+      providerID: node.spec?.providerID ?? "",
+      ...(resolution.group
+        ? { group: resolution.group.id }
+        : { reason: resolution.reason, message: resolution.message }),
+    })),
+    () => resolutionView(resolved),
+  );
+  return statusOf(report);
+}
+
+/** Undefined when the demo's own Nodes are meant. */
+async function readNodes(
+  context: Context,
+  flags: Flags,
+  ids: readonly string[],
+): Promise<readonly V1NodeLike[] | undefined> {
+  if (ids.length === 0 && !flags.filename) {
+    if (flags.demo && !flags.kubeconfig) return undefined;
+    return clusterNodes(context, await loadCluster(context, flags));
+  }
+  const lists = [ids.flatMap((id) => unquote(id).split(/\s+/)).map(nodeWithId)];
+  for (const path of flags.filename ?? []) {
+    const text = await readText(path, { signal: context.signal });
+    lists.push(await parseNodes(text, inputName(path)));
+  }
+  return lists.flat();
+}

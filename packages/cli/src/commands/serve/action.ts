@@ -1,0 +1,65 @@
+import { once } from "node:events";
+import { NodeGroupsError } from "@nodegroups/core";
+import { type GrpcServer, serve, type TlsFiles } from "@nodegroups/grpc";
+import type { Context, ExitStatus } from "../../command.js";
+import type { ProviderFlags } from "../../flags/provider.js";
+import { hasSpecs } from "../../groups/survey.js";
+import { serveHealth } from "../../wiring/health.js";
+import { openProvider } from "../../wiring/provider.js";
+import { ProviderMetrics } from "../../wiring/provider-metrics.js";
+
+interface Flags extends ProviderFlags, Partial<TlsFiles> {
+  readonly address: string;
+  readonly allowPlaintext?: boolean;
+  readonly healthAddress?: string;
+  readonly refreshInterval: number;
+  readonly gpuLabel?: string;
+  readonly gpuType?: readonly string[];
+  readonly dryRun?: boolean;
+}
+
+export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
+  const { logger, signal } = context;
+  if (!hasSpecs(flags)) {
+    throw new NodeGroupsError(
+      "invalid-config",
+      "There are no groups to serve. Give --node-group-auto-discovery or --nodes, or try --demo.",
+    );
+  }
+  const tls = tlsFiles(flags);
+  const metrics = new ProviderMetrics();
+  const provider = await openProvider(context, flags, {
+    dryRun: flags.dryRun,
+    onEvent: (event) => metrics.count(event),
+  });
+
+  let server: GrpcServer | undefined;
+  await serveHealth(context, flags.healthAddress, {
+    registry: metrics.registry,
+    ready: () => server?.ready ?? false,
+  });
+  server = await serve(metrics.observe(provider), {
+    address: flags.address,
+    tls,
+    allowPlaintext: flags.allowPlaintext,
+    refreshIntervalMs: flags.refreshInterval,
+    gpuLabel: flags.gpuLabel,
+    gpuTypes: flags.gpuType,
+    logger,
+  });
+
+  if (!signal.aborted) await once(signal, "abort");
+  logger.info({}, "Stopping once the writes under way have ended.");
+  await server.close();
+  return 0;
+}
+
+function tlsFiles({ cert, key, cacert }: Flags): TlsFiles | undefined {
+  if (cert && key && cacert) return { cert, key, cacert };
+  if ((cert ?? key ?? cacert) === undefined) return undefined;
+  const missing = Object.entries({ cert, key, cacert }).filter(([, path]) => !path);
+  throw new NodeGroupsError(
+    "invalid-config",
+    `Mutual TLS needs --cert, --key and --cacert. Add ${missing.map(([name]) => `--${name}`).join(" and ")}.`,
+  );
+}

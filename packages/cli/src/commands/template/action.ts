@@ -1,0 +1,17 @@
+import type { Context, ExitStatus } from "../../command.js";
+import type { ProviderFlags } from "../../flags/provider.js";
+import { findGroup, requireSpecs, survey } from "../../groups/survey.js";
+import { templateView } from "./view.js";
+
+export async function run(
+  context: Context,
+  flags: ProviderFlags,
+  [name]: [string],
+): Promise<ExitStatus> {
+  requireSpecs(flags);
+  const group = findGroup(await survey(context, flags), name);
+  context.progress.update(`Reading the template of ${group.name}`);
+  const template = await group.template({ signal: context.signal });
+  context.print(template, () => templateView(template));
+  return 0;
+}

@@ -1,0 +1,47 @@
+import { Option } from "commander";
+import type { CommandDefinition } from "../../command.js";
+import { clusterOptions, healthOption } from "../../flags/common.js";
+import { DurationOption, repeatable } from "../../flags/values.js";
+
+export const terminationHandler: CommandDefinition = {
+  usage: "termination-handler",
+  summary: "Drain this node before Azure evicts, reboots or moves its VM",
+  details:
+    "Run one on each node. By default Freeze is ignored; Preempt, Terminate, Reboot and Redeploy drain; any other event cordons.",
+  longRunning: true,
+  options: () => [
+    new Option("--node <name>", "the Node that this runs on (default: $NODE_NAME)"),
+    new Option("--endpoint <url>", "the whole Scheduled Events URL (default: the VM's own)"),
+    new Option(
+      "--action <type=action>",
+      "drain, cordon or ignore, for one event type (repeatable)",
+    ).argParser(repeatable),
+    new DurationOption(
+      "--lead-time <duration>",
+      "how long before an event to act; a Preempt is acted on at once",
+    ).default("15m"),
+    new Option("--approve", "let an event start once the node is drained, if it names no other VM"),
+    new Option("--taint <effect>", "also taint the node").choices([
+      "NoSchedule",
+      "PreferNoSchedule",
+      "NoExecute",
+    ]),
+    new Option("--no-events", "record no Kubernetes Events"),
+    new Option(
+      "--webhook-url <url>",
+      "post notices here (default: $NODEGROUPS_WEBHOOK_URL, which keeps it out of the process list)",
+    ),
+    new Option("--webhook-template <file>", "the webhook's body, with {{placeholders}}"),
+    new Option("--webhook-content-type <type>", "its type (default: application/json)"),
+    new Option(
+      "--webhook-on <notice>",
+      "post only this kind of notice, such as scheduled (repeatable)",
+    ).argParser(repeatable),
+    new DurationOption("--poll-interval <duration>", "the time between polls").default("1s"),
+    new Option("--dry-run", "change nothing in the cluster, and approve nothing"),
+    healthOption(),
+    ...clusterOptions(),
+  ],
+  examples: ["nodegroups termination-handler --node worker-1 --action Freeze=cordon --dry-run"],
+  action: () => import("./action.js"),
+};
