@@ -1,6 +1,6 @@
 import type { AccessToken, TokenCredential } from "@azure/identity";
 import { NodeGroupsError } from "@nodegroups/core";
-import { abortable } from "@nodegroups/core/internal";
+import { abortable, withTimeLimit } from "@nodegroups/core/internal";
 
 const RENEW_BEFORE_MS = 120_000;
 const TIME_LIMIT_MS = 60_000;
@@ -32,12 +32,10 @@ export class Tokens {
 
   constructor(credential: TokenCredential, scope: string, advice: string) {
     this.#fetch = async () => {
-      const abortSignal = AbortSignal.timeout(TIME_LIMIT_MS);
       let cause: unknown;
       try {
-        const token = await abortable(
-          Promise.resolve(credential.getToken([scope], { abortSignal })),
-          abortSignal,
+        const token = await withTimeLimit(undefined, TIME_LIMIT_MS, (abortSignal) =>
+          abortable(Promise.resolve(credential.getToken([scope], { abortSignal })), abortSignal),
         );
         if (token?.token) return token;
       } catch (error) {

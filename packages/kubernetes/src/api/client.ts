@@ -8,11 +8,10 @@ import {
   readError,
   transportError,
 } from "@nodegroups/core/driver";
-import { isRecord, sleep } from "@nodegroups/core/internal";
+import { backOffMs, isRecord, sleep, withTimeLimit } from "@nodegroups/core/internal";
 import type { Cluster } from "./cluster.js";
 import type { Status } from "./objects.js";
 import { Transport } from "./transport.js";
-import { backOffMs, withTimeLimit } from "./waiting.js";
 
 const REQUEST_TIMEOUT_MS = 20_000;
 const READ_ATTEMPTS = 4;

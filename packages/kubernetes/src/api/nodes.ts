@@ -1,8 +1,7 @@
 import { type CallOptions, NodeGroupsError } from "@nodegroups/core";
-import { quote, sleep } from "@nodegroups/core/internal";
+import { lingering, quote, sleep } from "@nodegroups/core/internal";
 import { type Client, isTransient, retryDelayMs } from "./client.js";
 import type { Condition, Node, NodeTaint } from "./objects.js";
-import { lingering } from "./waiting.js";
 
 const PATCH_ATTEMPTS = 6;
 /** How long an abort waits for a write's reply, and then for the read that stands in for it. */

@@ -1,5 +1,10 @@
-import { setMaxListeners } from "node:events";
-import { checkOptions, plural } from "@nodegroups/core/internal";
+import {
+  checkOptions,
+  plural,
+  TimeoutError,
+  withSignals,
+  withTimeLimit,
+} from "@nodegroups/core/internal";
 import pLimit from "p-limit";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
@@ -73,9 +78,6 @@ async function run(
       // A broken display must not strand a half-drained node.
     }
   };
-  const expiry = new AbortController();
-  const timer = given.timeoutMs ? setTimeout(() => expiry.abort(), given.timeoutMs) : undefined;
-  const options = { ...given, signal: anySignal(expiry.signal, given.signal) };
   const departures: Departure[] = [];
   let cordoned = false;
   const finish = (outcome: DrainResult["outcome"], reason?: string): DrainResult => ({
@@ -86,7 +88,8 @@ async function run(
     pods: departures.flatMap(({ result }) => result ?? []),
   });
 
-  try {
+  const attempt = async (signal: AbortSignal): Promise<DrainResult> => {
+    const options = { ...given, signal };
     const { node, changed } = await cordon(options);
     cordoned = changed && !dryRun;
     if (cordoned) report({ type: "cordoned" });
@@ -95,14 +98,15 @@ async function run(
     await empty({ client, node, options, report, departures });
     const reason = blockage(departures);
     return finish(reason ? "blocked" : "drained", reason);
+  };
+
+  try {
+    return await withTimeLimit(given.signal, given.timeoutMs || undefined, attempt);
   } catch (error) {
-    given.signal?.throwIfAborted();
-    if (!expiry.signal.aborted) throw error;
+    if (given.signal?.aborted || !(error instanceof TimeoutError)) throw error;
     for (const departure of departures) departure.giveUp("--timeout passed");
     const unchecked = "The timeout passed before the API server showed the node to be empty.";
     return finish("blocked", blockage(departures) ?? unchecked);
-  } finally {
-    clearTimeout(timer);
   }
 }
 
@@ -155,22 +159,23 @@ async function remove(
   resourceVersion: string | undefined,
 ): Promise<void> {
   const over = new AbortController();
-  const signal = anySignal(over.signal, options.signal);
-  const limit = pLimit(PARALLEL_REQUESTS);
-  const observers = dryRunMode(options)
-    ? []
-    : [
-        followPods(client, node.metadata.name, leaving, { resourceVersion, signal }),
-        abandonStuckPods(client, node, leaving, { ...options, signal }),
-      ];
-  const settled = leaving.map((each) =>
-    Promise.race([each.settled, each.start(client, limit, signal).then(() => each.settled)]),
-  );
-  try {
-    await Promise.race([Promise.all(settled), ...observers]);
-  } finally {
-    over.abort();
-  }
+  await withSignals([options.signal, over.signal], async (signal) => {
+    const limit = pLimit(PARALLEL_REQUESTS);
+    const observers = dryRunMode(options)
+      ? []
+      : [
+          followPods(client, node.metadata.name, leaving, { resourceVersion, signal }),
+          abandonStuckPods(client, node, leaving, { ...options, signal }),
+        ];
+    const settled = leaving.map((each) =>
+      Promise.race([each.settled, each.start(client, limit, signal).then(() => each.settled)]),
+    );
+    try {
+      await Promise.race([Promise.all(settled), ...observers]);
+    } finally {
+      over.abort();
+    }
+  });
 }
 
 /** Names the pods that keep the node from being drained, if there are any. */
@@ -184,11 +189,4 @@ function blockage(departures: readonly Departure[]): string | undefined {
     .map(({ namespace, name, reason }) => `${namespace}/${name}: ${reason?.replace(/\.$/, "")}.`);
   const more = stuck.length - named.length;
   return [...named, ...(more > 0 ? [`And ${plural(more, "more pod")}.`] : [])].join(" ");
-}
-
-function anySignal(own: AbortSignal, outer: AbortSignal | undefined): AbortSignal {
-  const signal = AbortSignal.any(outer ? [outer, own] : [own]);
-  // Each pod listens to it, and Node would print a warning past ten.
-  setMaxListeners(0, signal);
-  return signal;
 }

@@ -1,5 +1,4 @@
-import { RULE, type Rule } from "@nodegroups/core/internal";
-import { MILLISECONDS } from "../api/waiting.js";
+import { MILLISECONDS, RULE, type Rule } from "@nodegroups/core/internal";
 import type { DrainOptions } from "./types.js";
 
 const SECONDS: Rule = ["a whole number of seconds", Number.isSafeInteger];

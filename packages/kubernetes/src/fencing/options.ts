@@ -1,6 +1,12 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { checkOptions, hasMethods, isRecord, RULE, type Rule } from "@nodegroups/core/internal";
-import { MILLISECONDS } from "../api/waiting.js";
+import {
+  checkOptions,
+  hasMethods,
+  isRecord,
+  MILLISECONDS,
+  RULE,
+  type Rule,
+} from "@nodegroups/core/internal";
 import { REBOOT_RULES, type RebootSettings } from "./reboot-time.js";
 import type { FenceOptions } from "./types.js";
 

@@ -1,9 +1,8 @@
-import { checkOptions, RULE, sleep } from "@nodegroups/core/internal";
+import { checkOptions, MILLISECONDS, RULE, sleep } from "@nodegroups/core/internal";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode, patchNode, readyCondition } from "../api/nodes.js";
 import type { Pod } from "../api/objects.js";
-import { MILLISECONDS } from "../api/waiting.js";
 import { recordEvent } from "../marks/events.js";
 import { isOutOfService, ourTaint, unmark } from "./marks.js";
 import type { UnfenceOptions, UnfenceResult } from "./types.js";

@@ -1,6 +1,5 @@
-import { plural } from "@nodegroups/core/internal";
+import { backOffMs, plural } from "@nodegroups/core/internal";
 import type { Client } from "../api/client.js";
-import { backOffMs } from "../api/waiting.js";
 import { drainCordoned } from "../drain/drain.js";
 import type { DrainProgress, DrainResult } from "../drain/types.js";
 import type { Notifier } from "./notifier.js";

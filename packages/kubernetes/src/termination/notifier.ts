@@ -1,5 +1,5 @@
 import type { Logger } from "@nodegroups/core";
-import { messageOf, printable, safeLogger } from "@nodegroups/core/internal";
+import { endsWithin, messageOf, printable, safeLogger } from "@nodegroups/core/internal";
 import type { Client } from "../api/client.js";
 import { type NodeEvent, recordEvent } from "../marks/events.js";
 import { eventWord } from "./marks.js";
@@ -75,9 +75,7 @@ export class Notifier {
   }
 
   async close(): Promise<void> {
-    const timer = setTimeout(() => this.#closed.abort(), FLUSH_MS);
-    await Promise.all(this.#queues.values());
-    clearTimeout(timer);
+    await endsWithin(Promise.all(this.#queues.values()), FLUSH_MS);
     this.#closed.abort();
   }
 

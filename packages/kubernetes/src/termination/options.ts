@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { checkOptions, isRecord, RULE, type Rule } from "@nodegroups/core/internal";
-import { isTimerMs } from "../api/waiting.js";
+import { checkOptions, isRecord, isTimerMs, RULE, type Rule } from "@nodegroups/core/internal";
 import type { TerminationOptions, WebhookOptions } from "./types.js";
 
 const ACTIONS = new Set<unknown>(["drain", "cordon", "ignore", undefined]);

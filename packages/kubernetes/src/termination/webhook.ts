@@ -1,9 +1,8 @@
 import { unescape as decode } from "node:querystring";
 import { NodeGroupsError } from "@nodegroups/core";
 import { codeForStatus, parseRetryAfter, transportError } from "@nodegroups/core/driver";
-import { quote, sleep } from "@nodegroups/core/internal";
+import { quote, sleep, withTimeLimit } from "@nodegroups/core/internal";
 import { isTransient, retryDelayMs } from "../api/client.js";
-import { withTimeLimit } from "../api/waiting.js";
 import type { TerminationNotice, WebhookOptions } from "./types.js";
 import { compileBody } from "./webhook-body.js";
 
