@@ -59,18 +59,18 @@ function configOf({ project, types, report }) {
   });
 }
 
-// One compilation serves every report.
-let compilerState: CompilerState;
+// Importing core/driver adds to CloudAdapter, so core's own report is compiled without the rest.
+let shared: CompilerState;
 beforeAll(() => {
   const additionalEntryPoints = entries.map(({ types }) => types);
-  compilerState = CompilerState.create(configOf(entries[0]), { additionalEntryPoints });
+  shared = CompilerState.create(configOf(entries[0]), { additionalEntryPoints });
 });
 
 test.each(entries)(
   "the types of $specifier match their report (update: npm run api)",
   async (entry) => {
     Extractor.invoke(configOf(entry), {
-      compilerState,
+      compilerState: entry.specifier === "@nodegroups/core" ? undefined : shared,
       localBuild: true,
       messageCallback: (message) => {
         message.handled = true;
@@ -91,4 +91,16 @@ test("no report is left of an export that has gone", () => {
   const reports = readdirSync(join(root, "api"), { recursive: true, encoding: "utf8" });
   const current = entries.map(({ report }) => relative(join(root, "api"), report));
   expect(reports.filter((path) => path.endsWith(".md") && !current.includes(path))).toEqual([]);
+});
+
+test("the stable reports name no unstable type", () => {
+  const read = ({ report }) => readFileSync(report, "utf8");
+  const unstable = entries.filter((entry) => stability(entry) !== "stable");
+  const exported = unstable.flatMap((entry) => read(entry).match(/(?<=^export \w+ )\w+/gm) ?? []);
+  for (const text of entries.filter((entry) => stability(entry) === "stable").map(read)) {
+    // A report also declares, without `export`, the types that its exports lead to.
+    const reached = text.match(/(?<=^(?:interface|type|class) )\w+/gm) ?? [];
+    expect(reached.filter((name) => exported.includes(name))).toEqual([]);
+    expect(unstable.filter(({ specifier }) => text.includes(`'${specifier}'`))).toEqual([]);
+  }
 });

@@ -1,4 +1,4 @@
-import { NodeGroupsError } from "@nodegroups/core";
+import { type CloudAdapter, NodeGroupsError } from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
 import { quote } from "@nodegroups/core/internal";
 import { Context } from "./context.js";
@@ -25,7 +25,7 @@ function vmIdOf({ id }: { readonly id: string }): VmId {
  * The driver for scale sets, availability sets and standalone VMs, to give to `createProvider`.
  * It does no I/O and loads no SDK until first used. Throws `invalid-config`.
  */
-export function azure(options: AzureOptions = {}): CloudDriver {
+export function azure(options: AzureOptions = {}): CloudAdapter {
   checkAzureOptions(options);
   const context = new Context({ ...options });
   const { session } = context;

@@ -1,21 +1,8 @@
 import type { Logger } from "@nodegroups/core";
 import type { Option } from "commander";
+import type { Io } from "./io.js";
 import type { Block } from "./output/layout.js";
 import type { Progress } from "./output/progress.js";
-
-export interface OutputStream extends NodeJS.WritableStream {
-  readonly isTTY?: boolean;
-  readonly columns?: number;
-}
-
-/** What the program takes from its process. */
-export interface Io {
-  readonly stdout: OutputStream;
-  readonly stderr: OutputStream;
-  readonly env: Readonly<Record<string, string | undefined>>;
-  /** Aborts on SIGINT or SIGTERM. */
-  readonly signal: AbortSignal;
-}
 
 export interface Context extends Pick<Io, "env" | "signal"> {
   /** Writes to standard error: lines for people, or JSON in a long-running command. */

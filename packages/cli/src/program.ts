@@ -1,8 +1,9 @@
 import { Command, CommanderError } from "commander";
-import type { CommandDefinition, ExitStatus, Io } from "./command.js";
+import type { CommandDefinition, ExitStatus } from "./command.js";
 import { commands } from "./commands/index.js";
 import { describeFailure, inert } from "./failure.js";
 import { logLevelOption } from "./flags/common.js";
+import type { Io } from "./io.js";
 
 const VERSION = "0.1.0";
 

@@ -2,6 +2,8 @@
  * For writing a cloud driver. Unstable: outside the compatibility promise.
  * @module
  */
+import type { CloudDriver } from "./contract/driver.js";
+
 export { Cache } from "./calls/cache.js";
 export {
   cloudFailure,
@@ -21,3 +23,8 @@ export {
   parsePairs,
   parseTaint,
 } from "./templates/kubelet.js";
+
+// Only a program that imports this module sees a driver's methods, so the stable types name none.
+declare module "./contract/options.js" {
+  interface CloudAdapter extends CloudDriver {}
+}

@@ -1,4 +1,4 @@
-import { NodeGroupsError } from "@nodegroups/core";
+import { type CloudAdapter, NodeGroupsError } from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
 import { Api } from "./api/api.js";
 import { checkOciOptions, type OciOptions } from "./config/options.js";
@@ -14,7 +14,7 @@ import { claims, selectorsOf } from "./specs/parse.js";
 import { liveShapes } from "./templates/shapes.js";
 
 /** OKE node pools and instance pools. It does no I/O until the provider first needs OCI. */
-export function oci(options: OciOptions = {}): CloudDriver {
+export function oci(options: OciOptions = {}): CloudAdapter {
   const api = new Api(checkOciOptions(options));
   const shapes = liveShapes(api);
   const pools: Record<PoolKind, Pools> = {

@@ -1,8 +1,8 @@
 import type { Logger } from "@nodegroups/core";
 import { printable } from "@nodegroups/core/internal";
-import type { OutputStream } from "../command.js";
 import { inert } from "../failure.js";
 import { LOG_LEVELS, type LogLevel } from "../flags/common.js";
+import type { OutputStream } from "../io.js";
 import type { Progress } from "./progress.js";
 import type { Screen } from "./screen.js";
 

@@ -1,5 +1,5 @@
 import { printable } from "@nodegroups/core/internal";
-import type { Io, OutputStream } from "../command.js";
+import type { Io, OutputStream } from "../io.js";
 
 const STYLES = {
   bold: [1, 22],

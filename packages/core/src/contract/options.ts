@@ -1,4 +1,3 @@
-import type { CloudDriver } from "./driver.js";
 import type { ErrorCode } from "./errors.js";
 import type { InstanceError, NodeTemplate } from "./provider.js";
 
@@ -42,8 +41,13 @@ export type ProviderEvent =
       readonly error: InstanceError;
     };
 
+/** A cloud's driver, as `azure()` and `oci()` return it. Its methods are unstable. */
+export interface CloudAdapter {
+  readonly cloud: string;
+}
+
 export interface ProviderOptions {
-  readonly clouds: readonly CloudDriver[];
+  readonly clouds: readonly CloudAdapter[];
   /** Groups by name, as `min:max:name`. Not together with `autoDiscovery`. */
   readonly nodes?: readonly string[] | undefined;
   /** Groups by tag, in each cloud's own syntax. */

@@ -1,3 +1,4 @@
+import type { Group } from "../engine/group.js";
 import { timestamp } from "../engine/json.js";
 import type { Operation } from "../engine/operation.js";
 import type { Json, PowerState } from "../engine/types.js";
@@ -74,7 +75,12 @@ export function operationReply(request: Request, operation: Operation | undefine
   return { status: 200, body };
 }
 
-export function powerAction(sub: Subscription, request: Request, vm: Vm, action: string): Reply {
+export function powerAction(
+  sub: Subscription,
+  request: Request,
+  vm: Vm<Group>,
+  action: string,
+): Reply {
   const states = POWER[action.toLowerCase()];
   if (!states) throw new HttpError(404, "NotFound", `The simulator has no action ${action}.`);
   return accepted(sub, request, setPower(vm, ...states));

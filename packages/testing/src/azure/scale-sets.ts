@@ -1,3 +1,4 @@
+import type { Group } from "../engine/group.js";
 import { at, listAt } from "../engine/json.js";
 import type { Json } from "../engine/types.js";
 import type { Vm, VmView } from "../engine/vm.js";
@@ -99,7 +100,7 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
   ];
 }
 
-function active(set: Placed, id: string): Vm {
+function active(set: Placed, id: string): Vm<Group> {
   const vm = set.engine.members.find(({ instanceId }) => same(instanceId, id));
   if (vm) return vm;
   const message = `The provided instanceId ${id} is not an active Virtual Machine Scale Set VM instanceId.`;

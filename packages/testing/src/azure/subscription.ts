@@ -89,7 +89,7 @@ export class Subscription {
   }
 
   /** A VM outside Uniform sets as it is, for a write. */
-  liveVm(resourceGroup: string, name: string): Vm | undefined {
+  liveVm(resourceGroup: string, name: string): Vm<Group> | undefined {
     const vm = this.#lastVm(resourceGroup, name);
     return vm?.state === "gone" ? undefined : vm;
   }
@@ -135,7 +135,7 @@ export class Subscription {
     return this.resourceGroups.some((known) => same(known, resourceGroup));
   }
 
-  #lastVm(resourceGroup: string, name: string): Vm | undefined {
+  #lastVm(resourceGroup: string, name: string): Vm<Group> | undefined {
     const providerID = `azure://${this.path(resourceGroup, "virtualMachines", name)}`;
     return this.cloud.vms.get(providerID.toLowerCase());
   }

@@ -7,10 +7,10 @@ import type { Vm } from "./vm.js";
 export class Cloud {
   /** Includes the unnamed ones that hold loose VMs. */
   readonly groups = new Set<Group>();
-  readonly operations = new Map<string, Operation>();
-  readonly active = new Set<Operation>();
+  readonly operations = new Map<string, Operation<Group>>();
+  readonly active = new Set<Operation<Group>>();
   /** By lower-case providerID: the last VM that had it, gone or not. */
-  readonly vms = new Map<string, Vm>();
+  readonly vms = new Map<string, Vm<Group>>();
   readonly unnamedRemovals: Vm[] = [];
   readonly behaviour: Behaviour;
 

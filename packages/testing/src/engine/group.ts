@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import type { Cloud } from "./cloud.js";
 import { type Failure, History, type View } from "./history.js";
 import { merge } from "./json.js";
 import { cancel, end, type Operation, type Work } from "./operation.js";
@@ -28,6 +27,17 @@ export interface Traits {
   names(serial: number, name: string | undefined): VmNames;
 }
 
+/** What a group needs of its cloud. */
+interface Cloud {
+  readonly behaviour: Behaviour;
+  readonly groups: Set<Group>;
+  readonly operations: Map<string, Operation>;
+  readonly active: Set<Operation>;
+  readonly vms: Map<string, Vm>;
+  readonly unnamedRemovals: Vm[];
+  advance(): void;
+}
+
 const DEPARTED_KEPT = 3;
 const OPERATIONS_KEPT = 100;
 
@@ -42,7 +52,7 @@ export class Group implements SimulatedGroup {
   /** The latest operations, oldest first. */
   readonly log: Operation[] = [];
   active: Operation[] = [];
-  members: Vm[] = [];
+  members: Vm<Group>[] = [];
   behaviour: Behaviour;
   tags: Tags;
   capacity: number;
@@ -185,7 +195,7 @@ export class Group implements SimulatedGroup {
     if (this.behaviour.deletesBumpEtag) this.version++;
   }
 
-  spawn(name?: string): Vm {
+  spawn(name?: string): Vm<Group> {
     let serial = this.#nextSerial;
     if (this.behaviour.reuseIds && this.traits.numbered) {
       const taken = new Set(this.members.map((vm) => vm.serial));

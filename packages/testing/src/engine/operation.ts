@@ -1,5 +1,4 @@
-import type { Group } from "./group.js";
-import type { SimulatedOperation } from "./types.js";
+import type { Behaviour, SimulatedOperation } from "./types.js";
 import type { CloudError } from "./vm.js";
 
 /** What is left to do after a write is accepted. */
@@ -14,8 +13,15 @@ export interface Work {
   abandon(): void;
 }
 
-export interface Operation extends SimulatedOperation {
-  readonly group: Group;
+/** What an operation needs of its group. */
+interface Owner {
+  readonly behaviour: Behaviour;
+  retire(operation: Operation): void;
+  publish(at: number): void;
+}
+
+export interface Operation<G extends Owner = Owner> extends SimulatedOperation {
+  readonly group: G;
   readonly work: Work;
   readonly startedAt: number;
   status: SimulatedOperation["status"];

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import type { Group } from "./group.js";
 import { merge } from "./json.js";
 import type { Json, PowerState, SimulatedVm, Tags } from "./types.js";
 
@@ -13,7 +12,16 @@ export type VmNames = Pick<SimulatedVm, "providerID" | "nodeName" | "name" | "in
 /** A VM as a read shows it, which may be as it was. */
 export type VmView = Readonly<Omit<Vm, "set" | "evict" | "group">>;
 
-export class Vm implements SimulatedVm {
+/** What a VM needs of its group. */
+interface Owner {
+  readonly tags: Tags;
+  capacity: number;
+  change(mutate: () => void): void;
+  adjust(delta: number): void;
+  discard(vm: Vm): void;
+}
+
+export class Vm<G extends Owner = Owner> implements SimulatedVm {
   readonly providerID: string;
   readonly nodeName: string;
   readonly name: string;
@@ -31,9 +39,9 @@ export class Vm implements SimulatedVm {
   body: Json | undefined = undefined;
   /** It is being deleted, and the size has yet to drop for it. */
   owesDrop = false;
-  readonly #group: Group;
+  readonly #group: G;
 
-  constructor(group: Group, serial: number, names: VmNames) {
+  constructor(group: G, serial: number, names: VmNames) {
     this.#group = group;
     this.serial = serial;
     this.firstTags = group.tags;
@@ -43,7 +51,7 @@ export class Vm implements SimulatedVm {
     this.instanceId = names.instanceId;
   }
 
-  get group(): Group {
+  get group(): G {
     return this.#group;
   }
 

@@ -119,7 +119,7 @@ export function deleteVms(group: Group, named: readonly Vm[], decrement = true):
   });
 }
 
-export function setPower(vm: Vm, during: PowerState, after: PowerState): Operation {
+export function setPower(vm: Vm<Group>, during: PowerState, after: PowerState): Operation {
   if (vm.state === "deleting") throw new Refusal({ reason: "busy" });
   const before = vm.power;
   if (before !== after) vm.power = during;

@@ -36,7 +36,7 @@ export function memoryDriver(
   const engine = ({ key }: DriverGroup): Group =>
     [...cloud.groups].find(({ id }) => id === key) ?? missing(key);
 
-  function existing(key: string): Vm {
+  function existing(key: string): Vm<Group> {
     const vm = cloud.vms.get(key);
     return vm && vm.state !== "gone" ? vm : missing(key);
   }

@@ -1,3 +1,4 @@
+import type { Group } from "../engine/group.js";
 import type { View } from "../engine/history.js";
 import { at, merge, timestamp } from "../engine/json.js";
 import type { Json, PowerState } from "../engine/types.js";
@@ -34,7 +35,7 @@ const POWER = {
 /** Instance pools, their configurations, and instances. */
 export function computeRoutes(tenancy: Tenancy): Route[] {
   const pool = (id: string): Pool => tenancy.get("instance-pool", id);
-  const vm = (id: string): Vm => tenancy.cloud.vms.get(id.toLowerCase()) ?? notFound();
+  const vm = (id: string): Vm<Group> => tenancy.cloud.vms.get(id.toLowerCase()) ?? notFound();
   const replies = new Map<string, Reply>();
 
   /** A write that comes again with its retry token gets its first reply. */
@@ -89,13 +90,13 @@ export function computeRoutes(tenancy: Tenancy): Route[] {
     );
   }
 
-  function getInstance(target: Vm): Reply {
+  function getInstance(target: Vm<Group>): Reply {
     const shown = target.group.view().vms.find(({ uid }) => uid === target.uid);
     if (!shown && target.state !== "gone") notFound();
     return instanceReply(tenancy.owner(target.group), shown ?? target);
   }
 
-  function act({ query }: Request, target: Vm): Reply {
+  function act({ query }: Request, target: Vm<Group>): Reply {
     const states = ACTIONS[query.action ?? ""];
     if (!states) throw new HttpError(400, "InvalidParameter", "The action is not supported.");
     if (target.state === "gone")

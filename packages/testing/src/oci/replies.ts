@@ -37,7 +37,7 @@ export function validSize(size: unknown): number {
   throw new HttpError(400, "InvalidParameter", "size must be a whole number.");
 }
 
-export function member(group: Group, id: unknown): Vm {
+export function member(group: Group, id: unknown): Vm<Group> {
   return group.members.find(({ instanceId }) => instanceId === id) ?? notFound();
 }
 
