@@ -29,6 +29,12 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      http-proxy-agent:
+        specifier: ^7.0.2
+        version: 7.0.2
+      https-proxy-agent:
+        specifier: ^7.0.6
+        version: 7.0.6
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
@@ -56,6 +62,9 @@ importers:
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
+      socks-proxy-agent:
+        specifier: ^8.0.5
+        version: 8.0.5
       string-width:
         specifier: ^7.2.0
         version: 7.2.0
@@ -155,12 +164,21 @@ importers:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      http-proxy-agent:
+        specifier: ^7.0.2
+        version: 7.0.2
+      https-proxy-agent:
+        specifier: ^7.0.6
+        version: 7.0.6
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      socks-proxy-agent:
+        specifier: ^8.0.5
+        version: 8.0.5
 
   packages/grpc:
     dependencies:

@@ -16,6 +16,11 @@ export {
 } from "./calls/time.js";
 export { isPlaceholderId } from "./ledger/placeholder-ids.js";
 export { safeLogger } from "./listeners.js";
+export { agentFor, proxyAgent } from "./net/agents.js";
+export { checkEndpoint, isUnencrypted } from "./net/endpoint.js";
+export { type ProxyEnv, parseProxy, proxyFor } from "./net/proxy.js";
+export { LARGEST_REPLY, readReply, replyTooLarge } from "./net/reply.js";
+export { fetchRequest, type HttpReply, type HttpRequest, sendRequest } from "./net/send.js";
 export { type InventoryDocument, OFFLINE } from "./offline.js";
 export { checkOptions, hasMethods, RULE, type Rule } from "./parse/options.js";
 export { isRecord, nearest, plural, printable, quote, unquote } from "./parse/text.js";

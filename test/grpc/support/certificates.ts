@@ -1,5 +1,6 @@
 import { generateKeyPairSync, randomInt } from "node:crypto";
 import { writeFile } from "node:fs/promises";
+import { isIP } from "node:net";
 import { join } from "node:path";
 import forge from "node-forge";
 
@@ -8,8 +9,8 @@ export interface Issued {
   key: string;
 }
 
-/** A certificate for loopback, or without an `issuer` an authority's. */
-export function issue(name: string, issuer?: Issued): Issued {
+/** A certificate for `hosts`, or without an `issuer` an authority's. */
+export function issue(name: string, issuer?: Issued, hosts = ["localhost", "127.0.0.1"]): Issued {
   const { pki, md } = forge;
   const { publicKey, privateKey: key } = generateKeyPairSync("rsa", {
     modulusLength: 2048,
@@ -23,10 +24,9 @@ export function issue(name: string, issuer?: Issued): Issued {
   cert.validity.notAfter = new Date(Date.now() + 86_400_000);
   cert.setSubject([{ name: "commonName", value: name }]);
   cert.setIssuer((issuer ? pki.certificateFromPem(issuer.cert) : cert).subject.attributes);
-  const altNames = [
-    { type: 2, value: "localhost" },
-    { type: 7, ip: "127.0.0.1" },
-  ];
+  const altNames = hosts.map((host) =>
+    isIP(host) ? { type: 7, ip: host } : { type: 2, value: host },
+  );
   cert.setExtensions([
     issuer ? { name: "subjectAltName", altNames } : { name: "basicConstraints", cA: true },
   ]);
