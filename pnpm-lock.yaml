@@ -176,6 +176,9 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
       socks-proxy-agent:
         specifier: ^8.0.5
         version: 8.0.5

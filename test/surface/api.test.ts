@@ -27,7 +27,7 @@ const entries = entryPoints().map((entry) => {
   };
 });
 
-function configOf({ project, types, report }) {
+function configOf({ project, types, report, module }) {
   return ExtractorConfig.prepare({
     configObjectFullPath: undefined,
     packageJsonFullPath: join(project, "package.json"),
@@ -53,7 +53,8 @@ function configOf({ project, types, report }) {
         reportFileName: basename(report),
         reportFolder: scratch,
         reportTempFolder: scratch,
-        includeForgottenExports: true,
+        // The types that the metrics take are in core's own report.
+        includeForgottenExports: module !== "metrics",
       },
     },
   });
@@ -65,6 +66,8 @@ beforeAll(() => {
   const additionalEntryPoints = entries.map(({ types }) => types);
   shared = CompilerState.create(configOf(entries[0]), { additionalEntryPoints });
 });
+
+const written = new Map<string, string>();
 
 test.each(entries)(
   "the types of $specifier match their report (update: npm run api)",
@@ -83,6 +86,7 @@ test.each(entries)(
       .replace(/^```ts\n+/, "```ts\n")
       .replace(/\n+```\n*$/, "\n```\n");
     const report = `# ${entry.specifier}\n\n${PROMISES[stability(entry)]}\n\n${declarations}`;
+    written.set(entry.report, report);
     await expect(report).toMatchFileSnapshot(entry.report);
   },
 );
@@ -94,7 +98,7 @@ test("no report is left of an export that has gone", () => {
 });
 
 test("the stable reports name no unstable type", () => {
-  const read = ({ report }) => readFileSync(report, "utf8");
+  const read = ({ report }) => written.get(report) ?? readFileSync(report, "utf8");
   const unstable = entries.filter((entry) => stability(entry) !== "stable");
   const exported = unstable.flatMap((entry) => read(entry).match(/(?<=^export \w+ )\w+/gm) ?? []);
   for (const text of entries.filter((entry) => stability(entry) === "stable").map(read)) {

@@ -4,7 +4,8 @@ interface EntryPoint {
 }
 
 /** Exported only for the other packages of this repository. */
-export const isInternal = ({ module }: EntryPoint) => module !== "index" && module !== "driver";
+export const isInternal = ({ module }: EntryPoint) =>
+  !["index", "driver", "metrics"].includes(module);
 
 export function stability(entry: EntryPoint) {
   if (isInternal(entry)) return "internal";

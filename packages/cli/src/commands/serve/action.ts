@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { NodeGroupsError } from "@nodegroups/core";
+import { ProviderMetrics } from "@nodegroups/core/metrics";
 import { type GrpcServer, serve, type TlsFiles } from "@nodegroups/grpc";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ProviderFlags } from "../../flags/provider.js";
 import { hasSpecs } from "../../groups/survey.js";
 import { serveHealth } from "../../wiring/health.js";
 import { openProvider } from "../../wiring/provider.js";
-import { ProviderMetrics } from "../../wiring/provider-metrics.js";
 
 interface Flags extends ProviderFlags, Partial<TlsFiles> {
   readonly address: string;

@@ -1,10 +1,13 @@
-import type {
-  DiscoveryReport,
-  NodeGroup,
-  NodeGroupProvider,
-  ProviderEvent,
-} from "@nodegroups/core";
+/**
+ * Prometheus metrics of any provider. It is an entry point of its own, so that only a program that
+ * wants them loads prom-client.
+ * @module
+ */
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
+import { hasCode } from "./calls/failures.js";
+import { NodeGroupsError } from "./contract/errors.js";
+import type { ProviderEvent } from "./contract/options.js";
+import type { NodeGroup, NodeGroupProvider } from "./contract/provider.js";
 
 const STATES = ["creating", "running", "stopped", "deleting", "failed"] as const;
 
@@ -46,7 +49,10 @@ export class ProviderMetrics {
     registers: [this.registry],
   });
 
-  count(event: ProviderEvent): void {
+  #observing = false;
+
+  /** Give it to `createProvider` as `onEvent`. */
+  readonly count = (event: ProviderEvent): void => {
     const { cloud } = event;
     if (event.type === "call") {
       this.#calls.inc({ cloud, operation: event.operation, result: event.result });
@@ -58,13 +64,18 @@ export class ProviderMetrics {
     } else if (event.type === "scale-up-failed") {
       this.#failures.inc({ cloud, group: event.group, code: event.error.code });
     }
-  }
+  };
 
   /** Wraps the provider, to report its groups and the refreshes that go through the wrapper. */
-  observe(provider: NodeGroupProvider): NodeGroupProvider {
-    let last: Pick<DiscoveryReport, "problems"> | undefined;
+  observe<P extends NodeGroupProvider>(provider: P): P {
+    if (this.#observing) {
+      const message = "These metrics already observe a provider. Make a ProviderMetrics for each.";
+      throw new NodeGroupsError("invalid-argument", message);
+    }
+    this.#observing = true;
+    let problems = 0;
     let listedAt = performance.now();
-    const groups = (): readonly NodeGroup[] => (last ? provider.nodeGroups() : []);
+    const groups = (): readonly NodeGroup[] => groupsOf(provider);
 
     this.#gauge(
       "refresh_age_seconds",
@@ -73,7 +84,7 @@ export class ProviderMetrics {
       (gauge) => gauge.set((performance.now() - listedAt) / 1000),
     );
     this.#gauge("refresh_problems", "Problems in the last refresh.", [], (gauge) =>
-      gauge.set(last?.problems.length ?? 0),
+      gauge.set(problems),
     );
     for (const [name, help, value] of GROUP_GAUGES) {
       this.#gauge(`group_${name}`, help, ["cloud", "group"], (gauge) => {
@@ -90,25 +101,28 @@ export class ProviderMetrics {
       }
     });
 
-    return {
-      dryRun: provider.dryRun,
-      nodeGroups: () => provider.nodeGroups(),
-      nodeGroupForNode: (node) => provider.nodeGroupForNode(node),
-      resolve: (node) => provider.resolve(node),
-      instanceStatus: (node, options) => provider.instanceStatus(node, options),
-      powerOff: (node, options) => provider.powerOff(node, options),
-      close: () => provider.close(),
-      refresh: async (options) => {
-        const report = await provider.refresh(options);
-        const listed = report.complete || report.searched.length > 0;
-        if (listed) listedAt = performance.now();
-        last = { problems: report.problems };
-        this.#refreshes.inc({
-          result: report.complete ? "complete" : listed ? "partial" : "failed",
-        });
-        return report;
-      },
+    const refresh: NodeGroupProvider["refresh"] = async (options) => {
+      const report = await provider.refresh(options);
+      const listed = report.complete || report.searched.length > 0;
+      if (listed) listedAt = performance.now();
+      problems = report.problems.length;
+      this.#refreshes.inc({
+        result: report.complete ? "complete" : listed ? "partial" : "failed",
+      });
+      return report;
     };
+    // A proxy passes on what only this provider has, and binding keeps private fields working.
+    // Its target is a copy, since a proxy cannot replace a method of a frozen object.
+    return new Proxy(
+      { ...provider },
+      {
+        has: (_, key) => key in provider,
+        get(_, key) {
+          const value: unknown = key === "refresh" ? refresh : Reflect.get(provider, key);
+          return typeof value === "function" ? value.bind(provider) : value;
+        },
+      },
+    );
   }
 
   #counter(name: string, help: string, labelNames: readonly string[]): Counter {
@@ -133,5 +147,15 @@ export class ProviderMetrics {
         fill(this);
       },
     });
+  }
+}
+
+/** A scrape may come before the first refresh has ended. */
+function groupsOf(provider: NodeGroupProvider): readonly NodeGroup[] {
+  try {
+    return provider.nodeGroups();
+  } catch (error) {
+    if (hasCode(error, "not-ready")) return [];
+    throw error;
   }
 }
