@@ -3,11 +3,14 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import { pipeline, Readable } from "node:stream";
 import { inspect } from "node:util";
 import { drain, uncordon } from "@nodegroups/kubernetes";
 import { Client, loadKubeconfig } from "@nodegroups/kubernetes/internal";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
+
+const OBJECT = '{"metadata":{}}';
 
 const root = await mkdtemp(join(tmpdir(), "nodegroups-kubeconfig-"));
 afterAll(() => rm(root, { recursive: true }));
@@ -40,37 +43,79 @@ function clusterAt(server: string, applyToHTTPSOptions = async (_options) => {})
 }
 
 describe("the client", () => {
-  test("keeps one connection, signs in once, and keeps the server's path prefix", async () => {
+  test("signs in once, and once more on a 401, and keeps the server's path prefix", async () => {
     const seen: string[] = [];
-    const { server, url } = await serve((request, response) => {
+    const { url } = await serve((request, response) => {
       seen.push(`${request.url} ${request.headers.authorization}`);
-      response.writeHead(seen.length === 2 ? 401 : 200).end("{}");
+      response.writeHead([2, 4, 5].includes(seen.length) ? 401 : 200).end(OBJECT);
     });
-    let [connections, signIns] = [0, 0];
-    server.on("connection", () => connections++);
+    let signIns = 0;
     const client = new Client(
       clusterAt(`${url}/k8s/c-1/`, async (options) => {
         options.headers = { authorization: `token-${++signIns}` };
       }),
     );
     await client.request("GET", "/a", { query: { selector: "a=b&c" } });
-    await expect(client.request("GET", "/b")).rejects.toMatchObject({ code: "permission-denied" });
-    await client.request("GET", "/c");
+    await client.request("PATCH", "/b");
+    await expect(client.request("GET", "/c")).rejects.toMatchObject({ code: "permission-denied" });
     expect(seen).toEqual([
       "/k8s/c-1/a?selector=a%3Db%26c token-1",
       "/k8s/c-1/b token-1",
+      "/k8s/c-1/b token-2",
       "/k8s/c-1/c token-2",
+      "/k8s/c-1/c token-3",
     ]);
+  });
+
+  test("keeps one connection", async () => {
+    const { server, url } = await serve((_, response) => response.end(OBJECT));
+    let connections = 0;
+    server.on("connection", () => connections++);
+    for (const path of ["/a", "/b"]) await new Client(clusterAt(url)).request("GET", path);
     expect(connections).toBe(1);
+  });
+
+  test.each([
+    [200, "<html>Sign in</html>", "outcome-unknown"],
+    [200, '{"ok":true}', "outcome-unknown"],
+    [204, "", "outcome-unknown"],
+    [302, "", "outcome-unknown"],
+    [200, '{"kind":"Status","status":"Failure"}', "outcome-unknown"],
+    [404, "<html>No such site</html>", "unsupported"],
+    [404, '{"kind":"Status","reason":"NotFound"}', "not-found"],
+  ])("a write answered by %i %s is %s", async (status, body, code) => {
+    const { url } = await serve((_, response) => response.writeHead(status).end(body));
+    await expect(new Client(clusterAt(url)).request("POST", "/")).rejects.toMatchObject({ code });
+  });
+
+  test.each(["list", "watch"])("hangs up on a %s that passes the size limit", async (call) => {
+    const { url } = await serve((_, response) => {
+      pipeline(Readable.from(Array(200).fill(Buffer.alloc(2 ** 20, "x"))), response, () => {});
+    });
+    const client = new Client(clusterAt(url));
+    const reading = call === "list" ? client.send("GET", "/") : client.watch("/", {}, () => {});
+    await expect(reading).rejects.toThrow("limit of 64 MiB");
+  });
+
+  test.each([
+    ['{"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"7"}}}\n', "7"],
+    ["", "5"],
+    ['{"type":"ERROR","object":{"code":410}}\n', undefined],
+    ["<html>", "unavailable"],
+    ['{"type":"DELETED"}\n', "unavailable"],
+  ])("a watch that sends %j ends with %s", async (body, end) => {
+    const client = new Client(clusterAt((await serve((_, response) => response.end(body))).url));
+    const watching = client.watch("/", { query: { resourceVersion: 5 } }, expect.unreachable);
+    expect(await watching.catch(({ code }) => code)).toBe(end);
   });
 
   test("retries a read but not a write", async () => {
     let calls = 0;
     const { url } = await serve((_, response) =>
-      ++calls === 3 ? response.end('{"ok":true}') : response.writeHead(502).end("<html>"),
+      ++calls === 3 ? response.end(OBJECT) : response.writeHead(502).end("<html>"),
     );
     const client = new Client(clusterAt(url));
-    expect(await client.request("GET", "/")).toEqual({ ok: true });
+    expect(await client.request("GET", "/")).toEqual({ metadata: {} });
     await expect(client.request("POST", "/")).rejects.toMatchObject({ code: "outcome-unknown" });
     expect(calls).toBe(4);
   });
@@ -78,7 +123,7 @@ describe("the client", () => {
   test.each([
     ["never answers", () => {}, undefined],
     ["stalls in its reply", (_, response) => response.write("{"), undefined],
-    ["needs a plugin that hangs", () => {}, () => new Promise<void>(() => {})],
+    ["needs credentials that never come", () => {}, () => new Promise<void>(() => {})],
   ])("gives up on a server that %s", async (_, handler, signIn) => {
     const client = new Client(clusterAt((await serve(handler)).url, signIn));
     await expect(client.send("GET", "/", { timeoutMs: 100 })).rejects.toMatchObject({
@@ -102,7 +147,7 @@ describe("the client", () => {
 
   test.each([
     async () => Promise.reject(new Error("plugin printed s3cret")),
-    async (options) => void Object.assign(options, { headers: { authorization: "s3cret\n" } }),
+    async (options) => void Object.assign(options, { headers: { authorization: "s3cret\nx" } }),
   ])("keeps credentials out of errors (%#)", async (signIn) => {
     const client = new Client(clusterAt((await serve(() => {})).url, signIn));
     const error = await client.send("GET", "/").catch((thrown) => thrown);
@@ -183,13 +228,6 @@ describe("loading a kubeconfig", () => {
     });
   });
 
-  test("runs a credential plugin", async () => {
-    const print = 'console.log(JSON.stringify({ status: { token: "issued" } }))';
-    const exec = { command: process.execPath, args: ["-e", print] };
-    const kubeconfig = await save("exec", config("c", "https://c.test", { exec }));
-    expect((await load({ kubeconfig })).headers).toEqual({ Authorization: "Bearer issued" });
-  });
-
   test.for([
     ["http://c.test", undefined],
     ["http://127.0.0.1.c.test", undefined],
@@ -204,6 +242,9 @@ describe("loading a kubeconfig", () => {
   test("falls back to the pod's service account, and never to a default address", async () => {
     const env = { HOME: root, KUBERNETES_SERVICE_HOST: "::1", KUBERNETES_SERVICE_PORT: "6443" };
     expect((await loadKubeconfig({ env })).getCurrentCluster()!.server).toBe("https://[::1]:6443");
+    await save("blank/.kube/config", "contexts: null");
+    const blank = await loadKubeconfig({ env: { ...env, HOME: join(root, "blank") } });
+    expect(blank.getCurrentCluster()!.server).toBe("https://[::1]:6443");
     await expect(load({})).rejects.toThrow("There is no kubeconfig");
     const misspelt = { ...env, KUBECONFIG: join(root, "absent") };
     await expect(load({ env: misspelt })).rejects.toThrow("There is no kubeconfig");

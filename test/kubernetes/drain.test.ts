@@ -2,9 +2,11 @@
 import { describe } from "vitest";
 import { useControlPlane } from "../support/control-plane.js";
 import { commands } from "./drain/commands.js";
+import { denials } from "./drain/denials.js";
 import { evictions } from "./drain/evictions.js";
 import { faults } from "./drain/faults.js";
 import { kubectlParity } from "./drain/kubectl-parity.js";
+import { signingIn } from "./drain/signing-in.js";
 import { topology } from "./drain/topology.js";
 
 const plane = useControlPlane();
@@ -13,4 +15,6 @@ describe.concurrent("beside kubectl drain", () => kubectlParity(plane));
 describe.concurrent("evictions", () => evictions(plane));
 describe.concurrent("faults", () => faults(plane));
 describe.concurrent("commands", () => commands(plane));
+describe("admission webhooks", () => denials(plane));
+describe("signing in", () => signingIn(plane));
 describe("control-plane topology", () => topology(plane));

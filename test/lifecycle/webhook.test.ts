@@ -1,7 +1,8 @@
 import { inspect } from "node:util";
 import { handleTerminations } from "@nodegroups/kubernetes";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { until } from "../support/control-plane.js";
+import { startProxy } from "../support/proxy.js";
 import { listen } from "./fixtures.js";
 
 const AWKWARD = 'a "b" \\ <c> & d=e\n{{node}} $&';
@@ -84,6 +85,17 @@ test("a passing fault is retried, a redirect is not followed, and the URL stays 
   expect(hook.requests.map((request) => request.url)).toEqual([`/${SECRET}`, `/${SECRET}`]);
   expect(hook.requests[0].headers.authorization).toBe(`Basic ${btoa(`me:${SECRET}@`)}`);
   expect(said()).not.toContain(SECRET);
+});
+
+test("the webhook follows the proxy variables", async (context) => {
+  const hook = await listen(context, (_, response) => response.end());
+  const proxy = await startProxy({ "hooks.example.test": hook.url });
+  proxy.trust();
+  vi.stubEnv("HTTPS_PROXY", proxy.url);
+  context.onTestFinished(() => void vi.unstubAllEnvs());
+  await start(context, { url: "https://hooks.example.test/a" });
+  expect((await until("the webhook", () => hook.requests[0])).url).toBe("/a");
+  expect(proxy.requests).toEqual(["CONNECT hooks.example.test:443"]);
 });
 
 test("only the chosen notices are sent", async (context) => {

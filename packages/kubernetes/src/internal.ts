@@ -4,8 +4,8 @@
  * @module
  */
 export { Client, isTransient } from "./api/client.js";
-export { loadKubeconfig } from "./api/kubeconfig.js";
 export { getNode, listNodes } from "./api/nodes.js";
 export type { Node } from "./api/objects.js";
 export { setCordon } from "./drain/cordon.js";
 export { nodeRebootTime } from "./fencing/node-reboot-time.js";
+export { loadKubeconfig } from "./kubeconfig/load.js";

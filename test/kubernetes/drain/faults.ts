@@ -57,6 +57,31 @@ export function faults(plane: ControlPlane) {
     context.expect(results(result)).toEqual({ app: "blocked", other: "evicted" });
   });
 
+  test("an eviction that a proxy answers is not taken for accepted", async (context) => {
+    const site = await newSite(plane);
+    await site.pod("app");
+    const answers = ["<html>Sign in</html>", { ok: true }, { kind: "Eviction", metadata: {} }];
+    const proxy = await proxied(
+      plane,
+      context,
+      ({ method, reply }) => method === "POST" && answers.length > 0 && reply(200, answers.pop()),
+    );
+    context.expect(results(await site.drain({}, proxy.cluster))).toEqual({ app: "evicted" });
+    context.expect(proxy.matching("/eviction")).toHaveLength(4);
+  });
+
+  test("a cordon that a proxy answers is sent again", async (context) => {
+    const site = await newSite(plane);
+    let echoes = 1;
+    const proxy = await proxied(
+      plane,
+      context,
+      ({ method, body, reply }) => method === "PATCH" && echoes-- > 0 && reply(200, body),
+    );
+    await site.drain({}, proxy.cluster);
+    context.expect(await site.cordoned()).toBe(true);
+  });
+
   test("owns a cordon whose reply was lost", async (context) => {
     const site = await newSite(plane);
     const proxy = await proxied(plane, context, async ({ method, forward, reply }) => {

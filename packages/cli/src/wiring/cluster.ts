@@ -6,9 +6,13 @@ import type { ClusterFlags } from "../flags/common.js";
 export type { Cluster };
 
 /** The cluster that the flags name. With none configured it throws: there is no default address. */
-export async function loadCluster({ env }: Context, flags: ClusterFlags): Promise<Cluster> {
+export async function loadCluster(
+  { env, logger, progress }: Context,
+  flags: ClusterFlags,
+): Promise<Cluster> {
   const { loadKubeconfig } = await import("@nodegroups/kubernetes/internal");
-  return loadKubeconfig({ kubeconfig: flags.kubeconfig, context: flags.context, env });
+  const { kubeconfig, context } = flags;
+  return loadKubeconfig({ kubeconfig, context, env, logger, onPrompt: () => progress.stop() });
 }
 
 export async function clusterNodes(

@@ -1,16 +1,17 @@
 import type { IncomingMessage } from "node:http";
-import { text } from "node:stream/consumers";
 import { type CallOptions, NodeGroupsError } from "@nodegroups/core";
-import {
-  codeForStatus,
-  hasCode,
-  parseRetryAfter,
-  readError,
-  transportError,
-} from "@nodegroups/core/driver";
-import { backOffMs, isRecord, sleep, withTimeLimit } from "@nodegroups/core/internal";
+import { hasCode, readError, transportError } from "@nodegroups/core/driver";
+import { backOffMs, type ProxyEnv, sleep } from "@nodegroups/core/internal";
 import type { Cluster } from "./cluster.js";
-import type { Status } from "./objects.js";
+import {
+  isApiObject,
+  isSuccess,
+  parseReply,
+  parseWatch,
+  type Reply,
+  refusal,
+  type WatchEvent,
+} from "./replies.js";
 import { Transport } from "./transport.js";
 
 const REQUEST_TIMEOUT_MS = 20_000;
@@ -30,18 +31,6 @@ export interface RequestOptions extends CallOptions {
   readonly timeoutMs?: number;
 }
 
-export interface Reply {
-  readonly status: number;
-  /** Undefined unless it was a JSON object. */
-  readonly body: unknown;
-  readonly retryAfterMs: number | undefined;
-}
-
-export interface WatchEvent<T> {
-  readonly type: "ADDED" | "MODIFIED" | "DELETED";
-  readonly object: T;
-}
-
 interface Page<T> {
   readonly items?: readonly T[] | null;
   readonly metadata?: { readonly resourceVersion?: string; readonly continue?: string };
@@ -55,9 +44,22 @@ export class Client {
     this.#transport = new Transport(cluster);
   }
 
-  /** One attempt, whatever its status. */
+  /** The variables that the cluster was loaded under. */
+  get env(): ProxyEnv {
+    return this.#transport.env;
+  }
+
+  /** What messages call the credential plugin, while it is running. */
+  get awaitedPlugin(): string | undefined {
+    const { plugin } = this.#transport.credentials;
+    return plugin?.running ? plugin.name : undefined;
+  }
+
+  /** One attempt, whatever its status. A 2xx alone is no success: see `isSuccess`. */
   async send(method: Method, path: string, options: RequestOptions = {}): Promise<Reply> {
-    return this.#exchange(method, path, options, readReply);
+    return this.#exchange(method, path, options, (response) =>
+      parseReply(response, this.#transport.peer),
+    );
   }
 
   /** The body of a successful reply. A GET is retried through passing faults; writes are not. */
@@ -65,7 +67,7 @@ export class Client {
     for (let attempt = 1; ; attempt++) {
       try {
         const reply = await this.send(method, path, options);
-        if (reply.status >= 300 || !reply.body) throw this.refusal(method, path, reply);
+        if (!isSuccess(reply)) throw this.refusal(method, path, reply);
         return reply.body as T;
       } catch (error) {
         if (method !== "GET" || attempt === READ_ATTEMPTS || !isTransient(error)) throw error;
@@ -90,15 +92,26 @@ export class Client {
     options: RequestOptions = {},
   ): Promise<{ items: T[]; resourceVersion: string | undefined }> {
     const items: T[] = [];
+    const resourceVersion = await this.each<T>(path, options, (item) => items.push(item));
+    return { items, resourceVersion };
+  }
+
+  /** As `list`, holding one page at a time. Resolves to the list's resourceVersion. */
+  async each<T>(
+    path: string,
+    options: RequestOptions,
+    onItem: (item: T) => void,
+  ): Promise<string | undefined> {
     let next: string | undefined;
     for (let pages = 0; pages < MOST_PAGES; pages++) {
       const query = { ...options.query, limit: options.query?.limit ?? PAGE_SIZE, continue: next };
       const page = await this.request<Page<T>>("GET", path, { ...options, query });
       // Anything else must not pass for an empty list.
-      if (page.items !== null && !Array.isArray(page.items)) break;
-      for (const item of page.items ?? []) items.push(item);
+      const items = page.items === null ? [] : page.items;
+      if (!Array.isArray(items) || !(items as unknown[]).every(isApiObject)) break;
+      for (const item of items) onItem(item);
       next = page.metadata?.continue || undefined;
-      if (!next) return { items, resourceVersion: page.metadata?.resourceVersion };
+      if (!next) return page.metadata?.resourceVersion;
     }
     throw new NodeGroupsError(
       "unavailable",
@@ -106,40 +119,35 @@ export class Client {
     );
   }
 
-  /** Resolves when the server ends the watch or finds it expired. List again after either. */
+  /**
+   * Resolves when the server ends the watch, to the resourceVersion to go on from. Undefined means
+   * that it has expired: list again.
+   */
   async watch<T>(
     path: string,
     options: RequestOptions,
     onEvent: (event: WatchEvent<T>) => void,
-  ): Promise<void> {
+  ): Promise<string | undefined> {
     const query = { ...options.query, watch: "true", timeoutSeconds: WATCH_SECONDS };
     const limited = { ...options, query, timeoutMs: (WATCH_SECONDS + 5) * 1000 };
-    await this.#exchange("GET", path, limited, async (response) => {
-      if (response.statusCode !== 200) throw this.refusal("GET", path, await readReply(response));
-      let rest = "";
-      for await (const chunk of response.setEncoding("utf8")) {
-        const lines = (rest + chunk).split("\n");
-        rest = lines.pop() ?? "";
-        for (const line of lines.filter((each) => each.trim())) {
-          const event = JSON.parse(line);
-          if (event.type === "ERROR") return;
-          if (event.type !== "BOOKMARK") onEvent(event);
-        }
+    const { peer } = this.#transport;
+    return this.#exchange("GET", path, limited, async (response) => {
+      if (response.statusCode !== 200) {
+        throw this.refusal("GET", path, await parseReply(response, peer));
       }
+      let version = options.query?.resourceVersion?.toString();
+      for await (const { type, object } of parseWatch(response, peer)) {
+        if (type === "ERROR") return undefined;
+        version = object.metadata?.resourceVersion;
+        if (type !== "BOOKMARK") onEvent({ type, object: object as T });
+      }
+      return version;
     });
   }
 
   /** The error for a reply that is not a success. */
-  refusal(method: Method, path: string, { status, body, retryAfterMs }: Reply): NodeGroupsError {
-    const { message, reason } = (body ?? {}) as Status;
-    const said = typeof message === "string" ? `: ${message.slice(0, 500).replace(/\.$/, "")}` : "";
-    const hint = status === 401 ? " Renew the kubeconfig's credentials." : "";
-    const code = codeForStatus(status);
-    return new NodeGroupsError(
-      code === "outcome-unknown" && method === "GET" ? "unavailable" : code,
-      `${method} ${path} got ${status} from ${this.#transport.peer}${said}.${hint}`,
-      { status, retryAfterMs, cloudCode: typeof reason === "string" ? reason : undefined },
-    );
+  refusal(method: Method, path: string, reply: Reply): NodeGroupsError {
+    return refusal(method, path, reply, this.#transport.peer);
   }
 
   async #exchange<T>(
@@ -163,31 +171,13 @@ export class Client {
     };
     const target = search.size > 0 ? `${path}?${search}` : path;
     try {
-      return await withTimeLimit(signal, timeoutMs, async (limited) =>
-        read(
-          await this.#transport.send({ method, path: target, headers, payload, signal: limited }),
-        ),
-      );
+      const outgoing = { method, path: target, headers, payload, signal, timeoutMs };
+      return await this.#transport.exchange(outgoing, read);
     } catch (error) {
       signal?.throwIfAborted();
       throw (method === "GET" ? readError : transportError)(error, this.#transport.peer);
     }
   }
-}
-
-async function readReply(response: IncomingMessage): Promise<Reply> {
-  const raw = await text(response);
-  let body: unknown;
-  try {
-    body = JSON.parse(raw);
-  } catch {
-    // A proxy's error page: its status says enough.
-  }
-  return {
-    status: response.statusCode ?? 0,
-    body: isRecord(body) ? body : undefined,
-    retryAfterMs: parseRetryAfter(response.headers["retry-after"]),
-  };
 }
 
 /** Whether the same request may well work later. */

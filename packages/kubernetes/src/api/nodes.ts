@@ -43,7 +43,8 @@ export async function getNode(
   { signal }: CallOptions = {},
 ): Promise<Node> {
   const node = await client.find<Node>(nodePath(name), { signal });
-  if (node?.metadata) return node;
+  if (node?.metadata?.name === name) return node;
+  if (node) throw strayReply(client, "GET", name);
   throw new NodeGroupsError(
     "not-found",
     `The cluster has no Node ${quote(name)}. Check the name and the kubeconfig's context.`,
@@ -80,8 +81,12 @@ export async function patchNode(
     signal?.throwIfAborted();
     const { uid, resourceVersion } = node.metadata;
     const body = { ...patch, metadata: { ...patch.metadata, uid, resourceVersion } };
-    const write = (late: AbortSignal): Promise<Node> =>
-      client.request("PATCH", nodePath(name), { body, query, signal: late });
+    const write = async (late: AbortSignal): Promise<Node> => {
+      const options = { body, query, signal: late };
+      const written = await client.request<Node>("PATCH", nodePath(name), options);
+      if (written.metadata?.name === name) return written;
+      throw strayReply(client, "PATCH", name);
+    };
     try {
       return { node: await lingering(signal, LINGER_MS, write), changed: true };
     } catch (error) {
@@ -98,6 +103,15 @@ export async function patchNode(
       await sleep(retryDelayMs(error, attempt), signal).catch(() => {});
     }
   }
+}
+
+/** For a success that does not hold the Node. */
+function strayReply(client: Client, method: "GET" | "PATCH", name: string): NodeGroupsError {
+  return client.refusal(method, nodePath(name), { status: 200, body: {}, retryAfterMs: undefined });
+}
+
+export function isReady(node: Node): boolean {
+  return readyCondition(node)?.status === "True";
 }
 
 export function readyCondition(node: Node): Condition | undefined {

@@ -63,6 +63,7 @@ export interface Pod {
 
 /** The body of a refusal. */
 export interface Status {
+  readonly kind?: string;
   readonly message?: string;
   readonly reason?: string;
   readonly details?: {

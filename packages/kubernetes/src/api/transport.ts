@@ -1,37 +1,43 @@
 import http, { type IncomingMessage } from "node:http";
 import https, { type RequestOptions } from "node:https";
-import { NodeGroupsError } from "@nodegroups/core";
-import { abortable, quote } from "@nodegroups/core/internal";
-import type { Cluster } from "./cluster.js";
-
-/** Short enough to follow a rotated token, long enough to run a credential plugin rarely. */
-const CREDENTIALS_TTL_MS = 60_000;
+import { type CallOptions, NodeGroupsError } from "@nodegroups/core";
+import {
+  type ProxyEnv,
+  parseProxy,
+  proxyAgent,
+  proxyFor,
+  withTimeLimit,
+} from "@nodegroups/core/internal";
+import { Credentials, type LoadedCluster } from "./credentials.js";
 
 // Idle sockets do not keep the process alive, and are never shared between certificates.
 const POOL = { keepAlive: true, timeout: 30_000 };
 const agents = { http: new http.Agent(POOL), https: new https.Agent(POOL) };
 
-export interface Outgoing {
+const UNAUTHORIZED = Symbol("401");
+
+export interface Outgoing extends CallOptions {
   readonly method: string;
   readonly path: string;
   readonly headers: Readonly<Record<string, string>>;
   readonly payload: string | undefined;
-  readonly signal: AbortSignal;
+  /** For the request and the reading of its reply. */
+  readonly timeoutMs: number;
 }
 
 /**
  * Sends requests with a KubeConfig's credentials. The generated client is not used because it
- * opens a connection for each request, has no time limits and takes long to load.
+ * opens a connection for each request, has no time limits and ignores the proxy variables.
  */
 export class Transport {
   /** What messages call the server. */
   readonly peer: string;
-  readonly #cluster: Cluster;
+  readonly credentials: Credentials;
+  readonly env: ProxyEnv;
   readonly #server: URL;
-  readonly #proxied: boolean;
-  #credentials: { readonly options: Promise<RequestOptions>; readonly expires: number } | undefined;
+  readonly #proxy: URL | undefined;
 
-  constructor(cluster: Cluster) {
+  constructor(cluster: LoadedCluster) {
     if (typeof cluster?.applyToHTTPSOptions !== "function") {
       throw new NodeGroupsError(
         "invalid-argument",
@@ -45,29 +51,49 @@ export class Transport {
         "The kubeconfig has no current cluster with an http(s) server. Load one and set its context.",
       );
     }
-    this.#cluster = cluster;
+    this.credentials = new Credentials(cluster);
+    this.env = cluster.host?.env ?? process.env;
     this.#server = new URL(current.server);
-    this.#proxied = Boolean(current.proxyUrl);
+    this.#proxy = current.proxyUrl
+      ? parseProxy(current.proxyUrl, "The kubeconfig's proxy-url")
+      : proxyFor(this.#server, this.env);
     this.peer = `the Kubernetes API server at ${this.#server.host}`;
   }
 
-  async send(outgoing: Outgoing): Promise<IncomingMessage> {
+  /** Nothing is done for a request that gets a 401, so even a write is sent once more after one. */
+  async exchange<T>(
+    outgoing: Outgoing,
+    read: (response: IncomingMessage) => Promise<T>,
+  ): Promise<T> {
+    for (let renewed = false; ; renewed = true) {
+      const { options, refused } = await this.credentials.signIn(outgoing);
+      const result = await withTimeLimit(outgoing.signal, outgoing.timeoutMs, async (signal) => {
+        const response = await this.#send({ ...outgoing, signal }, options);
+        if (response.statusCode !== 401) return read(response);
+        refused();
+        if (renewed) return read(response);
+        response.destroy();
+        return UNAUTHORIZED;
+      });
+      if (result !== UNAUTHORIZED) return result;
+    }
+  }
+
+  async #send(outgoing: Outgoing, credentials: RequestOptions): Promise<IncomingMessage> {
     const { method, path, headers, payload, signal } = outgoing;
-    const credentials = await this.#signIn(signal);
-    const secure = this.#server.protocol === "https:";
-    const pooled = secure ? agents.https : agents.http;
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      const options = {
-        ...credentials,
-        agent: this.#proxied ? credentials.agent : pooled,
-        method,
-        path: this.#server.pathname.replace(/\/+$/, "") + path,
-        headers: { ...credentials.headers, ...headers },
-        signal,
-      };
+    const scheme = this.#server.protocol === "https:" ? "https" : "http";
+    const options = {
+      ...credentials,
+      agent: this.#proxy ? await proxyAgent(this.#proxy, this.#server) : agents[scheme],
+      method,
+      path: this.#server.pathname.replace(/\/+$/, "") + path,
+      headers: { ...credentials.headers, ...headers },
+      signal,
+    };
+    return new Promise((resolve, reject) => {
       const attempt = (): void => {
         let answered = false;
-        const request = (secure ? https : http).request(this.#server, options, (reply) => {
+        const request = { http, https }[scheme].request(this.#server, options, (reply) => {
           answered = true;
           resolve(reply);
         });
@@ -82,39 +108,5 @@ export class Transport {
       };
       attempt();
     });
-    if (response.statusCode === 401) this.#credentials = undefined;
-    return response;
   }
-
-  async #signIn(signal: AbortSignal): Promise<RequestOptions> {
-    signal.throwIfAborted();
-    if (!this.#credentials || this.#credentials.expires < Date.now()) {
-      this.#credentials = { options: this.#load(), expires: Date.now() + CREDENTIALS_TTL_MS };
-    }
-    // A credential plugin can hang, and takes no signal.
-    return abortable(this.#credentials.options, signal);
-  }
-
-  async #load(): Promise<RequestOptions> {
-    const options: RequestOptions = {};
-    try {
-      await this.#cluster.applyToHTTPSOptions(options);
-      return options;
-    } catch (error) {
-      this.#credentials = undefined;
-      throw credentialsError(error);
-    }
-  }
-}
-
-/** Never quotes the error's message, which can hold a credential plugin's output. */
-function credentialsError(error: unknown): NodeGroupsError {
-  if (error instanceof NodeGroupsError) return error;
-  const { code, path, message } = Object(error) as NodeJS.ErrnoException;
-  let cause = "its credential plugin or provider failed. Check that kubectl can sign in with it";
-  if (code && path) cause = `${quote(path)} cannot be opened (${code})`;
-  if (message?.startsWith("HTTP protocol is not allowed")) {
-    cause = "an http:// server needs insecure-skip-tls-verify: true";
-  }
-  return new NodeGroupsError("invalid-config", `Cannot sign in with the kubeconfig: ${cause}.`);
 }

@@ -100,12 +100,18 @@ async function run(
     return finish(reason ? "blocked" : "drained", reason);
   };
 
+  let during = "";
+  const expired = (): TimeoutError => {
+    if (client.awaitedPlugin) during = ` while waiting for ${client.awaitedPlugin}`;
+    return new TimeoutError();
+  };
+
   try {
-    return await withTimeLimit(given.signal, given.timeoutMs || undefined, attempt);
+    return await withTimeLimit(given.signal, given.timeoutMs || undefined, attempt, expired);
   } catch (error) {
     if (given.signal?.aborted || !(error instanceof TimeoutError)) throw error;
-    for (const departure of departures) departure.giveUp("--timeout passed");
-    const unchecked = "The timeout passed before the API server showed the node to be empty.";
+    for (const departure of departures) departure.giveUp(`--timeout passed${during}`);
+    const unchecked = `The timeout passed${during || " before the API server showed the node to be empty"}.`;
     return finish("blocked", blockage(departures) ?? unchecked);
   }
 }

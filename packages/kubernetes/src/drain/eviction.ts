@@ -1,10 +1,14 @@
 import type { NodeGroupsError } from "@nodegroups/core";
 import { type Client, isTransient } from "../api/client.js";
 import type { Pod, Status } from "../api/objects.js";
+import { isSuccess } from "../api/replies.js";
 import { dryRunMode } from "./options.js";
 import type { DrainOptions } from "./types.js";
 
 const DEFAULT_GRACE_SECONDS = 30;
+/** How the API server words a verdict of admission, unlike a webhook that it could not reach. */
+const DENIAL =
+  /admission webhook ".*" denied the request|ValidatingAdmissionPolicy .* denied request/;
 
 export type Answer =
   | { readonly kind: "accepted" }
@@ -52,16 +56,19 @@ export async function evict(client: Client, pod: Pod, options: DrainOptions): Pr
     ? (["DELETE", podPath(pod), deleteOptions] as const)
     : (["POST", `${podPath(pod)}/eviction`, { ...eviction, deleteOptions }] as const);
   const reply = await client.send(method, path, { body, signal: options.signal });
-  if (reply.status < 300) return { kind: "accepted" };
+  const { kind, message = "", details } = (reply.body ?? {}) as Status;
+  const expected = kind === "Status" || (kind === "Pod" && method === "DELETE");
+  if (isSuccess(reply) && expected) return { kind: "accepted" };
 
-  const { message = "", details } = (reply.body ?? {}) as Status;
   const cause = (reason: string): { readonly message?: string } | undefined =>
     details?.causes?.find((each) => each.reason === reason);
   const error = client.refusal(method, path, reply);
   const byBudget = cause("DisruptionBudget");
   if (reply.status === 429 && byBudget) return budgetAnswer(namespace, byBudget.message ?? message);
-  // Rate limiting, or an admission webhook that is moving the workload first.
-  if (reply.status === 429) {
+  // A webhook denies with any code while its operator moves the pod. A 4xx may as well be a policy
+  // that will never change, so it is waited for only by a drain that has an end.
+  const denied = DENIAL.test(message) && (reply.status >= 500 || Boolean(options.timeoutMs));
+  if (reply.status === 429 || denied) {
     return { kind: "wait", reason: error.message, retryAfterMs: reply.retryAfterMs };
   }
   if (cause("NamespaceTerminating")) {

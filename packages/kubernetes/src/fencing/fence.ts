@@ -2,7 +2,7 @@ import type { InstanceStatus, Logger } from "@nodegroups/core";
 import { safeLogger, sleep } from "@nodegroups/core/internal";
 import { Client, isTransient } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
-import { getNode, type NodePatch, patchNode, readyCondition } from "../api/nodes.js";
+import { getNode, isReady, type NodePatch, patchNode } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
 import { type NodeEvent, recordEvent } from "../marks/events.js";
 import {
@@ -220,8 +220,4 @@ class Fencing {
       logger.warn({ node: this.name }, `Could not record an Event: ${error.message}`);
     });
   }
-}
-
-function isReady(node: Node): boolean {
-  return readyCondition(node)?.status === "True";
 }

@@ -1,7 +1,7 @@
 import { checkOptions, MILLISECONDS, RULE, sleep } from "@nodegroups/core/internal";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
-import { getNode, patchNode, readyCondition } from "../api/nodes.js";
+import { getNode, isReady, patchNode } from "../api/nodes.js";
 import type { Pod } from "../api/objects.js";
 import { recordEvent } from "../marks/events.js";
 import { isOutOfService, ourTaint, unmark } from "./marks.js";
@@ -42,7 +42,7 @@ export async function unfence(
 /** The taint frees pods only while the Node is not Ready. After that its kubelet ends them. */
 async function isCleaningUp(client: Client, name: string, signal?: AbortSignal): Promise<boolean> {
   const node = await getNode(client, name, { signal });
-  if (!ourTaint(node) || readyCondition(node)?.status === "True") return false;
+  if (!ourTaint(node) || isReady(node)) return false;
   const query = { fieldSelector: `spec.nodeName=${name}` };
   return client.list<Pod>("/api/v1/pods", { query, signal }).then(
     ({ items }) => items.some(({ metadata }) => metadata.deletionTimestamp),

@@ -34,7 +34,7 @@ export class Notifier {
     private readonly options: TerminationOptions,
   ) {
     this.#logger = safeLogger(options.logger);
-    this.#webhook = options.webhook && new Webhook(options.webhook);
+    this.#webhook = options.webhook && new Webhook(options.webhook, client.env);
   }
 
   tell(what: Omit<TerminationNotice, "node" | "dryRun">): void {

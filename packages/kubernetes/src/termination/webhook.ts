@@ -1,7 +1,14 @@
 import { unescape as decode } from "node:querystring";
 import { NodeGroupsError } from "@nodegroups/core";
-import { codeForStatus, parseRetryAfter, transportError } from "@nodegroups/core/driver";
-import { quote, sleep, withTimeLimit } from "@nodegroups/core/internal";
+import { codeForStatus, parseRetryAfter } from "@nodegroups/core/driver";
+import {
+  fetchRequest,
+  type ProxyEnv,
+  proxyFor,
+  quote,
+  sleep,
+  withTimeLimit,
+} from "@nodegroups/core/internal";
 import { isTransient, retryDelayMs } from "../api/client.js";
 import type { TerminationNotice, WebhookOptions } from "./types.js";
 import { compileBody } from "./webhook-body.js";
@@ -23,9 +30,10 @@ export class Webhook {
   readonly #url: URL;
   readonly #headers: Headers;
   readonly #body: (notice: TerminationNotice) => string;
+  readonly #env: ProxyEnv;
   readonly #on: readonly string[];
 
-  constructor(options: WebhookOptions) {
+  constructor(options: WebhookOptions, env: ProxyEnv) {
     const { url, template, contentType = "application/json", on = USUAL_NOTICES } = options;
     const address = URL.canParse(url) ? new URL(url) : undefined;
     if (address?.protocol !== "https:" && address?.protocol !== "http:") {
@@ -53,6 +61,9 @@ export class Webhook {
       this.#headers.set("authorization", `Basic ${login.toString("base64")}`);
       Object.assign(address, { username: "", password: "" });
     }
+    // A proxy variable that makes no sense is refused now, not with the first notice.
+    proxyFor(address, env);
+    this.#env = env;
     this.#url = address;
     this.#body = compileBody(template, contentType);
     this.#on = on;
@@ -74,23 +85,22 @@ export class Webhook {
   }
 
   async #post(body: string, signal: AbortSignal): Promise<void> {
-    const { ok, status, headers } = await withTimeLimit(signal, LIMIT_MS, async (limited) => {
-      const response = await fetch(this.#url, {
-        method: "POST",
-        headers: this.#headers,
-        body,
-        redirect: "manual",
-        signal: limited,
-      });
-      response.body?.cancel().catch(() => {});
-      return response;
-    }).catch((error: unknown) => {
-      signal.throwIfAborted();
-      throw transportError(error, "the webhook");
-    });
-    if (ok) return;
+    const request = {
+      method: "POST",
+      headers: Object.fromEntries(this.#headers),
+      body,
+      env: this.#env,
+      peer: "the webhook",
+    };
+    const { status, headers } = await withTimeLimit(
+      signal,
+      LIMIT_MS,
+      (limited) => fetchRequest(this.#url, { ...request, signal: limited }),
+      () => new NodeGroupsError("outcome-unknown", "No usable reply from the webhook (ETIMEDOUT)."),
+    );
+    if (status < 300) return;
     throw new NodeGroupsError(codeForStatus(status), `The webhook answered HTTP ${status}.`, {
-      retryAfterMs: parseRetryAfter(headers.get("retry-after")),
+      retryAfterMs: parseRetryAfter(headers["retry-after"]),
     });
   }
 }
