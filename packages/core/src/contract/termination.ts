@@ -7,7 +7,7 @@ export interface TerminationEvent {
   /** `Freeze`, `Reboot`, `Redeploy`, `Preempt`, `Terminate`, or one that the cloud added since. */
   readonly type: string;
   readonly started: boolean;
-  /** When it may start, in ISO 8601. Absent once it has. */
+  /** When it may start, in ISO 8601. It can be moved either way. Absent once it has started. */
   readonly notBefore?: string;
   /** Every VM that it affects, this one included. Approval releases it for all of them. */
   readonly resources: readonly string[];
@@ -19,4 +19,10 @@ export interface TerminationSource {
   poll(options?: CallOptions): Promise<readonly TerminationEvent[]>;
   /** Lets the event start before its time. */
   approve?(eventId: string, options?: CallOptions): Promise<void>;
+}
+
+/** A source whose polls are costly, and so are far apart. Its events can fall due between them. */
+export interface PacedTerminationSource extends TerminationSource {
+  /** How long to wait after the last poll, for a caller that acts `leadTimeMs` before an event. */
+  nextPollMs(leadTimeMs: number): number;
 }

@@ -13,6 +13,8 @@ interface Page<T> {
   readonly opcNextPage?: string | undefined;
 }
 
+export type Reader = Pick<Call, "logger" | "read">;
+
 type Run<C> = <T>(
   operation: string,
   signal: AbortSignal,
@@ -31,7 +33,7 @@ export class Api {
   }
 
   async read<C extends SdkClient, T>(
-    call: Call,
+    call: Reader,
     service: Service<C>,
     operation: string,
     use: (client: C) => Promise<T>,

@@ -22,7 +22,7 @@ export interface OciOptions {
 
 const ENDPOINT_RULES = { containerEngine: RULE.text, compute: RULE.text };
 
-const RULES: Record<keyof OciOptions, Rule> = {
+export const OCI_RULES: Record<keyof OciOptions, Rule> = {
   auth: ["an authentication provider from oci-common", (value) => hasMethods(value, "getKeyId")],
   region: RULE.text,
   endpoints: RULE.object,
@@ -32,7 +32,7 @@ const RULES: Record<keyof OciOptions, Rule> = {
 
 /** Checks what needs no I/O. */
 export function checkOciOptions(options: OciOptions): OciOptions {
-  checkOptions(options, "oci()", RULES, "invalid-config");
+  checkOptions(options, "oci()", OCI_RULES, "invalid-config");
   const { region, endpoints = {} } = options;
   checkOptions(endpoints, "endpoints", ENDPOINT_RULES, "invalid-config");
   return {

@@ -3,6 +3,7 @@ import { Bucket } from "../http/bucket.js";
 import { type Face, HttpError, router } from "../http/exchange.js";
 import { computeRoutes } from "./compute.js";
 import { type ApiKey, checkSignature } from "./identity.js";
+import type { Maintenance } from "./maintenance.js";
 import { nodePoolRoutes } from "./node-pools.js";
 import { shapesRoute } from "./shapes.js";
 import { notFound, type Tenancy } from "./tenancy.js";
@@ -30,13 +31,19 @@ const REFUSALS = {
 } as const;
 
 /** Container Engine and Compute on one port: their paths start with different versions. */
-export function ociFace(tenancy: Tenancy, key: ApiKey, options: OciSimulatorOptions): Face {
+export function ociFace(
+  tenancy: Tenancy,
+  maintenance: Maintenance,
+  key: ApiKey,
+  options: OciSimulatorOptions,
+): Face {
   const { callsPerSecond: rate } = options;
   const bucket = rate === undefined ? undefined : new Bucket(rate, rate, 1000);
   const route = router([
     ...nodePoolRoutes(tenancy),
     ...computeRoutes(tenancy),
     ...workRequestRoutes(tenancy),
+    maintenance.route(),
     shapesRoute(options.shapes),
   ]);
   return {

@@ -2,6 +2,7 @@ import { Cloud } from "../engine/cloud.js";
 import { serve } from "../http/server.js";
 import { ociFace } from "./face.js";
 import { apiKey, authProvider, environment } from "./identity.js";
+import { Maintenance } from "./maintenance.js";
 import { REGION, Tenancy } from "./tenancy.js";
 import type { OciSimulator, OciSimulatorOptions } from "./types.js";
 
@@ -13,7 +14,8 @@ export async function simulateOci(options: OciSimulatorOptions = {}): Promise<Oc
   options.groups?.forEach(addGroup);
 
   const key = await apiKey();
-  const face = ociFace(tenancy, key, options);
+  const maintenance = new Maintenance(tenancy);
+  const face = ociFace(tenancy, maintenance, key, options);
   const server = await serve(cloud, face, { ...options, pageSize: options.pageSize ?? 100 });
   const endpoints = { containerEngine: server.url, compute: server.url };
   return {
@@ -22,6 +24,7 @@ export async function simulateOci(options: OciSimulatorOptions = {}): Promise<Oc
     compartmentId: tenancy.compartmentId,
     clusterId: tenancy.clusterId,
     addGroup,
+    scheduleMaintenance: (event) => maintenance.schedule(event),
     addVm: (vm) => tenancy.loose.engine.addVm(vm),
     environment: (directory) => environment(key, server.url, directory),
   };

@@ -29,6 +29,25 @@ export interface OciShape {
   readonly isFlexible?: boolean;
 }
 
+export interface OciMaintenanceOptions {
+  /** The instance's OCID. */
+  readonly providerID: string;
+  /** Default: `REBOOT_MIGRATION`. OCI also has `STOP`, `TERMINATE` and `NONE`. */
+  readonly action?: string;
+  /** How far off its window is. Default: 14 days. */
+  readonly inMs?: number;
+  /** Replaces fields of the event. */
+  readonly body?: Json;
+}
+
+/** It changes only when told to, and does nothing to its instance. */
+export interface OciMaintenance {
+  readonly id: string;
+  reschedule(inMs: number): void;
+  start(): void;
+  end(state?: "SUCCEEDED" | "FAILED" | "CANCELED"): void;
+}
+
 export interface OciSimulatorOptions extends SimulatorOptions {
   readonly compartmentId?: string;
   readonly clusterId?: string;
@@ -54,6 +73,7 @@ export interface OciSimulator extends Simulator {
   readonly compartmentId: string;
   readonly clusterId: string;
   addGroup(options: OciGroupOptions): SimulatedGroup;
+  scheduleMaintenance(options: OciMaintenanceOptions): OciMaintenance;
   /** An instance in no pool. */
   addVm(options: { readonly name: string; readonly body?: Json }): SimulatedVm;
 }
