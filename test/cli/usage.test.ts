@@ -71,3 +71,26 @@ it("prints the package's version, and help with or without the help command", as
   expect(help).toMatchObject({ status: 0, stdout: expect.stringContaining("--by <nodes>") });
   expect((await run(["help", "scale"])).stdout).toBe(help.stdout);
 });
+
+it.each([
+  ["scale absent --by 1 --demo -o json", 1, "not-found", 'There is no group "absent"'],
+  ["scale web --by 99 --demo --output=json", 1, "out-of-bounds", "maximum"],
+  ["discover -o json", 2, "invalid-config", "No groups are selected"],
+  ["scale web --by 0 --demo -o json", 2, "invalid-argument", "above or below zero"],
+  ["drain a -ojson --timeout 5", 2, "invalid-argument", "--timeout"],
+])("%s prints its error as JSON too", async (line, exit, code, text) => {
+  const { status, stderr, json } = await run(line.split(" "));
+  const message = expect.stringContaining(text);
+  expect([status, json(), stderr]).toEqual([exit, { error: { code, message } }, message]);
+});
+
+it("gives the cloud's code and request id in a JSON error", async () => {
+  const { cloud, env, spec } = await ociCloud([{ name: "api", size: 1, tags: { on: "yes" } }]);
+  cloud.inject({ method: "write", status: 403, code: "NotAllowed" });
+  const { json } = await run(["scale", "api", "--by", "1", "-o", "json", ...spec], { env });
+  expect(json().error).toMatchObject({
+    code: "permission-denied",
+    cloudCode: "NotAllowed",
+    requestId: expect.any(String),
+  });
+});

@@ -5,8 +5,10 @@ import type { ExitStatus } from "./command.js";
 
 const MISSING_PACKAGE = /Cannot find package '(@nodegroups\/\w+)'/;
 
-interface Failure {
+export interface Failure {
   readonly status: ExitStatus;
+  /** An `ErrorCode`, `interrupted` or `internal`. */
+  readonly code: string;
   readonly message: string;
   readonly fields: Record<string, unknown>;
 }
@@ -17,14 +19,24 @@ export function describeFailure(error: unknown, signal: AbortSignal): Failure {
   const missing = missingPackage(thrown);
   if (missing) {
     const message = `This needs the package ${missing}. Install it beside @nodegroups/cli, from the tarball that npm run pack writes.`;
-    return { status: 2, message, fields: {} };
+    return { status: 2, code: "invalid-config", message, fields: {} };
   }
   if (signal.aborted && thrown.name === "AbortError") {
-    return { status: 1, message: "Interrupted.", fields: {} };
+    return { status: 1, code: "interrupted", message: "Interrupted.", fields: {} };
   }
   const { code, cloudCode, requestId, message } = thrown as Partial<NodeGroupsError> & Error;
   const status = code === "invalid-config" || code === "invalid-argument" ? 2 : 1;
-  return { status, message, fields: { code, cloudCode, requestId } };
+  const known = thrown.name === "NodeGroupsError" ? code : undefined;
+  return { status, code: known ?? "internal", message, fields: { code, cloudCode, requestId } };
+}
+
+/** What a command that fails prints under `-o json`, in place of its result. */
+export function failureJson({ code, message, fields }: Omit<Failure, "status">): string {
+  return jsonText({ error: { ...fields, code, message } });
+}
+
+export function jsonText(value: unknown): string {
+  return inert(JSON.stringify(value, undefined, 2));
 }
 
 /** The package of ours whose absence made an import fail. */

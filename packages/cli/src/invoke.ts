@@ -3,7 +3,7 @@ import { parseDuration } from "@nodegroups/core/driver";
 import { LONGEST_TIMER_MS } from "@nodegroups/core/internal";
 import type { Command, OptionValues } from "commander";
 import type { CommandDefinition, Context, ExitStatus } from "./command.js";
-import { describeFailure, inert } from "./failure.js";
+import { describeFailure, failureJson, jsonText } from "./failure.js";
 import { DurationOption } from "./flags/values.js";
 import type { Io } from "./io.js";
 import { layOut } from "./output/layout.js";
@@ -23,6 +23,7 @@ export async function invoke(
     ? await jsonLogger(io.stderr, flags.logLevel)
     : plainLogger(new Screen(io.stderr, io.env), progress, flags.logLevel);
   const closers: (() => unknown)[] = [];
+  let printed = false;
   const context: Context = {
     env: io.env,
     signal: io.signal,
@@ -31,10 +32,9 @@ export async function invoke(
     defer: (close) => closers.unshift(close),
     print(json, render) {
       progress.stop();
+      printed = true;
       const text =
-        flags.output === "json"
-          ? inert(JSON.stringify(json, undefined, 2))
-          : layOut(render(), new Screen(io.stdout, io.env));
+        flags.output === "json" ? jsonText(json) : layOut(render(), new Screen(io.stdout, io.env));
       if (text) io.stdout.write(`${text}\n`);
     },
   };
@@ -43,12 +43,15 @@ export async function invoke(
     const { run } = await definition.action();
     return await run(context, flags as never, command.args as never);
   } catch (error) {
-    const { status, message, fields } = describeFailure(error, io.signal);
-    logger.error(fields, message);
+    const failure = describeFailure(error, io.signal);
+    progress.stop();
+    logger.error(failure.fields, failure.message);
+    // Standard output holds one document, so a partial result stands.
+    if (flags.output === "json" && !printed) io.stdout.write(`${failureJson(failure)}\n`);
     if (error instanceof Error && !(error instanceof NodeGroupsError)) {
       logger.debug({ stack: error.stack }, "Where it failed");
     }
-    return status;
+    return failure.status;
   } finally {
     progress.stop();
     for (const close of closers) await close();

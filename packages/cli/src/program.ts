@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import type { CommandDefinition, ExitStatus } from "./command.js";
 import { commands } from "./commands/index.js";
-import { describeFailure, inert } from "./failure.js";
+import { describeFailure, type Failure, failureJson, inert } from "./failure.js";
 import { logLevelOption } from "./flags/common.js";
 import type { Io } from "./io.js";
 
@@ -57,9 +57,30 @@ export async function runProgram(argv: readonly string[], io: Io): Promise<ExitS
     await program.parseAsync(argv, { from: "user" });
     return status;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    const failure = describeFailure(error, io.signal);
-    io.stderr.write(`error: ${inert(failure.message)}\n`);
+    const usage = error instanceof CommanderError;
+    if (usage && error.exitCode === 0) return 0;
+    const failure = usage ? usageFailure(error) : describeFailure(error, io.signal);
+    if (!usage)
+      io.stderr.write(`error: ${inert(failure.message)}
+`);
+    if (asksForJson(argv))
+      io.stdout.write(`${failureJson(failure)}
+`);
     return failure.status;
   }
+}
+
+/** Commander has already printed it. */
+function usageFailure({ message }: CommanderError): Failure {
+  return {
+    status: 2,
+    code: "invalid-argument",
+    message: message.replace(/^error: /, ""),
+    fields: {},
+  };
+}
+
+/** For a command line that could not be parsed. */
+function asksForJson(argv: readonly string[]): boolean {
+  return /(^| )(-o ?|--output[ =])json( |$)/.test(argv.join(" "));
 }
