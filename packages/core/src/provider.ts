@@ -76,6 +76,7 @@ function warnOfUnusedNames(settings: Settings, groups: readonly Group[]): void {
 
 function describe({ handle, state }: Group): DiscoveryReport["groups"][number] {
   const { id, name, cloud, kind, minSize, maxSize, readOnlyReason, stale } = handle;
+  const { instanceType, zones, spot } = handle;
   return {
     id,
     name,
@@ -84,6 +85,9 @@ function describe({ handle, state }: Group): DiscoveryReport["groups"][number] {
     minSize,
     maxSize,
     targetSize: handle.targetSize(),
+    ...(instanceType !== undefined && { instanceType }),
+    zones,
+    spot,
     instances: handle.instances(),
     ...(!state.ledger.members && { membersUnknown: true as const }),
     matchedBy: state.match.matchedBy,

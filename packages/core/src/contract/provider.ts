@@ -115,6 +115,11 @@ export interface DiscoveryReport {
     readonly minSize: number;
     readonly maxSize: number;
     readonly targetSize: number;
+    /** Absent where the cloud does not say. */
+    readonly instanceType?: string;
+    /** This and `spot` are optional only for a provider of your own. */
+    readonly zones?: readonly string[];
+    readonly spot?: boolean;
     readonly instances: readonly Instance[];
     /** The source did not list the group's members, so `instances` is empty. */
     readonly membersUnknown?: true;

@@ -1,11 +1,11 @@
-import { NodeGroupsError } from "@nodegroups/core";
+import { NodeGroupsError, parseQuantity } from "@nodegroups/core";
 import { codeForStatus } from "@nodegroups/core/driver";
 import { Cloud } from "../engine/cloud.js";
 import { Group } from "../engine/group.js";
 import { Refusal } from "../engine/writes.js";
 import { Faults } from "../http/faults.js";
 import { memoryDriver, NO_CAPACITY, SCHEME, type Transport } from "./driver.js";
-import type { MemoryCloud, MemoryCloudOptions } from "./types.js";
+import type { MemoryCloud, MemoryCloudOptions, MemoryGroupOptions } from "./types.js";
 
 const REFUSALS = {
   "stale-etag": ["conflict", 412],
@@ -19,8 +19,13 @@ export function simulateInMemory(options: MemoryCloudOptions = {}): MemoryCloud 
   const cloud = new Cloud(options.behaviour);
   const faults = new Faults();
 
-  const addGroup: MemoryCloud["addGroup"] = (group) =>
-    new Group(cloud, group, {
+  const machines = new Map<string, MemoryGroupOptions>();
+
+  const addGroup: MemoryCloud["addGroup"] = (group) => {
+    // A template would pass over a bad quantity in silence.
+    Object.values(group.capacity ?? {}).forEach(parseQuantity);
+    machines.set(group.name, group);
+    return new Group(cloud, group, {
       id: group.name,
       kind: "memory",
       sized: growth === "size",
@@ -32,6 +37,7 @@ export function simulateInMemory(options: MemoryCloudOptions = {}): MemoryCloud 
         return { name, nodeName: name, instanceId: name, providerID: `${SCHEME}${name}` };
       },
     });
+  };
   options.groups?.forEach(addGroup);
 
   function attempt<T>(act: () => T): () => T {
@@ -64,7 +70,7 @@ export function simulateInMemory(options: MemoryCloudOptions = {}): MemoryCloud 
 
   return {
     ...cloud.controls(),
-    driver: memoryDriver(cloud, transport, { growth, etags }),
+    driver: memoryDriver(cloud, transport, machines, { growth, etags }),
     addGroup,
     inject: (fault) => faults.add(fault),
     clearFaults: () => faults.clear(),

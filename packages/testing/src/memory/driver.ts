@@ -15,7 +15,7 @@ import { timestamp } from "../engine/json.js";
 import type { Operation as Running } from "../engine/operation.js";
 import type { CloudError, Vm, VmView } from "../engine/vm.js";
 import { checkEtag, createVm, deleteVms, setPower, setSize } from "../engine/writes.js";
-import type { MemoryCloudOptions } from "./types.js";
+import type { MemoryCloudOptions, MemoryGroupOptions } from "./types.js";
 
 export const SCHEME = "memory://";
 export const NO_CAPACITY: CloudError = { code: "NoCapacity", message: "There is no capacity." };
@@ -26,6 +26,7 @@ export type Transport = <T>(method: string, name: string, act: () => T) => Promi
 export function memoryDriver(
   cloud: Cloud,
   transport: Transport,
+  machines: ReadonlyMap<string, MemoryGroupOptions>,
   { growth, etags }: Required<Pick<MemoryCloudOptions, "growth" | "etags">>,
 ): CloudDriver {
   const read = <T>(call: Call, name: string, act: () => T, retry = true): Promise<T> =>
@@ -43,6 +44,7 @@ export function memoryDriver(
 
   function definition({ id, kind }: Group, view: View): DriverGroup {
     const etag = etags ? view.etag : undefined;
+    const { instanceType, zones, spot } = machines.get(id) ?? {};
     return {
       key: id,
       id,
@@ -53,6 +55,9 @@ export function memoryDriver(
       etag,
       growth,
       removeBatch: 2,
+      instanceType,
+      zones,
+      spot,
     };
   }
 
@@ -81,8 +86,17 @@ export function memoryDriver(
         const members = view.vms.map(member);
         return { group: definition(engine(group), view), members, launching: view.busy, failure };
       }),
-    template: async ({ name }) =>
-      buildTemplate({ name, arch: "amd64", os: "linux", cpu: 2, memoryBytes: 8 * 2 ** 30 }),
+    template: async ({ name, instanceType, zones }) =>
+      buildTemplate({
+        name,
+        instanceType,
+        zone: zones?.[0],
+        arch: "amd64",
+        os: "linux",
+        cpu: 2,
+        memoryBytes: 8 * 2 ** 30,
+        resources: machines.get(name)?.capacity,
+      }),
     status: ({ key }, call) =>
       read(call, "status", () => {
         const vm = cloud.vms.get(key);

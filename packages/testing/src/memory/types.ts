@@ -2,8 +2,17 @@ import type { CloudDriver } from "@nodegroups/core/driver";
 import type { Behaviour, CloudControls, GroupOptions, SimulatedGroup } from "../engine/types.js";
 import type { Simulator } from "../http/types.js";
 
+export interface MemoryGroupOptions extends GroupOptions {
+  readonly instanceType?: string;
+  /** Each node's resources, as quantities. Default: 2 of `cpu`, 8Gi of `memory` and 110 `pods`. */
+  readonly capacity?: Readonly<Record<string, string>>;
+  /** The template is in the first. */
+  readonly zones?: readonly string[];
+  readonly spot?: boolean;
+}
+
 export interface MemoryCloudOptions {
-  readonly groups?: readonly GroupOptions[];
+  readonly groups?: readonly MemoryGroupOptions[];
   readonly behaviour?: Behaviour;
   /** By an absolute size (default), or one VM at a time. */
   readonly growth?: "size" | "create";
@@ -15,5 +24,5 @@ export interface MemoryCloudOptions {
 export interface MemoryCloud extends CloudControls, Pick<Simulator, "inject" | "clearFaults"> {
   /** For `createProvider({ clouds: [driver], nodes: ["0:5:name"] })`. */
   readonly driver: CloudDriver;
-  addGroup(options: GroupOptions): SimulatedGroup;
+  addGroup(options: MemoryGroupOptions): SimulatedGroup;
 }
