@@ -55,6 +55,13 @@ const hostsOf = (region, domain = "oraclecloud.com") => [
 describe("the credential", () => {
   const other = PROFILE.replace("user=u", "user=other");
   const named = { OCI_CONFIG_FILE: "~/named" };
+  const terraform = {
+    TF_VAR_tenancy_ocid: "tt",
+    TF_VAR_user_ocid: "tu",
+    TF_VAR_fingerprint: "tf",
+    TF_VAR_private_key_path: "~/key.pem",
+    TF_VAR_region: "iad",
+  };
   test.each([
     ["~/.oci/config first", { files: { [CONFIG]: PROFILE, named: other }, env: named }, "t/u/f"],
     [
@@ -78,6 +85,13 @@ describe("the credential", () => {
       { files: { [CONFIG]: "[DEFAULT]\nauthentication_type=instance_principal" } },
       "ST$principal",
     ],
+    ["Terraform's variables", { files: {}, env: terraform }, "tt/tu/tf"],
+    [
+      "a profile, and Terraform's variables for its gaps",
+      { files: { [CONFIG]: PROFILE.replace("user=u", "") }, env: terraform },
+      "t/tu/f",
+    ],
+    ["a switch with no value", { ini: "[Global]\nuse-instance-principals ; on" }, "ST$principal"],
     ["OCI_USE_INSTANCE_PRINCIPAL", { env: { OCI_USE_INSTANCE_PRINCIPAL: "true" } }, "ST$principal"],
     ["OKE_USE_INSTANCE_PRINCIPAL", { env: { OKE_USE_INSTANCE_PRINCIPAL: "true" } }, "ST$principal"],
     ["use-instance-principals", { ini: "[Global]\nuse-instance-principals=true" }, "ST$principal"],
@@ -110,19 +124,20 @@ describe("the credential", () => {
   const loose = `# mine\n\n[other]\nuser = x\n${PROFILE.replaceAll("=", " = ")}; end\n`;
   test.each([
     ["comments, spaces and profiles", loose],
+    ["stray text", `Paste this:\n${PROFILE.replace("]", "] mine")}<path to key>\nEOF`],
     ["a byte-order mark and CRLF", `\ufeff${PROFILE.replaceAll("\n", "\r\n")}`],
     ["UTF-16", Buffer.from(`\ufeff${PROFILE}`, "utf16le")],
   ])("is read from a file with %s", async (_, content) => {
     expect((await run({ files: { [CONFIG]: content } })).keyId).toBe("t/u/f");
   });
 
-  test("may be an encrypted key, with the label that the console adds", async () => {
+  test.each(["pass_phrase", "passphrase"])("may be a labelled key with a %s", async (name) => {
     const passphrase = 'p#ss; "w=rd"';
     const key = createPrivateKey(auth.getPrivateKey());
     const pem = key.export({ type: "pkcs8", format: "pem", cipher: "aes-256-cbc", passphrase });
     const files = {
       "key.pem": `${pem}OCI_API_KEY`,
-      [CONFIG]: `${PROFILE}pass_phrase=${passphrase}`,
+      [CONFIG]: `${PROFILE}${name}=${passphrase}`,
     };
     expect((await run({ files })).keyId).toBe("t/u/f");
     expect((await run({ files: { ...files, [CONFIG]: PROFILE } })).problems).toMatchObject([
@@ -183,6 +198,8 @@ describe("bad configuration", () => {
     [profile(PROFILE.replace(/region.*/, "")), /No OCI region is set/],
     [profile(`${PROFILE}authentication_type=magic`), /authentication_type "magic"/],
     [{ files: { [CONFIG]: PROFILE, "key.pem": "SECRET" } }, /not an RSA private key/],
+    [{ env: { OCI_DEFAULT_CERTS_PATH: "~/.oci/config" } }, /OCI_DEFAULT_CERTS_PATH.*not in PEM/],
+    [{ env: { HTTPS_PROXY: "ftp://me:SECRET@proxy.test" } }, /HTTPS_PROXY must be/],
     [{ cloudConfig: "~/absent.ini" }, /absent.ini: there is no such file/],
     [{ ini: '{ "secret": "SECRET" }' }, /line 1: expected a \[section\]/],
     [{ ini: PROFILE }, /no \[Global\] section.*OCI_CONFIG_FILE/],
@@ -225,6 +242,8 @@ test("each upstream setting without an effect gets one warning", async () => {
     "OCI_REFRESH_INTERVAL",
     "OCI_USE_NON_POOL_MEMBER_ANNOTATION",
     "DECREASE_TARGET_CHECK_VIA_COMPUTE",
+    "OCI_CUSTOM_CLIENT_TIMEOUT",
+    "OCI_SDK_DEFAULT_RETRY_ENABLED",
     "OCI_CONFIG_FILE",
   ];
   const { provider, logs, warnings } = await run({
@@ -234,4 +253,11 @@ test("each upstream setting without an effect gets one warning", async () => {
   await provider.refresh();
   expect(logs.flatMap(({ fields }) => fields.setting ?? [])).toEqual([...keys, ...variables]);
   expect(warnings()[3]).toMatch(/regoin .* nearest to region/);
+});
+
+test("plain http gets one warning, except on loopback", async () => {
+  const endpoints = { containerEngine: "http://a.test", compute: "http://127.0.0.1:1" };
+  const { provider, warnings } = await run({ endpoints });
+  await provider.refresh();
+  expect(warnings()).toEqual([expect.stringMatching(/^http:..a.test is plain http/)]);
 });

@@ -10,6 +10,7 @@ import { inspect } from "node:util";
 import { oci } from "@nodegroups/oci";
 import * as common from "oci-common";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { startProxy } from "../support/proxy.js";
 import { folder, KINDS, provide, simulator, spec } from "./support.js";
 
 // The SDK's own dependency, and the one way to make a certificate with Node alone.
@@ -43,16 +44,19 @@ async function listen(server, answer) {
 /** Issues tokens for public keys, and an API that takes only requests signed to match. */
 async function tokenIssuer() {
   const keys = new Map();
+  const revoked = { below: 0 };
   const port = await listen(http.createServer(), ({ headers, url }) => {
     const field = (name) => new RegExp(`${name}="([^"]*)"`).exec(headers.authorization)![1]!;
     const signed = `x-date: ${headers["x-date"]}\n(request-target): get ${url}\nhost: ${headers.host}`;
     const signature = Buffer.from(field("signature"), "base64");
     const good = verify("sha256", Buffer.from(signed), keys.get(field("keyId")), signature);
-    return [good ? 200 : 401, "[]"];
+    const live = [...keys.keys()].indexOf(field("keyId")) >= revoked.below;
+    return good && live ? [200, "[]"] : [401, '{"code":"NotAuthenticated"}'];
   });
   const url = `http://127.0.0.1:${port}`;
   return {
     keys,
+    revoked,
     issue(publicKey) {
       const parts = [
         { alg: "RS256", typ: "JWT" },
@@ -94,7 +98,14 @@ describe("workload identity", () => {
       OCI_KUBERNETES_SERVICE_ACCOUNT_CERT_PATH: ca,
       OCI_KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH: token,
     };
-    return { proxy, ca, token, connect: (options?) => issuer.connect(env, options) };
+    return {
+      ...issuer,
+      proxy,
+      ca,
+      token,
+      env,
+      connect: (options?) => issuer.connect(env, options),
+    };
   }
 
   test("trusts the cluster's CA, shares a session, and renews it with the rotated token", async () => {
@@ -107,6 +118,42 @@ describe("workload identity", () => {
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 0.6 * HOUR });
     expect((await provider.refresh()).problems).toEqual([]);
     expect(proxy.bearers).toEqual(["Bearer SECRET-1", "Bearer SECRET-2"]);
+  });
+
+  test("asks on port 12250 if no variable names one, through the proxy that applies", async () => {
+    const { env, connect } = await cluster();
+    const company = await startProxy({});
+    Object.assign(env, company.env, {
+      KUBERNETES_SERVICE_HOST: "kubernetes.test",
+      KUBERNETES_SERVICE_PORT_PROXYMUX: undefined,
+    });
+    const { problems } = await connect({ requestTimeoutMs: 3000 }).provider.refresh();
+    expect(company.requests[0]).toBe("CONNECT kubernetes.test:12250");
+    expect(problems[0]?.message).toMatch(/NO_PROXY/);
+  });
+
+  test("outlives a failed renewal, until its token ends", async () => {
+    const { proxy, connect } = await cluster();
+    const { provider } = connect();
+    await provider.refresh();
+    proxy.status = 403;
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 0.6 * HOUR });
+    await provider.refresh();
+    expect([(await provider.refresh()).problems, proxy.bearers.length]).toEqual([[], 2]);
+    vi.setSystemTime(Date.now() + 0.5 * HOUR);
+    expect((await provider.refresh()).problems[0]?.code).toBe("permission-denied");
+  });
+
+  test("is renewed on a 401, but not again and again", async () => {
+    const { keys, revoked, connect } = await cluster();
+    const { provider } = connect();
+    await provider.refresh();
+    revoked.below = 1;
+    expect([(await provider.refresh()).problems, keys.size]).toEqual([[], 2]);
+    revoked.below = Infinity;
+    await provider.refresh();
+    const { problems } = await provider.refresh();
+    expect([problems[0]?.code, keys.size]).toEqual(["permission-denied", 3]);
   });
 
   test("gives its token to no server that the CA does not vouch for", async () => {
@@ -149,24 +196,45 @@ describe("an instance principal", () => {
   async function instance(status) {
     const issuer = await tokenIssuer();
     const { key, cert } = await certificate("CN=vm, OU=opc-tenant:ocid1.tenancy.oc1..t");
-    const port = await listen(http.createServer(), ({ url }, body) => {
+    const port = await listen(http.createServer(), ({ url, headers }, body) => {
+      if (url === "/opc/v2/instance/region") return [200, "phx"];
       if (url !== "/v1/x509") return [200, url.endsWith("key.pem") ? key : cert];
+      if (!headers.authorization?.includes("ocid1.tenancy.oc1..t/fed-x509/")) return [401, ""];
       return [status, JSON.stringify({ token: issuer.issue(JSON.parse(body).publicKey) })];
     });
-    const builder = new Builder();
-    builder.metadataBaseUrl = `http://127.0.0.1:${port}/`;
-    builder.federationEndpoint = `http://127.0.0.1:${port}`;
-    expect(builder.metadataBaseUrl).toMatch(/^http:\/\/127\.0\.0\.1:/);
-    const built = await builder.build();
-    vi.spyOn(Builder.prototype, "build").mockResolvedValue(built);
-    return { ...issuer, ...issuer.connect({ OCI_USE_INSTANCE_PRINCIPAL: "true" }) };
+    const url = `http://127.0.0.1:${port}`;
+    // Whatever goes wrong, the real metadata address must not be tried.
+    const { build } = Builder.prototype;
+    vi.spyOn(Builder.prototype, "build").mockImplementation(async function (this: any) {
+      expect(this.metadataBaseUrl).toBe(`${url}/opc/v2/`);
+      return build.call(this);
+    });
+    const env = {
+      OCI_USE_INSTANCE_PRINCIPAL: "true",
+      OCI_METADATA_BASE_URL: `${url}/opc/v2`,
+      OCI_SDK_AUTH_CLIENT_REGION_URL: url,
+    };
+    return { ...issuer, ...issuer.connect(env), env, url };
   }
 
-  test("fetches one token for requests that start together, and another when it ends", async () => {
-    const { provider, keys } = await instance(200);
+  test("fetches one token for requests that start together, and another before it ends", async () => {
+    const { provider, keys, revoked } = await instance(200);
     expect([(await provider.refresh()).problems, keys.size]).toEqual([[], 1]);
-    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 2 * HOUR });
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 0.9 * HOUR });
     expect([(await provider.refresh()).problems, keys.size]).toEqual([[], 2]);
+    revoked.below = 2;
+    expect([(await provider.refresh()).problems, keys.size]).toEqual([[], 3]);
+  });
+
+  test("gets its token through the proxy", async () => {
+    const { provider, env, url } = await instance(200);
+    const proxy = await startProxy({ "auth.test": url });
+    Object.assign(env, proxy.env, {
+      OCI_SDK_AUTH_CLIENT_REGION_URL: "auth.test",
+      OCI_DEFAULT_CERTS_PATH: proxy.caFile,
+    });
+    expect((await provider.refresh()).problems).toEqual([]);
+    expect(proxy.requests).toEqual(["CONNECT auth.test:443"]);
   });
 
   test("reports a refusal, and prints nothing", async () => {

@@ -13,6 +13,9 @@ export interface HttpRequest {
   readonly env: ProxyEnv;
   /** The authorities to trust in place of Node's, in PEM. */
   readonly ca?: string | undefined;
+  /** A client certificate and its key, in PEM. */
+  readonly cert?: string | undefined;
+  readonly key?: string | undefined;
   /** What messages call the server. Default: its host. */
   readonly peer?: string | undefined;
 }
@@ -31,7 +34,7 @@ const direct: Record<string, Agent> = {};
  * limit. It follows no redirect. It rejects as `transportError` does, even when it is cancelled.
  */
 export async function sendRequest(url: URL, request: HttpRequest): Promise<HttpReply> {
-  const { method, headers, body, signal, env, ca, peer = url.host } = request;
+  const { method, headers, body, signal, env, ca, cert, key, peer = url.host } = request;
   const http = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   direct[url.protocol] ??= new http.Agent(POOL);
   try {
@@ -42,6 +45,8 @@ export async function sendRequest(url: URL, request: HttpRequest): Promise<HttpR
       agent,
       signal,
       ca,
+      cert,
+      key,
     };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       http.request(url, options, resolve).on("error", reject).end(body);
@@ -55,13 +60,14 @@ export async function sendRequest(url: URL, request: HttpRequest): Promise<HttpR
 }
 
 /**
- * As `sendRequest`, but through the global `fetch` unless a proxy or an authority is named, so that
+ * As `sendRequest`, but through the global `fetch` unless a proxy or a certificate is named, so that
  * a dispatcher that the program has set still applies.
  */
 export async function fetchRequest(url: URL, request: HttpRequest): Promise<HttpReply> {
-  const { method, headers, body, signal, env, ca, peer = url.host } = request;
-  if (ca || proxyFor(url, env)) return sendRequest(url, request);
+  const { method, body, signal, env, ca, cert, peer = url.host } = request;
+  if (ca || cert || proxyFor(url, env)) return sendRequest(url, request);
   try {
+    const headers = new Headers(request.headers);
     const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
     const text = response.body ? await readChunks(response.body, peer) : "";
     return { status: response.status, headers: Object.fromEntries(response.headers), text };

@@ -1,12 +1,15 @@
-import type { Logger } from "@nodegroups/core";
+import { type Logger, NodeGroupsError } from "@nodegroups/core";
 import { type Call, invalidConfig, type Send } from "@nodegroups/core/driver";
 import { loadCredential } from "../auth/credential.js";
 import { shared } from "../auth/shared.js";
-import type { Credential } from "../auth/signature.js";
+import { type Credential, isSame, type SigningKey } from "../auth/signature.js";
 import { checkRegion, type OciOptions } from "../config/options.js";
 import { loadSettings, type Settings } from "../config/settings.js";
 import type { SdkClient, Service } from "./services.js";
 import { exchange } from "./transport.js";
+
+/** After a new token is rejected too, the fault lies elsewhere. */
+const RENEWAL_PAUSE_MS = 10_000;
 
 interface Page<T> {
   readonly items: readonly T[];
@@ -27,6 +30,7 @@ export class Api {
   readonly #services = new Map<unknown, Promise<unknown>>();
   #settings: Promise<Settings> | undefined;
   #credential: Send<Credential> | undefined;
+  #renewFrom = 0;
 
   constructor(options: OciOptions) {
     this.#options = options;
@@ -102,13 +106,40 @@ export class Api {
       if (!endpoint) {
         regionId ??= common.Region.getRegionIdFromShortCode(regionOf(settings, credential));
       }
-      return exchange(operation, await credential.signingKey(signal), signal, (httpClient) => {
-        // A client for each request, since that is the only way to give each its own signal.
-        const client = new Client({ httpClient }, configuration);
-        return use(Object.assign(client, endpoint ? { endpoint } : { regionId }));
-      });
+      const { network } = settings;
+      return this.#signed(credential, signal, (key) =>
+        exchange({ operation, network, key, signal }, (httpClient) => {
+          // A client for each request, since that is the only way to give each its own signal.
+          const client = new Client({ httpClient }, configuration);
+          return use(Object.assign(client, endpoint ? { endpoint } : { regionId }));
+        }),
+      );
     };
   }
+
+  /** A 401 did nothing, so even a write is sent once more if there is a newer token. */
+  async #signed<T>(
+    credential: Credential,
+    signal: AbortSignal,
+    send: (key: SigningKey) => Promise<T>,
+  ): Promise<T> {
+    const key = await credential.signingKey(signal);
+    try {
+      return await send(key);
+    } catch (error) {
+      if (!isRejection(error) || performance.now() < this.#renewFrom) throw error;
+      const renewed = await credential.signingKey(signal, key);
+      if (isSame(renewed, key)) throw error;
+      return send(renewed).catch((again: unknown) => {
+        if (isRejection(again)) this.#renewFrom = performance.now() + RENEWAL_PAUSE_MS;
+        throw again;
+      });
+    }
+  }
+}
+
+function isRejection(error: unknown): boolean {
+  return error instanceof NodeGroupsError && error.status === 401;
 }
 
 function regionOf({ region, env, method }: Settings, credential: Credential): string {

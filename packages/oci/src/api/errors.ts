@@ -1,6 +1,6 @@
 import { type ErrorCode, type InstanceError, NodeGroupsError } from "@nodegroups/core";
 import { codeForStatus, parseRetryAfter } from "@nodegroups/core/driver";
-import { isRecord, printable } from "@nodegroups/core/internal";
+import { type HttpReply, isRecord, printable } from "@nodegroups/core/internal";
 
 const LONGEST_MESSAGE = 600;
 
@@ -28,13 +28,17 @@ const ADVICE: ReadonlyMap<number, string> = new Map([
 /** A reply other than 2xx. Only its code and message are kept: any other body is not OCI's. */
 export function replyError(
   request: { readonly what: string; readonly method: string },
-  response: Response,
+  reply: HttpReply,
   body: unknown,
 ): NodeGroupsError {
-  const { status, headers } = response;
+  const { status, headers, text } = reply;
   const cloudCode = field(body, "code");
   const message = field(body, "message");
-  let code = CODES.get(cloudCode ?? "") ?? codeForStatus(status);
+  // Such a reply says nothing of what became of the request. A 401 or 429 did nothing, whoever sent it.
+  const foreign =
+    !cloudCode && status !== 401 && status !== 429 && (text !== "" || !headers["opc-request-id"]);
+  if (foreign && status < 500) return foreignReply(request.what, reply);
+  let code = foreign ? "outcome-unknown" : (CODES.get(cloudCode ?? "") ?? codeForStatus(status));
   if (status !== 429 && SHORTAGE.test(`${cloudCode} ${message}`)) code = "out-of-resources";
   // The state will pass, so a read is worth repeating.
   if (cloudCode === "IncorrectState" && request.method === "GET") code = "unavailable";
@@ -45,9 +49,17 @@ export function replyError(
     {
       cloudCode,
       status,
-      requestId: headers.get("opc-request-id") ?? undefined,
-      retryAfterMs: parseRetryAfter(headers.get("retry-after")),
+      requestId: headers["opc-request-id"],
+      retryAfterMs: parseRetryAfter(headers["retry-after"]),
     },
+  );
+}
+
+/** It has no status, which would pass for OCI's word on the request. */
+export function foreignReply(what: string, { status }: HttpReply): NodeGroupsError {
+  return new NodeGroupsError(
+    "outcome-unknown",
+    `No usable reply to ${what}: its ${status} is not what OCI sends. Check the endpoint, and any proxy in front of it.`,
   );
 }
 

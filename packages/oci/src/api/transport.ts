@@ -1,8 +1,18 @@
-import { NodeGroupsError } from "@nodegroups/core";
+import type { NodeGroupsError } from "@nodegroups/core";
 import { transportError } from "@nodegroups/core/driver";
+import { type HttpReply, isRecord } from "@nodegroups/core/internal";
 import type { HttpClient, HttpRequest } from "oci-common";
 import { type SigningKey, signRequest } from "../auth/signature.js";
-import { replyError } from "./errors.js";
+import { keyOf } from "../ids/ocid.js";
+import { foreignReply, replyError } from "./errors.js";
+import type { Network } from "./network.js";
+
+interface Attempt {
+  readonly operation: string;
+  readonly network: Network;
+  readonly key: SigningKey;
+  readonly signal: AbortSignal;
+}
 
 /**
  * Runs one SDK operation over an HTTP client of our own. The SDK's has no time limit, and when it
@@ -10,17 +20,15 @@ import { replyError } from "./errors.js";
  * meets one: it is handed an empty success, and the failure is thrown from here.
  */
 export async function exchange<T>(
-  operation: string,
-  key: SigningKey,
-  signal: AbortSignal,
+  attempt: Attempt,
   use: (httpClient: HttpClient) => Promise<T>,
 ): Promise<T> {
   let failure: NodeGroupsError | undefined;
   const httpClient: HttpClient = {
     send: (request) =>
-      send(operation, request, key, signal).catch((error: unknown) => {
+      send(attempt, request).catch((error: unknown) => {
         failure = transportError(error, new URL(request.uri).host);
-        return reply(new Headers(), "[]");
+        return success({}, []);
       }),
   };
   const result = await use(httpClient).catch((error: unknown) => {
@@ -31,27 +39,41 @@ export async function exchange<T>(
 }
 
 async function send(
-  operation: string,
+  { operation, network, key, signal }: Attempt,
   { method, uri, headers, body }: HttpRequest,
-  key: SigningKey,
-  signal: AbortSignal,
 ): Promise<Response> {
   const url = new URL(uri);
   await signRequest({ method, url, headers, body }, key);
-  const response = await fetch(url, { method, headers, body, signal, redirect: "manual" });
-  if (response.ok) return reply(response.headers, await response.text());
+  const reply = await network(url, { method, headers: Object.fromEntries(headers), body, signal });
+  const json = parse(reply.text);
   const subject = /ocid1\.[\w.-]+/.exec(url.pathname + url.search)?.[0];
-  const error = await response.json().catch(() => undefined);
   const what = subject ? `${operation} on ${subject}` : operation;
-  throw replyError({ what, method }, response, error);
+  if (reply.status < 200 || reply.status > 299) throw replyError({ what, method }, reply, json);
+  if (method === "GET" ? json : isAcceptance(reply, json, subject)) {
+    return success(reply.headers, json ?? {});
+  }
+  throw foreignReply(what, reply);
+}
+
+/** OCI answers a write with the resource, or with no body and nearly always a work request. */
+function isAcceptance(reply: HttpReply, json: unknown, subject = ""): boolean {
+  const { status, headers, text } = reply;
+  if (isRecord(json) && keyOf(String(json.id)) === keyOf(subject)) return true;
+  if (!json && text.trim() !== "") return false;
+  if (headers["opc-work-request-id"]) return true;
+  return !json && (status === 202 || status === 204) && "opc-request-id" in headers;
+}
+
+function parse(text: string): object | undefined {
+  try {
+    const json: unknown = JSON.parse(text);
+    return typeof json === "object" && json !== null ? json : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** As much of a `Response` as the SDK reads. */
-function reply(headers: Headers, text: string): Response {
-  const json = async (): Promise<unknown> => {
-    const body: unknown = JSON.parse(text);
-    if (typeof body === "object" && body !== null) return body;
-    throw new NodeGroupsError("outcome-unknown", "No usable reply from OCI (an empty body).");
-  };
-  return { status: 200, headers, json } as Response;
+function success(headers: HttpReply["headers"], body: object): Response {
+  return { status: 200, headers: new Headers(headers), json: async () => body } as Response;
 }

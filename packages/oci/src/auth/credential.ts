@@ -2,25 +2,32 @@ import type { Logger } from "@nodegroups/core";
 import { invalidConfig } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
 import { quote } from "@nodegroups/core/internal";
-import { checkRegion, type Env, type OciOptions } from "../config/options.js";
+import { checkRegion, type OciOptions } from "../config/options.js";
 import { expandHome, type Profile, readProfile } from "../config/profile.js";
 import type { Settings } from "../config/settings.js";
-import { instancePrincipal, providerCredential } from "./sdk-provider.js";
-import { type Credential, parseKey } from "./signature.js";
+import { instancePrincipal } from "./instance-principal.js";
+import { providerCredential } from "./sdk-provider.js";
+import { type Credential, parseKey, type SigningKey } from "./signature.js";
 import { workloadIdentity } from "./workload-identity.js";
 
 export async function loadCredential(
   auth: OciOptions["auth"],
-  { method, env }: Settings,
+  settings: Settings,
   logger: Logger,
 ): Promise<Credential> {
-  if (auth) return providerCredential(auth);
+  const { method, env } = settings;
+  if (auth) return providerCredential(auth, settings);
   if (method === "workload-identity") return workloadIdentity(env);
-  if (method === "instance-principal") return providerCredential(await instancePrincipal());
-  return profileCredential(await readProfile(env, logger), env);
+  if (method === "instance-principal") return principalCredential(settings);
+  return profileCredential(await readProfile(env, logger), settings);
 }
 
-async function profileCredential({ name, values }: Profile, env: Env): Promise<Credential> {
+async function principalCredential(settings: Settings): Promise<Credential> {
+  return providerCredential(await instancePrincipal(settings), settings);
+}
+
+async function profileCredential(profile: Profile, settings: Settings): Promise<Credential> {
+  const { name, values } = profile;
   const required = (key: string): string => {
     const value = values.get(key);
     if (value) return value;
@@ -29,19 +36,21 @@ async function profileCredential({ name, values }: Profile, env: Env): Promise<C
   const readFile = async (key: string): Promise<string> => {
     const path = required(key);
     if (path.includes("-----")) throw invalidConfig(`${key} in the ${name} must be a path.`);
-    return (await readText(expandHome(path, env))).trim();
+    return (await readText(expandHome(path, settings.env))).trim();
   };
   const region = checkRegion(values.get("region"), `region in the ${name}`);
 
   const type = values.get("authentication_type");
   if (type === "instance_principal") {
-    const principal = await providerCredential(await instancePrincipal());
-    const delegationToken = values.has("delegation_token_file")
-      ? await readFile("delegation_token_file")
-      : undefined;
+    const principal = await principalCredential(settings);
     return {
       region: region ?? principal.region,
-      signingKey: async (signal) => ({ ...(await principal.signingKey(signal)), delegationToken }),
+      signingKey: async (signal, rejected) => ({
+        ...(await principal.signingKey(signal, rejected)),
+        delegationToken: values.has("delegation_token_file")
+          ? await readFile("delegation_token_file")
+          : undefined,
+      }),
     };
   }
   if (type && type !== "api_key" && type !== "security_token") {
@@ -50,13 +59,19 @@ async function profileCredential({ name, values }: Profile, env: Env): Promise<C
     );
   }
 
-  const pem = await readFile("key_file");
-  const key = parseKey(pem, values.get("pass_phrase"), `key_file in the ${name}`);
-  if (values.has("security_token_file")) {
-    // `oci session refresh` rewrites the file.
-    const token = (): Promise<string> => readFile("security_token_file");
-    return { region, signingKey: async () => ({ keyId: `ST$${await token()}`, key }) };
-  }
-  const keyId = ["tenancy", "user", "fingerprint"].map(required).join("/");
-  return { region, signingKey: async () => ({ keyId, key }) };
+  const passphrase = values.get("pass_phrase") ?? values.get("passphrase");
+  const readKey = async (): Promise<SigningKey["key"]> =>
+    parseKey(await readFile("key_file"), passphrase, `key_file in the ${name}`);
+  let key = await readKey();
+  const user = values.has("security_token_file")
+    ? undefined
+    : ["tenancy", "user", "fingerprint"].map(required).join("/");
+  return {
+    region,
+    async signingKey(_signal, rejected) {
+      // `oci session refresh` rewrites the token, and `oci session authenticate` the key as well.
+      if (rejected) key = await readKey();
+      return { keyId: user ?? `ST$${await readFile("security_token_file")}`, key };
+    },
+  };
 }

@@ -10,11 +10,18 @@ export interface SigningKey {
 
 export interface Credential {
   readonly region: string | undefined;
-  /** May fetch a token. It rejects only with a `NodeGroupsError`. */
-  signingKey(signal: AbortSignal): Promise<SigningKey>;
+  /**
+   * May fetch a token, and does if it can replace one that OCI has `rejected`. It rejects only with
+   * a `NodeGroupsError`.
+   */
+  signingKey(signal: AbortSignal, rejected?: SigningKey): Promise<SigningKey>;
 }
 
 const signInBackground = promisify(sign);
+
+export function isSame(one: SigningKey, other: SigningKey | undefined): boolean {
+  return one.keyId === other?.keyId && one.key.equals(other.key);
+}
 
 export function parseKey(pem: string, passphrase: string | undefined, source: string): KeyObject {
   try {

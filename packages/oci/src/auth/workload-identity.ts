@@ -1,37 +1,28 @@
 import { generateKeyPair } from "node:crypto";
-import type { IncomingMessage } from "node:http";
-import { request } from "node:https";
-import { text } from "node:stream/consumers";
+import { isIPv6 } from "node:net";
 import { rootCertificates } from "node:tls";
 import { promisify } from "node:util";
+import { NodeGroupsError } from "@nodegroups/core";
 import { invalidConfig, readError } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
+import { sendRequest } from "@nodegroups/core/internal";
 import { tokenRefused } from "../api/errors.js";
 import { checkRegion, type Env } from "../config/options.js";
-import { shared } from "./shared.js";
+import { sessions } from "./sessions.js";
 import type { Credential, SigningKey } from "./signature.js";
 
 const SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 const PEER = "OKE's workload identity service";
-
-type Session = SigningKey & { readonly renewAt: number };
+const USUAL_PORT = "12250";
 
 /**
  * Trades the pod's service account token for an OCI session. The SDK's own provider cannot: its
  * `fetch` ignores the cluster's CA, and it never rereads the token, which the kubelet rotates.
  */
 export function workloadIdentity(env: Env): Credential {
-  const required = (name: string): string => {
-    const value = env[name];
-    if (value) return value;
-    throw invalidConfig(
-      `OCI_USE_WORKLOAD_IDENTITY needs ${name}, which is set in the pods of an enhanced OKE cluster.`,
-    );
-  };
-  const host = required("KUBERNETES_SERVICE_HOST");
-  const port = required("KUBERNETES_SERVICE_PORT_PROXYMUX");
+  const url = serviceUrl(env);
 
-  const openSession = async (signal: AbortSignal): Promise<Session> => {
+  const openSession = async (signal: AbortSignal): Promise<SigningKey> => {
     const [ca, token, { publicKey, privateKey }] = await Promise.all([
       readText(env.OCI_KUBERNETES_SERVICE_ACCOUNT_CERT_PATH || `${SERVICE_ACCOUNT}/ca.crt`),
       readText(env.OCI_KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH || `${SERVICE_ACCOUNT}/token`),
@@ -39,24 +30,20 @@ export function workloadIdentity(env: Env): Credential {
     ]);
     const podKey = publicKey.export({ type: "spki", format: "der" }).toString("base64");
     try {
-      const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        const options = {
-          host,
-          port,
-          method: "POST",
-          path: "/resourcePrincipalSessionTokens",
-          headers: { authorization: `Bearer ${token.trim()}`, "content-type": "application/json" },
-          ca: [...rootCertificates, ca],
-          agent: false,
-          signal,
-        };
-        request(options, resolve).on("error", reject).end(JSON.stringify({ podKey }));
+      const { status, text } = await sendRequest(url, {
+        method: "POST",
+        headers: { authorization: `Bearer ${token.trim()}`, "content-type": "application/json" },
+        body: JSON.stringify({ podKey }),
+        ca: [...rootCertificates, ca].join("\n"),
+        peer: PEER,
+        env,
+        signal,
       });
-      const body = await text(response);
-      if (response.statusCode !== 200) {
-        throw tokenRefused(PEER, response.statusCode ?? 0, "It needs an enhanced cluster.");
-      }
-      return { ...parseSession(body), key: privateKey };
+      if (status !== 200) throw tokenRefused(PEER, status, "It needs an enhanced cluster.");
+      // The reply is base64 of `{ "token": "ST$<jwt>" }`.
+      const keyId: unknown = JSON.parse(Buffer.from(text, "base64").toString()).token;
+      if (typeof keyId === "string") return { keyId, key: privateKey };
+      throw new NodeGroupsError("unavailable", `${PEER} gave no token.`);
     } catch (error) {
       throw readError(error, PEER);
     }
@@ -64,15 +51,17 @@ export function workloadIdentity(env: Env): Credential {
 
   return {
     region: checkRegion(env.OCI_RESOURCE_PRINCIPAL_REGION, "OCI_RESOURCE_PRINCIPAL_REGION"),
-    signingKey: shared(openSession, (session) => Date.now() < session.renewAt),
+    signingKey: sessions(openSession),
   };
 }
 
-/** The reply is base64 of `{ "token": "ST$<jwt>" }`. A session is renewed halfway to its end. */
-function parseSession(body: string): Omit<Session, "key"> {
-  const decode = (base64 = ""): Record<string, unknown> =>
-    JSON.parse(Buffer.from(base64, "base64").toString());
-  const keyId = String(decode(body).token);
-  const expiresAt = Number(decode(keyId.split(".")[1]).exp) * 1000;
-  return { keyId, renewAt: (Date.now() + expiresAt) / 2 };
+function serviceUrl(env: Env): URL {
+  const host = env.KUBERNETES_SERVICE_HOST ?? "";
+  const port = env.KUBERNETES_SERVICE_PORT_PROXYMUX || USUAL_PORT;
+  const address = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  if (URL.canParse(address)) return new URL("/resourcePrincipalSessionTokens", address);
+  throw invalidConfig(
+    "OCI_USE_WORKLOAD_IDENTITY needs KUBERNETES_SERVICE_HOST, as it is set in the pods of an enhanced " +
+      "OKE cluster. KUBERNETES_SERVICE_PORT_PROXYMUX, if it is set, must be a port.",
+  );
 }

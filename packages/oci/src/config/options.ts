@@ -1,5 +1,12 @@
 import { invalidConfig } from "@nodegroups/core/driver";
-import { checkOptions, hasMethods, quote, RULE, type Rule } from "@nodegroups/core/internal";
+import {
+  checkEndpoint,
+  checkOptions,
+  hasMethods,
+  quote,
+  RULE,
+  type Rule,
+} from "@nodegroups/core/internal";
 import type { AuthenticationDetailsProvider } from "oci-common";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -39,8 +46,8 @@ export function checkOciOptions(options: OciOptions): OciOptions {
     ...options,
     region: checkRegion(region, "The region option"),
     endpoints: {
-      containerEngine: checkEndpoint(endpoints.containerEngine, "endpoints.containerEngine"),
-      compute: checkEndpoint(endpoints.compute, "endpoints.compute"),
+      containerEngine: baseUrl(endpoints.containerEngine, "endpoints.containerEngine"),
+      compute: baseUrl(endpoints.compute, "endpoints.compute"),
     },
   };
 }
@@ -53,15 +60,14 @@ export function checkRegion(region: string | undefined, source: string): string 
   throw invalidConfig(`${source} is ${quote(name)}. Give a region's name, such as us-phoenix-1.`);
 }
 
-/** The SDK appends the version, and would double a trailing slash. */
-export function checkEndpoint(endpoint: string | undefined, source: string): string | undefined {
+/** The SDK appends the version. As under upstream, a bare host is taken for https. */
+export function baseUrl(endpoint: string | undefined, source: string): string | undefined {
   if (!endpoint) return undefined;
   const text = String(endpoint).trim();
+  const rule = {
+    example: "https://iaas.us-phoenix-1.oraclecloud.com",
+    plainHttp: "allow",
+  } as const;
   const address = text.includes("://") ? text : `https://${text}`;
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.href !== url.origin + url.pathname) {
-    // Not quoted, since a URL can hold a password.
-    throw invalidConfig(`${source} must be an http or https URL with no user, query or fragment.`);
-  }
-  return url.origin + url.pathname.replace(/(\/20\d{6})?\/*$/, "");
+  return checkEndpoint(address, source, rule).replace(/\/20\d{6}$/, "");
 }

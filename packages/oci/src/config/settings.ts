@@ -1,8 +1,9 @@
 import type { Logger } from "@nodegroups/core";
 import { invalidConfig } from "@nodegroups/core/driver";
-import { nearest, quote, unquote } from "@nodegroups/core/internal";
+import { isUnencrypted, nearest, quote, unquote } from "@nodegroups/core/internal";
+import { type Network, network } from "../api/network.js";
 import { readIni, type Section } from "./ini.js";
-import { checkEndpoint, checkRegion, type Env, type OciOptions } from "./options.js";
+import { baseUrl, checkRegion, type Env, type OciOptions } from "./options.js";
 import { expandHome } from "./profile.js";
 
 /** The options, with upstream's file and then its variables filling the gaps. */
@@ -13,6 +14,10 @@ export interface Settings {
   readonly region: string | undefined;
   readonly containerEngine: string | undefined;
   readonly compute: string | undefined;
+  /** Where an instance principal gets its certificate, and its token. */
+  readonly metadata: string | undefined;
+  readonly tokenService: string | undefined;
+  readonly network: Network;
 }
 
 const OWN_COMPARTMENT = "each pool's own compartment is used";
@@ -30,13 +35,15 @@ const IDLE_VARIABLES = {
   OCI_REFRESH_INTERVAL: CALLERS_PACE,
   OCI_USE_NON_POOL_MEMBER_ANNOTATION: NO_MARKS,
   DECREASE_TARGET_CHECK_VIA_COMPUTE: "a size is never lowered below the instances that exist",
+  OCI_CUSTOM_CLIENT_TIMEOUT: "the requestTimeoutMs option limits each request",
+  OCI_SDK_DEFAULT_RETRY_ENABLED: "a request is retried only where that is safe",
 };
 
 export async function loadSettings(options: OciOptions, logger: Logger): Promise<Settings> {
   const { cloudConfig: path, endpoints, env = process.env } = options;
   const file: Section = path ? await readGlobal(expandHome(path, env)) : new Map();
   const variable = (name: string): boolean | undefined => flag(env[name], name);
-  const endpoint = (name: string): string | undefined => checkEndpoint(env[name], name);
+  const endpoint = (name: string): string | undefined => baseUrl(env[name], name);
   const method = (): Settings["method"] => {
     if (variable("OCI_USE_WORKLOAD_IDENTITY")) return "workload-identity";
     const principal =
@@ -50,8 +57,18 @@ export async function loadSettings(options: OciOptions, logger: Logger): Promise
     region: options.region ?? checkRegion(file.get("region"), `region in ${path}`),
     containerEngine: endpoints?.containerEngine ?? endpoint("OKE_HOST_OVERRIDE"),
     compute: endpoints?.compute ?? endpoint("OCI_COMPUTE_HOST_OVERRIDE"),
+    metadata: endpoint("OCI_METADATA_BASE_URL"),
+    tokenService: endpoint("OCI_SDK_AUTH_CLIENT_REGION_URL"),
+    network: network(env),
   };
 
+  for (const url of new Set([settings.containerEngine, settings.compute, settings.tokenService])) {
+    if (!url || !isUnencrypted(new URL(url))) continue;
+    logger.warn(
+      { endpoint: url },
+      `${url} is plain http://, so others on the network can read and replay requests. Use https://.`,
+    );
+  }
   for (const setting of file.keys()) {
     if (KEYS.includes(setting) && !IDLE_KEYS.has(setting)) continue;
     const why = IDLE_KEYS.get(setting) ?? `it is unknown, and nearest to ${nearest(setting, KEYS)}`;
@@ -65,7 +82,7 @@ export async function loadSettings(options: OciOptions, logger: Logger): Promise
 
 /** Upstream's dialect has quotes, trailing comments and section names in any case. */
 async function readGlobal(path: string): Promise<Section> {
-  const sections = [...(await readIni(path))];
+  const sections = [...(await readIni(path, switchAlone))];
   const global = sections.filter(([name]) => name.toLowerCase() === "global");
   if (global.length === 0 && sections.length > 0) {
     throw invalidConfig(
@@ -74,6 +91,12 @@ async function readGlobal(path: string): Promise<Section> {
   }
   const entries = global.flatMap(([, section]) => [...section]);
   return new Map(entries.map(([key, value]) => [key, unquote(value.replace(/[#;].*/s, ""))]));
+}
+
+/** A switch with no value is on. */
+function switchAlone(line: string): readonly [string, string] | undefined {
+  const key = /^(use-[\w-]+)\s*(?:[#;].*)?$/i.exec(line)?.[1];
+  return key ? [key, "true"] : undefined;
 }
 
 function flag(value: string | undefined, source: string): boolean | undefined {
