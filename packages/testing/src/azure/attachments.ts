@@ -48,6 +48,15 @@ export class Attachments {
     return created;
   }
 
+  /** Takes the `deleteOption` of each NIC and disk from the VM's new model. */
+  update(resourceGroup: string, name: string, body: unknown): void {
+    const parts = this.#parts(resourceGroup, name, at(body, "properties"));
+    this.#held = this.#held.map((held) => ({
+      ...held,
+      ...parts.find(({ id }) => same(id, held.id)),
+    }));
+  }
+
   #parts(resourceGroup: string, vm: string, properties: unknown): Part[] {
     const nic = (value: unknown, index: number): Part => {
       const name = `${vm}-${textAt(value, "name") ?? index}`;

@@ -30,6 +30,8 @@ const PROVISIONING = {
   deleting: "Deleting",
   gone: "Deleting",
 };
+/** A creation that fails so never got a host, and has no power state. */
+const BEFORE_A_HOST = /Allocation|Subnet|Networking/;
 /** A GET never returns these. */
 const SECRETS = {
   properties: {
@@ -149,9 +151,10 @@ export function instanceViewBody(vm: VmView): Json {
     message: error?.message,
   };
   const power = { code: `PowerState/${vm.power}`, level: "Info", displayStatus: `VM ${vm.power}` };
+  const hostless = vm.power === "deallocated" && BEFORE_A_HOST.test(error?.code ?? "");
   const body = {
     computerName: vm.nodeName,
-    statuses: vm.power ? [provisioning, power] : [provisioning],
+    statuses: vm.power && !hostless ? [provisioning, power] : [provisioning],
   };
   const changes = at(vm.body, "properties.instanceView");
   return isRecord(changes) ? merge(body, changes) : body;

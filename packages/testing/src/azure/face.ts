@@ -2,10 +2,11 @@ import { textAt } from "../engine/json.js";
 import { Refusal } from "../engine/writes.js";
 import { type Face, HttpError, type Reply, type Request, router } from "../http/exchange.js";
 import type { Attachments } from "./attachments.js";
-import { tokenReply } from "./identity.js";
+import { endpointsReply, tokenReply } from "./identity.js";
 import { EVERYWHERE, operationReply } from "./replies.js";
 import { scaleSetRoutes } from "./scale-sets.js";
 import { catalogue, skuBodies } from "./skus.js";
+import { asStackHub } from "./stack-hub.js";
 import { DEFAULT_SIZE, type Subscription, same } from "./subscription.js";
 import { throttle } from "./throttle.js";
 import type { AzureSimulatorOptions } from "./types.js";
@@ -59,6 +60,19 @@ export function armFace(
     return Number(skus.get((size ?? DEFAULT_SIZE).toLowerCase())?.capabilities.vCPUs ?? 2);
   }
 
+  function handle(request: Request): Reply {
+    admit(sub, request);
+    const remaining = charge?.(request);
+    try {
+      const reply = route(request);
+      if (reply) return { ...reply, headers: { ...reply.headers, ...remaining } };
+    } catch (error) {
+      throw error instanceof Refusal ? refused(error, coresPerVm(request)) : error;
+    }
+    const message = `The simulator has no ${request.method} ${request.path}.`;
+    throw new HttpError(400, "NoRegisteredProviderFound", message);
+  }
+
   return {
     requestIdHeader: "x-ms-request-id",
     codes: CODES,
@@ -66,19 +80,8 @@ export function armFace(
       const details = status === 429 ? [{ code: "TooManyRequests", message }] : undefined;
       return { error: { code, message, details } };
     },
-    aside: tokenReply,
-    handle(request) {
-      admit(sub, request);
-      const remaining = charge?.(request);
-      try {
-        const reply = route(request);
-        if (reply) return { ...reply, headers: { ...reply.headers, ...remaining } };
-      } catch (error) {
-        throw error instanceof Refusal ? refused(error, coresPerVm(request)) : error;
-      }
-      const message = `The simulator has no ${request.method} ${request.path}.`;
-      throw new HttpError(400, "NoRegisteredProviderFound", message);
-    },
+    aside: (request) => tokenReply(request) ?? endpointsReply(request),
+    handle: options.stackHub ? (request) => asStackHub(request, () => handle(request)) : handle,
   };
 }
 

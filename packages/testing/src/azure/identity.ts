@@ -28,6 +28,14 @@ export function tokenReply({ path, headers, query }: Request): Reply | undefined
   return { status: 200, body };
 }
 
+/** What ARM tells anyone about where to sign in. */
+export function endpointsReply({ path, origin }: Request): Reply | undefined {
+  if (path !== "/metadata/endpoints") return undefined;
+  const loginEndpoint = origin.replace("http:", "https:");
+  const authentication = { loginEndpoint, audiences: [`${origin}/audience`] };
+  return { status: 200, body: [{ name: "AzureStackCloud", authentication }] };
+}
+
 export async function environment(
   sub: Subscription,
   url: string,

@@ -83,5 +83,13 @@ export function powerAction(
 ): Reply {
   const states = POWER[action.toLowerCase()];
   if (!states) throw new HttpError(404, "NotFound", `The simulator has no action ${action}.`);
-  return accepted(sub, request, setPower(vm, ...states));
+  const [, after] = states;
+  if (after === "stopped" && vm.power === "deallocated") {
+    throw new HttpError(409, "OperationNotAllowed", "A deallocated VM cannot be powered off.");
+  }
+  const graceful = after !== "running" && request.query.skipShutdown !== "true";
+  const hangs = sub.hungGuests && graceful && vm.power === "running";
+  const operation = setPower(vm, ...states);
+  if (hangs) Object.assign(operation.work, { stuck: true });
+  return accepted(sub, request, operation);
 }

@@ -29,6 +29,14 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
     return withEtag(scaleSetBody(sub, set, set.engine.view()));
   }
 
+  function getView(_: Request, params: Params): Reply {
+    const set = setOf(params);
+    if (set.kind === "vmss-flexible") {
+      throw new HttpError(400, "BadRequest", "A Flexible scale set has no instance view.");
+    }
+    return { status: 200, body: scaleSetViewBody(set.engine.view()) };
+  }
+
   function resize(request: Request, params: Params): Reply {
     const set = setOf(params);
     const capacity = at(request.body, "sku.capacity");
@@ -72,11 +80,7 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
     ["GET", `${EVERYWHERE}/${TYPE}`, (request) => list(request, undefined)],
     ["GET", `${IN_GROUP}/${TYPE}`, (request, { group }) => list(request, group)],
     ["GET", SET, get],
-    [
-      "GET",
-      `${SET}/instanceView`,
-      (_, p) => ({ status: 200, body: scaleSetViewBody(setOf(p).engine.view()) }),
-    ],
+    ["GET", `${SET}/instanceView`, getView],
     ["PATCH", SET, resize],
     ["PUT", SET, resize],
     ["GET", `${SET}/virtualMachines`, listInstances],

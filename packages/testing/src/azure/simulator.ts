@@ -1,5 +1,5 @@
 import { Cloud } from "../engine/cloud.js";
-import { merge } from "../engine/json.js";
+import { listAt, merge } from "../engine/json.js";
 import { serve } from "../http/server.js";
 import { Attachments } from "./attachments.js";
 import { vmTemplate } from "./bodies.js";
@@ -14,8 +14,12 @@ export async function simulateAzure(options: AzureSimulatorOptions = {}): Promis
   const sub = new Subscription(cloud, options);
   const attachments = new Attachments(sub);
   const addGroup: AzureSimulator["addGroup"] = (group) => sub.add(group).engine;
-  const addVm: AzureSimulator["addVm"] = ({ name, resourceGroup, tags, body }) =>
-    sub.loose(resourceGroup).engine.addVm({ name, body: merge({ tags }, body) });
+  const addVm: AzureSimulator["addVm"] = ({ name, resourceGroup, tags, body }) => {
+    const loose = sub.loose(resourceGroup);
+    const add = () => ({ vm: loose.engine.addVm({ name, body: merge({ tags }, body) }) });
+    const hasNics = listAt(body, "properties.networkProfile.networkInterfaces").length > 0;
+    return (hasNics ? attachments.attach(loose.resourceGroup, name, body, add) : add()).vm;
+  };
   options.groups?.forEach(addGroup);
   options.vms?.forEach(addVm);
 

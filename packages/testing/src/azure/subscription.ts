@@ -31,6 +31,7 @@ export class Subscription {
   readonly id: string;
   readonly location: string;
   readonly varyCase: boolean;
+  readonly hungGuests: boolean;
   readonly cloud: Cloud;
   readonly resourceGroups: string[];
   readonly #placed = new Map<string, Placed>();
@@ -41,6 +42,7 @@ export class Subscription {
     this.id = options.subscriptionId ?? "11111111-2222-3333-4444-555555555555";
     this.location = options.location ?? "eastus2";
     this.varyCase = options.varyCase ?? true;
+    this.hungGuests = options.hungGuests ?? false;
     this.resourceGroups = [...(options.resourceGroups ?? ["nodes"])];
   }
 

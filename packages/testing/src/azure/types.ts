@@ -17,7 +17,7 @@ export interface AzureGroupOptions extends GroupOptions {
   readonly vmTags?: Tags;
 }
 
-/** A VM in no group. */
+/** A VM in no group. `resources()` follows the NICs and disks of one whose `body` has NICs. */
 export interface AzureVmOptions {
   readonly name: string;
   readonly resourceGroup?: string;
@@ -45,6 +45,13 @@ export interface AzureSimulatorOptions extends SimulatorOptions {
   readonly throttle?: boolean;
   /** Upper-case resource groups and availability sets in the ids of some replies. Default: true. */
   readonly varyCase?: boolean;
+  /**
+   * Be Azure Stack Hub, which refuses API versions after 2020-06-01, and so knows no ETag, creation
+   * time or `deleteOption`. Default: false.
+   */
+  readonly stackHub?: boolean;
+  /** No guest shuts down when asked, so only `skipShutdown` stops a running VM. Default: false. */
+  readonly hungGuests?: boolean;
 }
 
 export interface AzureSimulator extends Simulator {

@@ -84,6 +84,14 @@ export function virtualMachineRoutes(sub: Subscription, attachments: Attachments
     return accepted(sub, request, operation, reply);
   }
 
+  function patch(request: Request, { group, name }: Params): Reply {
+    const vm = sub.liveVm(group, name) ?? sub.missing(group, "virtualMachines", name);
+    if (isRecord(request.body)) vm.set({ body: request.body });
+    const body = vmBody(sub, sub.placeOf(vm.group) ?? sub.loose(group), vm, false);
+    attachments.update(group, name, body);
+    return ok(body);
+  }
+
   function remove(request: Request, { group, name }: Params): Reply {
     sub.checkResourceGroup(group);
     const vm = sub.liveVm(group, name);
@@ -107,6 +115,7 @@ export function virtualMachineRoutes(sub: Subscription, attachments: Attachments
     ["GET", VM, (request, p) => ok(vmBody(sub, ...sub.shownVm(p.group, p.name), expands(request)))],
     ["GET", `${VM}/instanceView`, (_, p) => ok(instanceViewBody(sub.shownVm(p.group, p.name)[1]))],
     ["PUT", VM, put],
+    ["PATCH", VM, patch],
     ["DELETE", VM, remove],
     ["POST", `${VM}/:action`, act],
     ["GET", `${EVERYWHERE}/availabilitySets`, (request) => listSets(request, undefined)],
@@ -130,6 +139,10 @@ function validVm(name: string, body: unknown): Json {
     throw new HttpError(400, "InvalidParameter", `${absent} is required.`);
   if (!/^[a-z\d]([\w.-]{0,62}\w)?$/i.test(name)) {
     throw new HttpError(400, "InvalidParameter", `${name} is not a valid VM name.`);
+  }
+  const windows = at(body, "properties.osProfile.windowsConfiguration") !== undefined;
+  if (windows && (textAt(body, "properties.osProfile.computerName") ?? "").length > 15) {
+    throw new HttpError(400, "InvalidParameter", "A Windows computer name has 15 characters.");
   }
   return body;
 }
