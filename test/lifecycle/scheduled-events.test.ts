@@ -61,7 +61,6 @@ test.each([
   [{ status: 410 }, "unavailable"],
   [{ status: 429 }, "throttled"],
   [{ status: 404 }, "not-found"],
-  [{ status: 200, body: "" }, "unavailable"],
   [{ status: 200, body: "null" }, "unavailable"],
   [{ status: 200, body: "<html>" }, "unavailable"],
   [{ status: 200, body: '{"DocumentIncarnation":1}' }, "unavailable"],
@@ -70,6 +69,19 @@ test.each([
 ])("%j is a failure, not an empty list", async (fault, code) => {
   service.fail(fault);
   await expect(source().poll()).rejects.toMatchObject({ code });
+});
+
+test.each(["", "\r\n"])("a body of %j after an event has started means none", async (body) => {
+  const events = source();
+  service.schedule({ type: "Reboot", resources: ["vm-1"], started: true });
+  expect(await events.poll()).toHaveLength(1);
+  service.fail({ status: 200, body });
+  expect(await events.poll()).toEqual([]);
+});
+
+test("an empty body that was cut short is a failure", async () => {
+  service.fail({ status: 200, headers: { "content-length": "40", connection: "close" } });
+  await expect(source().poll()).rejects.toMatchObject({ code: "unavailable" });
 });
 
 test("an endless reply is cut off", async () => {

@@ -80,6 +80,8 @@ function eventsFor(vm: string, reply: string): TerminationEvent[] {
 }
 
 function listedEvents(reply: string): unknown[] {
+  // An idle service may answer with no body at all.
+  if (reply.trim() === "") return [];
   try {
     const { Events } = JSON.parse(reply.trim());
     if (Array.isArray(Events)) return Events;
