@@ -11,6 +11,9 @@ importers:
       '@azure/arm-compute':
         specifier: ^24.1.0
         version: 24.1.0
+      '@azure/core-rest-pipeline':
+        specifier: ^1.24.0
+        version: 1.24.0
       '@azure/identity':
         specifier: ^4.13.0
         version: 4.13.1
@@ -41,6 +44,9 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      node-forge:
+        specifier: ^1.4.5
+        version: 1.4.5
       oci-common:
         specifier: 2.139.1
         version: 2.139.1
@@ -114,13 +120,22 @@ importers:
       '@azure/arm-compute':
         specifier: ^24.1.0
         version: 24.1.0
+      '@azure/core-rest-pipeline':
+        specifier: ^1.24.0
+        version: 1.24.0
       '@azure/identity':
         specifier: ^4.13.0
         version: 4.13.1
+      node-forge:
+        specifier: ^1.4.5
+        version: 1.4.5
     devDependencies:
       '@nodegroups/core':
         specifier: workspace:*
         version: link:../core
+      '@types/node-forge':
+        specifier: ^1.3.14
+        version: 1.3.14
 
   packages/cli:
     dependencies:
@@ -1131,6 +1146,9 @@ packages:
 
   '@types/node-fetch@2.6.13':
     resolution: {integrity: sha512-QGpRVpzSaUs30JBSGPjOg4Uveu384erbHBoT1zeONvyCfwQxIkUshLAOqN/k9EjGviPRmWTTe6aH2qySWKTVSw==}
+
+  '@types/node-forge@1.3.14':
+    resolution: {integrity: sha512-mhVF2BnD4BO+jtOp7z1CdzaK4mbuK0LLQYAvdOLqHTavxFNq4zA1EmYkpnFjP8HOUzedfQkRnp0E2ulSAYSzAw==}
 
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
@@ -3237,8 +3255,12 @@ snapshots:
 
   '@types/node-fetch@2.6.13':
     dependencies:
-      '@types/node': 24.19.5
+      '@types/node': 20.19.43
       form-data: 4.0.7
+
+  '@types/node-forge@1.3.14':
+    dependencies:
+      '@types/node': 20.19.43
 
   '@types/node@20.19.43':
     dependencies:
@@ -3258,7 +3280,7 @@ snapshots:
 
   '@types/stream-buffers@3.0.8':
     dependencies:
-      '@types/node': 24.19.5
+      '@types/node': 20.19.43
 
   '@types/uuid@8.3.4': {}
 

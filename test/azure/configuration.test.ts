@@ -1,9 +1,7 @@
-import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
-import { createServer } from "node:http";
 import { azure } from "@nodegroups/azure";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { connect, ids, simulate, TAGS, tempFile } from "./setup.js";
+import { connect, ids, listen, simulate, TAGS, tempFile } from "./setup.js";
 
 // The real credentials would call Entra ID or instance metadata.
 const signIns = vi.hoisted(() => [] as { type: string; args: unknown[]; scopes: unknown }[]);
@@ -75,6 +73,8 @@ describe("azure.json", () => {
     [{ cloud: "AzureChinaClod" }, {}, /Did you mean AzureChinaCloud/],
     [{ cloud: "AzureStackCloud" }, {}, /AZURE_ENVIRONMENT_FILEPATH/],
     [{}, { AZURE_ENABLE_FORCE_DELETE: "SECRET" }, /FORCE_DELETE must be true or false/],
+    [{ computeApiVersion: "latest" }, {}, /computeApiVersion.*like 2025/],
+    [{ resourceManagerEndpoint: "http://arm.test" }, {}, /resourceManagerEndpoint must use https/],
     [{ aadClientSecret: "SECRET" }, {}, /needs a tenant/],
     [
       { useManagedIdentityExtension: true },
@@ -94,6 +94,30 @@ describe("azure.json", () => {
     ]);
     expect(JSON.stringify(report)).not.toContain("SECRET");
     expect(sim.calls).toEqual([]);
+  });
+
+  test("hosted settings beat the others, and the user agent takes its suffix", async () => {
+    const { report, sim } = await refresh(
+      { subscriptionId: "wrong", hostedSubscriptionID: SUBSCRIPTION },
+      { HOSTED_RESOURCE_GROUP: "other", AZURE_CLUSTER_AUTOSCALER_USER_AGENT_SUFFIX: "-a\r\nb" },
+    );
+    expect(ids(report.groups)).toEqual(["other"]);
+    expect(sim.calls[0]?.headers["user-agent"]).toMatch(/^nodegroups-a-b /);
+  });
+
+  test.each([
+    ["resourceManagerEndpoint", undefined, () => "https://management.azure.com"],
+    ["hostedResourceProxyURL", "AzureChinaCloud", () => "https://management.chinacloudapi.cn"],
+    ["resourceManagerEndpoint", "AzureStackCloud", (url: string) => `${url}/audience`],
+  ])("%s moves cloud %s", async (key, cloud, audience) => {
+    const sim = await simulate({
+      subscriptionId: SUBSCRIPTION,
+      groups: [{ name: "w", tags: TAGS }],
+    });
+    const cloudConfig = await tempFile(JSON.stringify({ ...BASE, cloud, [key]: `${sim.url}/` }));
+    const report = await connect(undefined, { azure: { cloudConfig, env: {} } }).provider.refresh();
+    expect(ids(report.groups)).toEqual(["w"]);
+    expect(signIns[0]?.scopes).toEqual([`${audience(sim.url)}/.default`]);
   });
 
   test("is read again after it was found bad", async () => {
@@ -174,7 +198,7 @@ describe("identity", () => {
     expect(signIns).toMatchObject([{ type, args }]);
   });
 
-  test("a certificate must be PEM", async () => {
+  test("a certificate that is neither PEM nor PKCS#12 is refused", async () => {
     const certificate = "-----BEGIN CERTIFICATE-----\n";
     const aadClientCertPath = await tempFile(certificate, "cert.pem");
     await refresh({ ...APP, aadClientCertPath }, { ARM_CLIENT_CERT_PASSWORD: "p" });
@@ -203,16 +227,29 @@ describe("identity", () => {
     expect(signIns[0]?.args[3]).toMatchObject({ authorityHost: `https://${authority}` });
   });
 
+  test("Azure Stack with AD FS needs no tenant", async () => {
+    const stack = {
+      resourceManagerEndpoint: "https://management.stack.test/",
+      activeDirectoryEndpoint: "https://adfs.stack.test/adfs/",
+      serviceManagementEndpoint: "https://audience.stack.test/",
+    };
+    const env = { AZURE_ENVIRONMENT_FILEPATH: await tempFile(JSON.stringify(stack)) };
+    await refresh({ aadClientId: "c", aadClientSecret: "s", cloud: "AzureStackCloud" }, env);
+    expect(signIns).toMatchObject([
+      {
+        args: ["adfs", "c", "s", { authorityHost: "https://adfs.stack.test" }],
+        scopes: ["https://audience.stack.test/.default"],
+      },
+    ]);
+  });
+
   test("instance metadata gives the subscription, but only under managed identity", async () => {
     const asked: unknown[] = [];
-    const server = createServer((request, reply) => {
+    const url = await listen((request, reply) => {
       asked.push(request.headers.metadata);
       reply.end(JSON.stringify({ compute: { subscriptionId: SUBSCRIPTION } }));
-    }).listen(0, "127.0.0.1");
-    onTestFinished(() => void server.close());
-    await once(server, "listening");
-    const { port } = server.address() as any;
-    const env = { AZURE_POD_IDENTITY_AUTHORITY_HOST: `http://127.0.0.1:${port}` };
+    });
+    const env = { AZURE_POD_IDENTITY_AUTHORITY_HOST: url };
     vi.stubEnv("AZURE_POD_IDENTITY_AUTHORITY_HOST", env.AZURE_POD_IDENTITY_AUTHORITY_HOST);
     onTestFinished(() => void vi.unstubAllEnvs());
 
@@ -239,6 +276,7 @@ describe("options", () => {
     [{ endpoint: "http://127.0.0.1.arm.test" }, /loopback only/],
     [{ endpoint: "arm.test" }, /base URL/],
     [{ endpoint: "https://user:SECRET@arm.test" }, /^(?!.*SECRET).*base URL/],
+    [{ apiVersion: "2025-04-01&x=1" }, /apiVersion.*like 2025/],
     [{ resourceGroup: "a" }, /Did you mean resourceGroups/],
     [{ resourceGroups: "a" }, /a list of names/],
     [{ subscriptionId: "/subscriptions/a" }, /without a path/],

@@ -157,6 +157,12 @@ describe.each(KINDS)("instances of kind %s", (kind) => {
     const view = (...codes: string[]) => ({
       properties: { instanceView: { statuses: codes.map((code) => ({ code })) } },
     });
+    const OLD = { timeCreated: "2020-01-01T00:00:00Z" };
+    const merged = (body: any, more: object) => ({ properties: { ...body.properties, ...more } });
+    const withAgent = (body: any) => {
+      const vmAgent = { statuses: [{ displayStatus: "Ready" }] };
+      return merged(body, { instanceView: { ...body.properties.instanceView, vmAgent } });
+    };
     const failed = "ProvisioningState/failed";
     const cases = [
       [{ state: "creating" }, "creating"],
@@ -167,7 +173,10 @@ describe.each(KINDS)("instances of kind %s", (kind) => {
       [{ power: undefined }, "running"],
       [{ state: "failed", power: "running" }, "running"],
       [{ state: "failed", power: "starting" }, "running"],
-      [{ state: "failed", body: view(`${failed}/OSProvisioningTimedOut`) }, "running"],
+      [{ state: "failed", body: view(`${failed}/NicFault`) }, "NicFault false"],
+      [{ state: "failed", body: merged(view(`${failed}/NicFault`), OLD) }, "running"],
+      [{ state: "failed", body: merged(view(`${failed}/SubnetIsFull`), OLD) }, "SubnetIsFull true"],
+      [{ state: "failed", body: withAgent(view(`${failed}/NicFault`)) }, "running"],
       [{ state: "failed", body: view(`${failed}/AllocationFailed`) }, "AllocationFailed true"],
       [
         { state: "failed", body: view(`${failed}/VMStartTimedOut`, "PowerState/stopped") },

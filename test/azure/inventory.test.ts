@@ -13,6 +13,17 @@ async function discover(files: Record<string, unknown>, options?: Options) {
   return { ...connected, report: await connected.provider.refresh() };
 }
 
+test.each([
+  ["3", /has the text "3" as its sku.capacity.*whole number.*without quotes/],
+  [-1, /has -1 as its sku.capacity.*0 or more/],
+  [null, /has no sku.capacity/],
+])("a capacity of %j is called what it is", async (capacity, message) => {
+  const id =
+    "/subscriptions/s/resourceGroups/r/providers/Microsoft.Compute/virtualMachineScaleSets/w";
+  const { report } = await discover({ "sets.json": [{ id, tags: TAGS, sku: { capacity } }] });
+  expect(report.problems).toMatchObject([{ message: expect.stringMatching(message) }]);
+});
+
 describe("recorded replies", () => {
   function recorded(context: TestContext, only?: string): Record<string, any> {
     const directory = sample(context, "azure");
@@ -157,7 +168,7 @@ test("an export with any field replaced gives a report, and a template or our ow
     }
     for (const document of Object.values(damaged)) recognises(document);
     const { report, provider } = await discover(damaged);
-    expect(report.problems.filter(({ message }) => !/no sku.capacity/.test(message))).toEqual([]);
+    expect(report.problems.filter(({ message }) => !/sku.capacity/.test(message))).toEqual([]);
     for (const group of provider.nodeGroups()) {
       const error = await group.template().catch((thrown) => thrown);
       expect(error).toBeInstanceOf(NodeGroupsError);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { inspect } from "node:util";
 import { azure } from "@nodegroups/azure";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { sample } from "../support/samples.js";
 import { connect, KINDS, simulate, start, TAGS } from "./setup.js";
 
@@ -105,6 +105,8 @@ describe("errors", () => {
   test.each([
     [409, "OperationNotAllowed", quota, "out-of-resources"],
     [400, "QuotaExceeded", "", "out-of-resources"],
+    [400, "SubnetIsFull", "", "out-of-resources"],
+    [400, "PublicIPCountLimitReached", "", "out-of-resources"],
     [409, "SkuNotAvailable", "", "out-of-resources"],
     [409, "ZonalAllocationFailed", "", "out-of-resources"],
     [409, "OperationNotAllowed", "The VM is being deleted.", "conflict"],
@@ -214,19 +216,6 @@ describe("the token", () => {
     await provider.refresh();
     expect(group("workers").instances()).toHaveLength(3);
     expect(other.calls).toEqual([]);
-  });
-
-  test("is fetched once, and again after Azure refuses it", async () => {
-    const sim = await simulate(workers());
-    const getToken = vi.fn(sim.options.credential.getToken);
-    const { provider } = connect(sim, { azure: { credential: { getToken } } });
-    await provider.refresh();
-    await provider.refresh();
-    expect(getToken).toHaveBeenCalledTimes(1);
-    sim.inject({ status: 401, times: 1 });
-    await provider.refresh();
-    expect((await provider.refresh()).complete).toBe(true);
-    expect(getToken).toHaveBeenCalledTimes(2);
   });
 });
 

@@ -1,4 +1,7 @@
+import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { createServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type AzureOptions, azure } from "@nodegroups/azure";
@@ -65,4 +68,15 @@ export async function tempFile(content: string | Uint8Array, name = "azure.json"
   onTestFinished(() => rm(directory, { recursive: true }));
   await writeFile(join(directory, name), content);
   return join(directory, name);
+}
+
+export const warnings = (logs: readonly { level: string; message: string }[]) =>
+  logs.filter(({ level }) => level === "warn").map(({ message }) => message);
+
+/** A server on loopback, until the test ends. Returns its URL. */
+export async function listen(handler: RequestListener) {
+  const server = createServer(handler);
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }

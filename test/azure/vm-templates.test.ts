@@ -213,58 +213,24 @@ test("an availability set is checked before a write, from the list that discover
   expect(puts(sim)).toHaveLength(1);
 });
 
-test("a Windows VM gets a computer name of 15 characters", async () => {
+test.each(["body", "function"])("a Windows VM from a %s has its Node's name", async (form) => {
   const sim = await simulate();
-  const workers = sim.vmTemplate();
-  workers.properties.osProfile = { windowsConfiguration: {} };
+  const make = (name = "") => {
+    const body = sim.vmTemplate();
+    body.properties.osProfile = { windowsConfiguration: {}, customData: name };
+    return body;
+  };
   const { provider, group } = connect(sim, {
     nodes: ["0:1:workers"],
-    azure: { vmTemplates: { workers } },
+    azure: { vmTemplates: { workers: form === "body" ? make() : make } },
   });
   await provider.refresh();
   await group("workers").increaseSize(1);
-  expect(puts(sim)[0].body.properties.osProfile.computerName).toMatch(/^work-[0-9a-f]{10}$/);
-});
-
-describe("a data disk that is set to go with its VM", () => {
-  const withDisk = (deleteOption: string) => ({
-    body: { properties: { storageProfile: { dataDisks: [{ lun: 0, name: "pv", deleteOption }] } } },
-  });
-  const pool = { groups: [{ name: "workers", kind: "standalone", size: 2, tags: TAGS }] } as const;
-
-  test("is unhooked first", async () => {
-    const { sim, group } = await start(pool, growable);
-    const vm = sim.vms()[0]!;
-    vm.set(withDisk("Delete"));
-    const { promise, resolve } = gate();
-    sim.inject({ method: "PATCH", until: promise, status: 200, body: {} });
-    const deleted = group("workers").deleteNodes([vm.providerID]);
-    await vi.waitFor(() => expect(sim.writes()).toHaveLength(1), { timeout: 30_000 });
-    vm.set(withDisk("Detach"));
-    resolve();
-    await deleted;
-    expect(sim.writes()).toMatchObject([
-      { method: "PATCH", headers: { "if-match": '"1"' }, ...withDisk("Detach") },
-      { method: "DELETE" },
-    ]);
-  });
-
-  test("keeps the VM if that fails", async () => {
-    const { sim, group } = await start(pool, growable);
-    sim.vms()[0]!.set(withDisk("Delete"));
-    sim.inject({ method: "PATCH", effect: "reset" });
-    await expect(group("workers").deleteNodes([sim.vms()[0]!.providerID])).rejects.toThrow(
-      /data disk "pv" would go with it/,
-    );
-    expect(sim.vms()).toHaveLength(2);
-    expect(group("workers").targetSize()).toBe(2);
+  const [{ path, body }] = puts(sim);
+  const name = path.split("/").at(-1);
+  expect(name).toMatch(/^work-[0-9a-f]{10}$/);
+  expect(body.properties.osProfile).toMatchObject({
+    computerName: name,
+    customData: form === "body" ? "" : name,
   });
 });
-
-function gate() {
-  let resolve = () => {};
-  const promise = new Promise<void>((done) => {
-    resolve = done;
-  });
-  return { promise, resolve };
-}

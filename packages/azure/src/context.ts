@@ -24,6 +24,7 @@ export class Context {
   readonly templates: VmTemplates;
   readonly growable: GrowableGroups;
   readonly poolTags: readonly string[];
+  readonly deleteNicsAndOsDisk: boolean | undefined;
   readonly skus = new Cache<readonly Sku[]>(SKU_TTL_MS);
   readonly #shared = new WeakMap<Call, Shared>();
 
@@ -31,6 +32,7 @@ export class Context {
     this.session = new Session(options);
     this.templates = new VmTemplates(options.vmTemplates);
     this.growable = new GrowableGroups(this.templates);
+    this.deleteNicsAndOsDisk = options.deleteNicsAndOsDisk;
     this.poolTags = options.poolTag ? [options.poolTag] : DEFAULT_POOL_TAGS;
   }
 

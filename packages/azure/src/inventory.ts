@@ -5,7 +5,7 @@ import { collect } from "./inventory/collect.js";
 import { type Entry, entriesOf, scopesOf } from "./inventory/snapshot.js";
 import { type AzureGroup, requireSize } from "./model/groups.js";
 import { identify } from "./model/ids.js";
-import { toMember } from "./model/members.js";
+import { toMembers } from "./model/members.js";
 import { nodeTemplate } from "./templates/node.js";
 
 export { recognises } from "./inventory/collect.js";
@@ -26,8 +26,8 @@ export function inventory(documents: readonly InventoryDocument[]): CloudDriver 
     },
     async read(group) {
       requireSize(group);
-      const members = entries.get(group.key)?.vms?.map((vm) => toMember(vm, group));
-      return { group, members, launching: false };
+      const vms = entries.get(group.key)?.vms;
+      return { group, members: vms && toMembers(vms, group), launching: false };
     },
     template: (group) =>
       nodeTemplate(group, {

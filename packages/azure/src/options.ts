@@ -1,7 +1,7 @@
 import type { TokenCredential } from "@azure/identity";
 import { invalidConfig } from "@nodegroups/core/driver";
-import { isLoopback } from "@nodegroups/core/input";
 import {
+  checkEndpoint,
   checkOptions,
   hasMethods,
   isRecord,
@@ -29,6 +29,8 @@ export interface AzureOptions {
   readonly credential?: TokenCredential | undefined;
   /** Azure Resource Manager's base URL. `http://` is for loopback only. */
   readonly endpoint?: string | undefined;
+  /** Of the Compute API. Default: `2025-04-01`, and `2019-07-01` on Azure Stack Hub. */
+  readonly apiVersion?: string | undefined;
   /** The path of an `azure.json`, which is read on first use. */
   readonly cloudConfig?: string | undefined;
   /** Default: `process.env`. */
@@ -37,18 +39,15 @@ export interface AzureOptions {
   readonly poolTag?: string | undefined;
   /** By group name or id: what availability sets and standalone pools grow from. */
   readonly vmTemplates?: Readonly<Record<string, VmTemplate>> | undefined;
+  /** Delete a VM's NICs and OS disk with it, even where they are set to stay. Default: false. */
+  readonly deleteNicsAndOsDisk?: boolean | undefined;
 }
 
-/** A URL that credentials may be sent to. It is never quoted, since it could hold a password. */
-export function checkEndpoint(text: string, what: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
-    throw invalidConfig(`${what} must be a base URL, like https://management.azure.com.`);
-  }
-  if (url.protocol === "http:" && !isLoopback(url.hostname)) {
-    throw invalidConfig(`${what} must use https://. Plain http:// is for loopback only.`);
-  }
-  return `${url.origin}${url.pathname}`.replace(/\/+$/, "");
+export function checkAzureUrl(text: string, what: string): string {
+  return checkEndpoint(text, what, {
+    example: "https://management.azure.com",
+    plainHttp: "refuse",
+  });
 }
 
 export function checkName(name: string, what: string): string {
@@ -65,6 +64,10 @@ export function checkVmBody(body: unknown, name: string): VmBody {
   );
 }
 
+export function isApiVersion(value: unknown): boolean {
+  return typeof value === "string" && /^\d{4}-\d\d-\d\d(-preview)?$/.test(value);
+}
+
 const isText = (value: unknown): boolean => typeof value === "string" && value.trim() !== "";
 
 const RULES: Record<keyof AzureOptions, Rule> = {
@@ -72,15 +75,17 @@ const RULES: Record<keyof AzureOptions, Rule> = {
   resourceGroups: ["a list of names", (value) => Array.isArray(value) && value.every(isText)],
   credential: ["a TokenCredential", (value) => hasMethods(value, "getToken")],
   endpoint: ["a URL, as a string", isText],
+  apiVersion: ["a Compute API version, like 2025-04-01", isApiVersion],
   cloudConfig: ["the path of a file", isText],
   env: RULE.object,
   poolTag: ["the name of a tag", isText],
   vmTemplates: RULE.object,
+  deleteNicsAndOsDisk: RULE.switch,
 };
 
 export function checkAzureOptions(options: AzureOptions): void {
   checkOptions(options, "azure()", RULES, "invalid-config");
-  if (options.endpoint) checkEndpoint(options.endpoint, "The Azure endpoint");
+  if (options.endpoint) checkAzureUrl(options.endpoint, "The Azure endpoint");
   if (options.subscriptionId) checkName(options.subscriptionId, "subscription id");
   for (const name of options.resourceGroups ?? []) checkName(name, "resource group name");
   for (const [name, template] of Object.entries(options.vmTemplates ?? {})) {

@@ -1,15 +1,15 @@
 import type { ComputeManagementContext } from "@azure/arm-compute/api";
+import type { PipelineResponse } from "@azure/core-rest-pipeline";
 import { NodeGroupsError } from "@nodegroups/core";
 import { type Call, type Operation, readError, transportError } from "@nodegroups/core/driver";
 import { isRecord } from "@nodegroups/core/internal";
-import type { SignIn } from "../config/credential.js";
+import type { Cloud } from "../config/clouds.js";
+import type { Settings } from "../config/settings.js";
 import { textAt } from "../model/json.js";
-import { type Reply, replyError } from "./errors.js";
-import { operationOf } from "./operations.js";
-import { Tokens } from "./tokens.js";
-
-/** What the SDK's own operations send. */
-const API_VERSION = "2026-03-01";
+import { foreignReply, type Reply, replyError, unreadable } from "./errors.js";
+import { isAcceptance, operationOf } from "./operations.js";
+import type { Tokens } from "./tokens.js";
+import { transport } from "./transport.js";
 
 export interface Request {
   /** A fixed name, fit for a metric. */
@@ -26,36 +26,47 @@ export interface Write extends Request {
   readonly secrets?: readonly string[];
 }
 
+type Sendable = Omit<Write, "path" | "method"> & { readonly method: Write["method"] | "get" };
+
+/** Undefined for an entry that cannot be read. */
+type Translate<T> = (body: unknown) => T | undefined;
+
+export interface Page<T> {
+  readonly items: readonly T[];
+  readonly next: string | undefined;
+}
+
 /**
  * Azure Resource Manager, through the SDK's client but in wire JSON: the SDK's models cost more
  * than the calls, and its pollers lose error codes.
  */
 export class Arm {
+  readonly apiVersion: string;
   readonly #client: ComputeManagementContext;
   readonly #endpoint: URL;
   readonly #tokens: Tokens;
 
-  static async connect(endpoint: string, scope: string, signIn: SignIn): Promise<Arm> {
+  static async connect(cloud: Cloud, tokens: Tokens, settings: Settings): Promise<Arm> {
     const { createComputeManagement } = await import("@azure/arm-compute/api");
-    const plain = endpoint.startsWith("http:");
-    const client = createComputeManagement(signIn.credential, "", {
-      endpoint,
-      allowInsecureConnection: plain,
-      userAgentOptions: { userAgentPrefix: "nodegroups" },
+    const suffix = settings.text("userAgentSuffix")?.replace(/[^!-~]+/g, "-") ?? "";
+    const client = createComputeManagement({ getToken: async () => null }, "", {
+      ...(await transport(settings.proxyEnv())),
+      endpoint: cloud.endpoint,
+      userAgentOptions: { userAgentPrefix: `nodegroups${suffix}` },
     });
     // Core decides on retries. The bearer policy refuses a simulator's http://, and would report
     // a failed sign-in as it does a lost reply.
     const unwanted = ["defaultRetryPolicy", "redirectPolicy", "bearerTokenAuthenticationPolicy"];
     // We send no forms, and its test for one loads all of Node's fetch.
-    unwanted.push("formDataPolicy");
-    if (plain) unwanted.push("proxyPolicy");
+    unwanted.push("formDataPolicy", "proxyPolicy");
     for (const name of unwanted) client.pipeline.removePolicy({ name });
-    return new Arm(client, new URL(endpoint), new Tokens(signIn.credential, scope, signIn.advice));
+    return new Arm(client, cloud, tokens);
   }
 
-  private constructor(client: ComputeManagementContext, endpoint: URL, tokens: Tokens) {
+  private constructor(client: ComputeManagementContext, cloud: Cloud, tokens: Tokens) {
+    this.apiVersion = cloud.apiVersion;
     this.#client = client;
-    this.#endpoint = endpoint;
+    this.#endpoint = new URL(cloud.endpoint);
     this.#tokens = tokens;
   }
 
@@ -72,32 +83,27 @@ export class Arm {
   }
 
   /** Each page is translated as it arrives, so that the bodies do not pile up. */
-  list<T>(call: Call, request: Request, translate: (body: unknown) => T | undefined): Promise<T[]> {
-    const { operation } = request;
-    return call.pages(operation, async (page, signal) => {
-      const { body } = await this.#read(page ?? this.#url(request), operation, signal);
-      if (!isRecord(body) || !Array.isArray(body.value)) throw unreadable(operation);
-      const items = body.value.map(translate);
-      // A list that lacks an entry would pass for a smaller group.
-      if (!items.every((item) => item !== undefined)) throw unreadable(operation);
-      const link = textAt(body, "nextLink");
-      const next = link && this.#own(link);
-      if (link && !next) {
-        throw new NodeGroupsError(
-          "unavailable",
-          `The next page of ${operation} is not at ${this.#endpoint.origin}, so it was not asked for.`,
-        );
-      }
-      return { items, next };
-    });
+  list<T>(call: Call, request: Request, translate: Translate<T>, from?: string): Promise<T[]> {
+    return call.pages(request.operation, (link, signal) =>
+      this.#page(request, link ?? from, translate, signal),
+    );
+  }
+
+  /** `list` goes on from its `next`. */
+  firstPage<T>(call: Call, request: Request, translate: Translate<T>): Promise<Page<T>> {
+    return call.read(request.operation, (signal) =>
+      this.#page(request, undefined, translate, signal),
+    );
   }
 
   /** `onReply` sees the body, which is not kept: it may repeat user data. */
   async write(call: Call, write: Write, onReply?: (body: unknown) => void): Promise<Operation> {
     const { operation, secrets } = write;
-    const reply = await call.write(operation, (signal) =>
-      this.#send(this.#url(write), write, signal),
-    );
+    const reply = await call.write(operation, async (signal) => {
+      const answer = await this.#send(this.#url(write), write, signal);
+      if (isAcceptance(answer, write)) return answer;
+      throw foreignReply(answer, operation);
+    });
     onReply?.(reply.body);
     return operationOf(reply, secrets, (link) => {
       const url = this.#own(link);
@@ -107,8 +113,31 @@ export class Arm {
     });
   }
 
+  async #page<T>(
+    request: Request,
+    url: string | undefined,
+    translate: Translate<T>,
+    signal: AbortSignal,
+  ): Promise<Page<T>> {
+    const { operation } = request;
+    const { body } = await this.#read(url ?? this.#url(request), operation, signal);
+    if (!isRecord(body) || !Array.isArray(body.value)) throw unreadable(operation);
+    const items = body.value.map(translate);
+    // A list that lacks an entry would pass for a smaller group.
+    if (!items.every((item) => item !== undefined)) throw unreadable(operation);
+    const link = textAt(body, "nextLink");
+    const next = link && this.#own(link);
+    if (link && !next) {
+      throw new NodeGroupsError(
+        "unavailable",
+        `The next page of ${operation} is not at ${this.#endpoint.origin}, so it was not asked for.`,
+      );
+    }
+    return { items, next };
+  }
+
   #url({ path, query }: Request): string {
-    const pairs = Object.entries({ "api-version": API_VERSION, ...query });
+    const pairs = Object.entries({ "api-version": this.apiVersion, ...query });
     const search = pairs.map((pair) => pair.map(encodeURIComponent).join("=")).join("&");
     return `${this.#endpoint.href.replace(/\/+$/, "")}${path}?${search}`;
   }
@@ -127,13 +156,26 @@ export class Arm {
     }
   }
 
-  async #send(
+  /** A 401 did nothing, so even a write goes once more, with a new token. */
+  async #send(url: string, request: Sendable, signal: AbortSignal): Promise<Reply> {
+    const secrets = [...(request.secrets ?? [])];
+    for (let renewed = false; ; renewed = true) {
+      const token = await this.#tokens.get(signal);
+      secrets.push(token.token);
+      const reply = await this.#exchange(url, request, token.token, signal);
+      if (reply.status >= 200 && reply.status < 300) return reply;
+      if (reply.status === 401) this.#tokens.refused(token);
+      if (reply.status === 401 && !renewed) continue;
+      throw replyError(reply, request.operation, secrets, request.method !== "get");
+    }
+  }
+
+  async #exchange(
     url: string,
-    request: Omit<Write, "path" | "method"> & { readonly method: Write["method"] | "get" },
+    request: Sendable,
+    token: string,
     signal: AbortSignal,
   ): Promise<Reply> {
-    const token = await this.#tokens.get(signal);
-    let reply: Reply;
     try {
       const { status, headers, body } = await this.#client.pathUnchecked(url)[request.method]({
         abortSignal: signal,
@@ -146,31 +188,18 @@ export class Arm {
           ? {}
           : { contentType: "application/json", body: request.body }),
       });
-      reply = { status: Number(status), headers, body };
+      return { status: Number(status), headers, body };
     } catch (error) {
       const unparsed = unparsedReply(error);
-      if (!unparsed) throw transportError(error, this.#endpoint.host);
-      reply = unparsed;
+      if (unparsed) return unparsed;
+      throw transportError(error, this.#endpoint.host);
     }
-    if (reply.status >= 200 && reply.status < 300) return reply;
-    if (reply.status === 401) this.#tokens.forget();
-    throw replyError(reply, request.operation, [token, ...(request.secrets ?? [])]);
   }
 }
 
 /** The SDK throws when a body is not the JSON that it claims to be. The status still counts. */
 function unparsedReply(error: unknown): Reply | undefined {
-  const { code, response } = error as {
-    code?: string;
-    response?: { status: number; headers: { toJSON(): Reply["headers"] } };
-  };
+  const { code, response } = error as { code?: string; response?: PipelineResponse };
   if (code !== "PARSE_ERROR" || !response) return undefined;
-  return { status: response.status, headers: response.headers.toJSON(), body: undefined };
-}
-
-export function unreadable(operation: string): NodeGroupsError {
-  return new NodeGroupsError(
-    "unavailable",
-    `The reply to ${operation} is not what Azure Resource Manager sends. Check the endpoint.`,
-  );
+  return { status: response.status, headers: response.headers.toJSON(), body: response.bodyAsText };
 }

@@ -14,12 +14,13 @@ interface Meaning {
   readonly means: ErrorCode;
 }
 
-const ALLOCATION = /^((Zonal)?AllocationFailed|Overconstrained(Zonal)?AllocationRequest)$/i;
-
 /** The first that fits wins. `OperationNotAllowed` alone says nothing, so the message decides. */
 const MEANINGS: readonly Meaning[] = [
   { code: /^TooManyRequests$/i, means: "throttled" },
-  { code: ALLOCATION, means: "out-of-resources" },
+  { code: /^(Zonal)?AllocationFailed$/i, means: "out-of-resources" },
+  { code: /^Overconstrained(Zonal)?AllocationRequest$/i, means: "out-of-resources" },
+  { code: /^(SubnetIsFull|InsufficientSubnetSize)$/i, means: "out-of-resources" },
+  { code: /PublicIPCountLimit\w*Reached$/i, means: "out-of-resources" },
   { code: /^(QuotaExceeded|SkuNotAvailable)$/i, means: "out-of-resources" },
   { code: /^OperationNotAllowed$/i, message: /\bquota\b/i, means: "out-of-resources" },
   { code: /^(RetryableErrorDueToAnotherOperation|OperationPreempted)$/i, means: "conflict" },
@@ -76,13 +77,35 @@ export interface Reply {
   readonly body: unknown;
 }
 
+const NOT_ARM =
+  "is not what Azure Resource Manager sends. Check the endpoint, and any proxy in front of it.";
+
+export function unreadable(operation: string): NodeGroupsError {
+  return new NodeGroupsError("unavailable", `The reply to ${operation} ${NOT_ARM}`);
+}
+
+/** Whatever stands in between may have passed the request on before it answered by itself. */
+export function foreignReply({ status }: Reply, operation: string): NodeGroupsError {
+  const message = `The reply to ${operation}, with status ${status}, ${NOT_ARM}`;
+  return new NodeGroupsError("outcome-unknown", message, { status });
+}
+
+/** These turn a request away, whoever says so. */
+const TURNED_AWAY = [401, 407, 429];
+
 /** A refusal. `doing` names the request. */
 export function replyError(
-  { status, headers, body }: Reply,
+  reply: Reply,
   doing: string,
   secrets: readonly string[],
+  isWrite: boolean,
 ): NodeGroupsError {
+  const { status, headers, body } = reply;
   const { fault, means } = explain(body);
+  // Nor does somebody else's 404 show that anything is missing.
+  if (!fault && (isWrite ? !TURNED_AWAY.includes(status) : status === 404)) {
+    return foreignReply(reply, doing);
+  }
   const code = status === 429 && means !== "conflict" ? "throttled" : means;
   const cloudCode = fault && safeText(fault.code, secrets);
   const said = fault?.message ? `: ${safeText(fault.message, secrets)}` : ".";
@@ -107,10 +130,6 @@ export function instanceError(body: unknown, secrets: readonly string[] = []): I
     message: safeText(fault?.message || "Azure gave no further cause.", secrets),
     outOfResources: means === "out-of-resources",
   };
-}
-
-export function isAllocationFailure(body: unknown): boolean {
-  return faultsOf(body).some(({ code }) => ALLOCATION.test(code));
 }
 
 /** Turns the named errors of a read into no answer. */

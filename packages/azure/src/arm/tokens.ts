@@ -1,6 +1,7 @@
-import type { AccessToken, TokenCredential } from "@azure/identity";
+import type { AccessToken } from "@azure/identity";
 import { NodeGroupsError } from "@nodegroups/core";
 import { abortable, withTimeLimit } from "@nodegroups/core/internal";
+import type { SignIn } from "../config/credential.js";
 
 const RENEW_BEFORE_MS = 120_000;
 const TIME_LIMIT_MS = 60_000;
@@ -24,43 +25,60 @@ function signInError(error: unknown, advice: string): NodeGroupsError {
   );
 }
 
+async function fetchToken(signIn: SignIn, scope: string): Promise<AccessToken> {
+  let cause: unknown;
+  try {
+    const token = await withTimeLimit(undefined, TIME_LIMIT_MS, (abortSignal) =>
+      abortable(Promise.resolve(signIn.credential.getToken([scope], { abortSignal })), abortSignal),
+    );
+    if (token?.token) return token;
+  } catch (error) {
+    cause = error;
+  }
+  const outage = signIn.outage?.();
+  throw outage
+    ? new NodeGroupsError(outage.code, `Could not sign in to Azure. ${outage.message}`)
+    : signInError(cause, signIn.advice);
+}
+
 /** One token for all requests, renewed shortly before it expires. */
 export class Tokens {
-  readonly #fetch: () => Promise<AccessToken>;
+  readonly #signIn: () => Promise<SignIn>;
+  readonly #scope: string;
   #token: AccessToken | undefined;
   #pending: Promise<AccessToken> | undefined;
 
-  constructor(credential: TokenCredential, scope: string, advice: string) {
-    this.#fetch = async () => {
-      let cause: unknown;
-      try {
-        const token = await withTimeLimit(undefined, TIME_LIMIT_MS, (abortSignal) =>
-          abortable(Promise.resolve(credential.getToken([scope], { abortSignal })), abortSignal),
-        );
-        if (token?.token) return token;
-      } catch (error) {
-        cause = error;
-      }
-      throw signInError(cause, advice);
-    };
+  /**
+   * `signIn` is called for each token. A credential that was kept would answer from its cache with
+   * the token that was refused, and would miss a certificate that has been replaced.
+   */
+  constructor(signIn: () => Promise<SignIn>, scope: string) {
+    this.#signIn = signIn;
+    this.#scope = scope;
   }
 
-  async get(signal: AbortSignal): Promise<string> {
+  async get(signal: AbortSignal): Promise<AccessToken> {
     const held = this.#token;
-    if (held && Date.now() < held.expiresOnTimestamp - RENEW_BEFORE_MS) return held.token;
-    this.#pending ??= this.#fetch().finally(() => {
+    if (held && Date.now() < held.expiresOnTimestamp - RENEW_BEFORE_MS) return held;
+    this.#pending ??= this.#renew().finally(() => {
       this.#pending = undefined;
     });
     try {
-      this.#token = await abortable(this.#pending, signal);
-      return this.#token.token;
+      return await abortable(this.#pending, signal);
     } catch (error) {
-      if (held && Date.now() < held.expiresOnTimestamp) return held.token;
+      if (held && Date.now() < held.expiresOnTimestamp) return held;
       throw error;
     }
   }
 
-  forget(): void {
-    this.#token = undefined;
+  /** Requests that were refused together share one renewal. */
+  refused(token: AccessToken): void {
+    if (this.#token === token) this.#token = undefined;
+  }
+
+  async #renew(): Promise<AccessToken> {
+    const { token, expiresOnTimestamp } = await fetchToken(await this.#signIn(), this.#scope);
+    this.#token = { token, expiresOnTimestamp };
+    return this.#token;
   }
 }

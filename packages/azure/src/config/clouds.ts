@@ -1,16 +1,15 @@
-import { invalidConfig } from "@nodegroups/core/driver";
+import { type Call, invalidConfig } from "@nodegroups/core/driver";
 import { nearest, quote } from "@nodegroups/core/internal";
-import { checkEndpoint } from "../options.js";
-import { readFields, type Settings } from "./settings.js";
+import { DEFAULT_VERSION, STACK_VERSION } from "../arm/versions.js";
+import { type AzureOptions, checkAzureUrl, isApiVersion } from "../options.js";
+import { type Addresses, addressesAt, addressesInFile } from "./custom-clouds.js";
+import type { Settings } from "./settings.js";
 
-export interface Cloud {
-  readonly endpoint: string;
-  /** The audience of tokens, which moves with the cloud and not with an overridden endpoint. */
-  readonly scope: string;
-  readonly authority: string;
+export interface Cloud extends Addresses {
+  readonly apiVersion: string;
 }
 
-const cloud = (host: string, authority: string): Cloud => ({
+const cloud = (host: string, authority: string): Addresses => ({
   endpoint: `https://${host}`,
   scope: `https://${host}/.default`,
   authority: `https://${authority}`,
@@ -20,7 +19,7 @@ const PUBLIC = cloud("management.azure.com", "login.microsoftonline.com");
 const GOVERNMENT = cloud("management.usgovcloudapi.net", "login.microsoftonline.us");
 const STACK = "AzureStackCloud";
 
-const CLOUDS: Readonly<Record<string, Cloud>> = {
+const CLOUDS: Readonly<Record<string, Addresses>> = {
   AzurePublicCloud: PUBLIC,
   AzureCloud: PUBLIC,
   AzureUSGovernment: GOVERNMENT,
@@ -32,34 +31,50 @@ export function isKnownAuthority(authority: string): boolean {
   return Object.values(CLOUDS).some((known) => known.authority === authority);
 }
 
-async function stackCloud(settings: Settings): Promise<Cloud> {
-  const path = settings.required("environmentFile", `${STACK} needs the file of its endpoints`);
-  const fields = await readFields(path);
-  const url = (key: string): string =>
-    checkEndpoint(String(fields.get(key.toLowerCase())), `${key} in ${path}`);
-  const endpoint = url("resourceManagerEndpoint");
-  const audience = fields.get("tokenaudience");
-  const resource = typeof audience === "string" && audience ? audience : endpoint;
-  return {
-    endpoint,
-    scope: `${resource.replace(/\/$/, "")}/.default`,
-    authority: url("activeDirectoryEndpoint"),
-  };
+function isStack(settings: Settings): boolean {
+  return settings.text("cloud")?.toLowerCase() === STACK.toLowerCase();
 }
 
-async function namedCloud(name: string, settings: Settings): Promise<Cloud> {
-  if (name.toLowerCase() === STACK.toLowerCase()) return stackCloud(settings);
-  const found = Object.entries(CLOUDS).find(([key]) => key.toLowerCase() === name.toLowerCase());
-  if (found) return found[1];
-  const meant = nearest(name, [...Object.keys(CLOUDS), STACK]);
-  throw invalidConfig(`There is no Azure cloud ${quote(name)}. Did you mean ${meant}?`);
-}
-
-export async function cloudOf(settings: Settings, override: string | undefined): Promise<Cloud> {
-  const endpoint = override && checkEndpoint(override, "The Azure endpoint");
+/** In the cloud controller's order: Azure Stack's file, then `resourceManagerEndpoint`, the name. */
+async function addressesOf(
+  settings: Settings,
+  override: string | undefined,
+  call: Call,
+): Promise<Addresses> {
   const name = settings.text("cloud");
-  const base = name
-    ? await namedCloud(name, settings)
-    : (Object.values(CLOUDS).find((known) => known.endpoint === endpoint) ?? PUBLIC);
-  return { ...base, endpoint: endpoint ?? base.endpoint };
+  const given = settings.text("endpoint");
+  if (isStack(settings) && (settings.text("environmentFile") || !given)) {
+    const why = `${STACK} needs resourceManagerEndpoint in azure.json, or the file of its endpoints`;
+    return addressesInFile(settings.required("environmentFile", why));
+  }
+  const endpoint = given && checkAzureUrl(given, "resourceManagerEndpoint");
+  const known = name
+    ? Object.entries(CLOUDS).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1]
+    : (Object.values(CLOUDS).find((one) => one.endpoint === (override ?? endpoint)) ?? PUBLIC);
+  if (known) return { ...known, endpoint: endpoint ?? known.endpoint };
+  if (endpoint) return addressesAt(endpoint, settings, call);
+  const meant = nearest(name ?? "", [...Object.keys(CLOUDS), STACK]);
+  throw invalidConfig(`There is no Azure cloud ${quote(name ?? "")}. Did you mean ${meant}?`);
+}
+
+function apiVersionOf(settings: Settings): string {
+  const given = settings.text("apiVersion");
+  if (!given)
+    return isStack(settings) && !settings.flag("notStack") ? STACK_VERSION : DEFAULT_VERSION;
+  if (isApiVersion(given)) return given;
+  throw invalidConfig(
+    `computeApiVersion (AZURE_COMPUTE_API_VERSION) must be a version, like ${DEFAULT_VERSION}.`,
+  );
+}
+
+export async function cloudOf(
+  settings: Settings,
+  options: AzureOptions,
+  call: Call,
+): Promise<Cloud> {
+  const given = options.endpoint ?? settings.text("hostedEndpoint");
+  const override = given && checkAzureUrl(given, "The Azure endpoint");
+  const apiVersion = options.apiVersion ?? apiVersionOf(settings);
+  const addresses = await addressesOf(settings, override, call);
+  return { ...addresses, endpoint: override ?? addresses.endpoint, apiVersion };
 }

@@ -1,8 +1,10 @@
 import type { TokenCredential } from "@azure/identity";
 import { NodeGroupsError } from "@nodegroups/core";
-import { invalidConfig } from "@nodegroups/core/driver";
-import { readText } from "@nodegroups/core/input";
-import { checkEndpoint } from "../options.js";
+import { invalidConfig, readError } from "@nodegroups/core/driver";
+import type { ProxyEnv } from "@nodegroups/core/internal";
+import { type Transport, transport } from "../arm/transport.js";
+import { checkAzureUrl } from "../options.js";
+import { readCertificate } from "./certificate.js";
 import { isKnownAuthority } from "./clouds.js";
 import type { Settings } from "./settings.js";
 
@@ -10,6 +12,8 @@ export interface SignIn {
   readonly credential: TokenCredential;
   /** What to check when it yields no token. */
   readonly advice: string;
+  /** Why the token service gave no answer, if it gave none. */
+  readonly outage?: () => NodeGroupsError | undefined;
 }
 
 /** Without the one that was meant, `@azure/identity` would ask instance metadata instead. */
@@ -19,15 +23,28 @@ const MANAGED_IDENTITY_ADDRESSES = [
   "AZURE_POD_IDENTITY_AUTHORITY_HOST",
 ];
 
-async function readPem(path: string): Promise<string> {
-  const text = await readText(path).catch((error: NodeGroupsError) => {
-    if (/is not text/.test(error.message)) return "";
-    throw error;
-  });
-  if (text.includes("-----BEGIN")) return text;
-  throw invalidConfig(
-    `The client certificate ${path} is not PEM. Convert it: openssl pkcs12 -in cert.pfx -out cert.pem`,
-  );
+/**
+ * `@azure/identity` hides why a request failed, and takes an outage for a refusal. So this keeps
+ * the cause of the last exchange, if that was no answer from the token service.
+ */
+async function watched(
+  env: ProxyEnv,
+): Promise<{ options: Transport; outage: NonNullable<SignIn["outage"]> }> {
+  const { httpClient, proxyOptions } = await transport(env);
+  let outage: NodeGroupsError | undefined;
+  const sendRequest: typeof httpClient.sendRequest = async (request) => {
+    const { host } = new URL(request.url);
+    const response = await httpClient.sendRequest(request).catch((error: unknown) => {
+      outage = readError(error, host);
+      throw error;
+    });
+    const { status, bodyAsText } = response;
+    const answered = status < 500 && status !== 429 && /^\s*\{/.test(bodyAsText ?? "");
+    const message = `${host} answered ${status} with no token. Check it, and any proxy in front of it.`;
+    outage = answered ? undefined : new NodeGroupsError("unavailable", message);
+    return response;
+  };
+  return { options: { httpClient: { sendRequest }, proxyOptions }, outage: () => outage };
 }
 
 async function choose(settings: Settings, cloudAuthority: string): Promise<SignIn> {
@@ -40,11 +57,17 @@ async function choose(settings: Settings, cloudAuthority: string): Promise<SignI
   }
   const identity = await import("@azure/identity");
   const override = settings.text("authorityHost");
-  const authorityHost = override ? checkEndpoint(override, "AZURE_AUTHORITY_HOST") : cloudAuthority;
+  const authority = override ? checkAzureUrl(override, "AZURE_AUTHORITY_HOST") : cloudAuthority;
+  // Azure Stack without Entra ID has one tenant, which its authority may already name.
+  const authorityHost = authority.replace(/\/adfs$/i, "");
+  const adfs = authorityHost !== authority || /^adfs$/i.test(settings.text("identitySystem") ?? "");
+  const byMetadata = managed && !settings.text("tokenFile");
+  const { options: network, outage } = await watched(byMetadata ? {} : settings.proxyEnv());
   // Discovery would ask the public cloud about an authority that it does not know.
-  const options = { authorityHost, disableInstanceDiscovery: !isKnownAuthority(authorityHost) };
+  const disableInstanceDiscovery = !isKnownAuthority(authorityHost);
+  const options = { ...network, authorityHost, disableInstanceDiscovery };
   const application = (method: string): [tenantId: string, clientId: string] => [
-    settings.required("tenantId", `${method} needs a tenant`),
+    adfs ? "adfs" : settings.required("tenantId", `${method} needs a tenant`),
     settings.required("clientId", `${method} needs a client id`),
   ];
 
@@ -59,6 +82,7 @@ async function choose(settings: Settings, cloudAuthority: string): Promise<SignI
         tokenFilePath,
       }),
       advice: "Check the workload identity's token file and its federated credential.",
+      outage,
     };
   }
   if (managed) {
@@ -67,9 +91,10 @@ async function choose(settings: Settings, cloudAuthority: string): Promise<SignI
     return {
       credential:
         id && /\/subscriptions\//i.test(id)
-          ? new identity.ManagedIdentityCredential({ resourceId: id })
-          : new identity.ManagedIdentityCredential({ clientId: id }),
+          ? new identity.ManagedIdentityCredential({ ...network, resourceId: id })
+          : new identity.ManagedIdentityCredential({ ...network, clientId: id }),
       advice: "Check that this VM has the managed identity, and userAssignedIdentityID.",
+      outage,
     };
   }
   const secret = settings.text("clientSecret");
@@ -78,16 +103,20 @@ async function choose(settings: Settings, cloudAuthority: string): Promise<SignI
     return {
       credential: new identity.ClientSecretCredential(...ids, secret, options),
       advice: "Check tenantId, aadClientId and aadClientSecret, which may have expired.",
+      outage,
     };
   }
   const path = settings.text("certificatePath");
   if (path) {
     const ids = application("A client certificate");
-    const certificatePassword = settings.text("certificatePassword");
-    const pem = { certificate: await readPem(path), certificatePassword };
+    const pem = await readCertificate(path, settings.text("certificatePassword"));
     return {
-      credential: new identity.ClientCertificateCredential(...ids, pem, options),
+      credential: new identity.ClientCertificateCredential(...ids, pem, {
+        ...options,
+        sendCertificateChain: true,
+      }),
       advice: "Check tenantId, aadClientId, and the certificate with its key and password.",
+      outage,
     };
   }
   return {

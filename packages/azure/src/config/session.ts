@@ -1,9 +1,10 @@
 import { Cache, type Call } from "@nodegroups/core/driver";
 import { Arm } from "../arm/client.js";
+import { Tokens } from "../arm/tokens.js";
 import type { Place } from "../model/ids.js";
 import { type AzureOptions, checkName } from "../options.js";
 import { cloudOf } from "./clouds.js";
-import { signInOf } from "./credential.js";
+import { type SignIn, signInOf } from "./credential.js";
 import { Settings } from "./settings.js";
 import { subscriptionOf } from "./subscription.js";
 
@@ -25,6 +26,7 @@ export class Session {
       const settings = await Settings.load(this.#options);
       // Found now, and not when the first node is to be deleted.
       settings.flag("forceDelete");
+      settings.flag("deleteNicsAndOsDisk");
       settings.warnOfUnused(call.logger);
       return settings;
     });
@@ -32,13 +34,16 @@ export class Session {
 
   arm(call: Call): Promise<Arm> {
     return this.#arm.get("", async () => {
-      const { credential, endpoint } = this.#options;
+      const { credential } = this.#options;
       const settings = await this.settings(call);
-      const cloud = await cloudOf(settings, endpoint);
-      const signIn = credential
-        ? { credential, advice: "Check the credential that azure() was given." }
-        : await signInOf(settings, cloud.authority);
-      return Arm.connect(cloud.endpoint, cloud.scope, signIn);
+      const cloud = await cloudOf(settings, this.#options, call);
+      const signIn = async (): Promise<SignIn> =>
+        credential
+          ? { credential, advice: "Check the credential that azure() was given." }
+          : signInOf(settings, cloud.authority);
+      // Bad settings are found here, as one problem and not one for each request.
+      await signIn();
+      return Arm.connect(cloud, new Tokens(signIn, cloud.scope), settings);
     });
   }
 
@@ -49,7 +54,10 @@ export class Session {
       const settings = await this.settings(call);
       const names = resourceGroups?.length
         ? resourceGroups
-        : [settings.required("resourceGroup", "No Azure resource group is configured")];
+        : [
+            settings.text("hostedResourceGroup") ??
+              settings.required("resourceGroup", "No Azure resource group is configured"),
+          ];
       const subscription = subscriptionId ?? (await subscriptionOf(settings, call));
       checkName(subscription, "subscription id");
       const lower = names.map((name) => name.toLowerCase());

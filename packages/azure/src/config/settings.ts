@@ -1,7 +1,7 @@
 import type { Logger } from "@nodegroups/core";
 import { invalidConfig } from "@nodegroups/core/driver";
 import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
-import { isRecord } from "@nodegroups/core/internal";
+import { isRecord, type ProxyEnv } from "@nodegroups/core/internal";
 import type { AzureOptions } from "../options.js";
 
 interface Source {
@@ -34,6 +34,20 @@ const SOURCES = {
   ),
   tokenFile: from("aadFederatedTokenFile", "AZURE_FEDERATED_TOKEN_FILE"),
   forceDelete: from("enableForceDelete", "AZURE_ENABLE_FORCE_DELETE"),
+  labelPredictions: from(
+    "enableLabelPredictionsOnTemplate",
+    "AZURE_ENABLE_LABEL_PREDICTIONS_ON_TEMPLATE",
+  ),
+  endpoint: from("resourceManagerEndpoint"),
+  notStack: from("disableAzureStackCloud"),
+  identitySystem: from("identitySystem"),
+  hostedSubscription: from("hostedSubscriptionID", "HOSTED_SUBSCRIPTION_ID"),
+  hostedResourceGroup: from("hostedResourceGroup", "HOSTED_RESOURCE_GROUP"),
+  hostedEndpoint: from("hostedResourceProxyURL", "HOSTED_RESOURCE_PROXY_URL"),
+  userAgentSuffix: from("", "AZURE_CLUSTER_AUTOSCALER_USER_AGENT_SUFFIX"),
+  // Our own, so that the command line has them too.
+  apiVersion: from("computeApiVersion", "AZURE_COMPUTE_API_VERSION"),
+  deleteNicsAndOsDisk: from("deleteNicsAndOsDisk", "AZURE_DELETE_NICS_AND_OS_DISK"),
   environmentFile: from("", "AZURE_ENVIRONMENT_FILEPATH"),
   authorityHost: from("", "AZURE_AUTHORITY_HOST"),
   metadataHost: from("", "AZURE_POD_IDENTITY_AUTHORITY_HOST"),
@@ -53,6 +67,19 @@ const WITHOUT_EFFECT: readonly (readonly [Source, why: string])[] = [
   ],
   [
     from(
+      "vmssVmsCacheJitter getVmssSizeRefreshPeriod strictCacheUpdates",
+      "AZURE_VMSS_VMS_CACHE_JITTER",
+      "AZURE_GET_VMSS_SIZE_REFRESH_PERIOD",
+      "AZURE_STRICT_CACHE_UPDATES",
+    ),
+    "rereads are spread out, and a size changes only once Azure has accepted it",
+  ],
+  [
+    from("enableDetailedCSEMessage", "AZURE_ENABLE_DETAILED_CSE_MESSAGE"),
+    "the output of a boot script is never repeated, since it may hold secrets",
+  ],
+  [
+    from(
       "enableVmssFlex enableVmssFlexNodes",
       "AZURE_ENABLE_VMSS_FLEX",
       "AZURE_ENABLE_VMSS_FLEX_NODES",
@@ -69,11 +96,19 @@ const WITHOUT_EFFECT: readonly (readonly [Source, why: string])[] = [
     "a VM that failed to come up is always reported",
   ],
   [
-    from("enableVMsAgentPool", "AZURE_ENABLE_VMS_AGENT_POOLS"),
+    from(
+      "enableVMsAgentPool armBaseURLForAPClient",
+      "AZURE_ENABLE_VMS_AGENT_POOLS",
+      "ARM_BASE_URL_FOR_AP_CLIENT",
+    ),
     "AKS VM pools are found as read-only standalone pools",
   ],
   [
-    from("deployment deploymentParameters", "ARM_DEPLOYMENT"),
+    from(
+      "deployment deploymentParameters maxDeploymentsCount",
+      "ARM_DEPLOYMENT",
+      "AZURE_MAX_DEPLOYMENT_COUNT",
+    ),
     "availability sets grow from a VM template",
   ],
 ];
@@ -118,9 +153,9 @@ export class Settings {
     return String(found.value).trim();
   }
 
-  flag(setting: Setting): boolean {
+  flag(setting: Setting, byDefault = false): boolean {
     const [found] = this.#given(SOURCES[setting]);
-    if (!found) return false;
+    if (!found) return byDefault;
     const text = String(found.value).trim();
     if (/^(1|t|true)$/i.test(text)) return true;
     if (/^(0|f|false)$/i.test(text)) return false;
@@ -133,6 +168,16 @@ export class Settings {
     const { keys, env } = SOURCES[setting];
     const inFile = keys[0] ? `${keys[0]} in azure.json (--cloud-config), or ` : "";
     throw invalidConfig(`${why}. Set ${inFile}the variable ${env[0]}.`);
+  }
+
+  /** A proxy belongs to the machine, so the `env` option adds to the process's variables here. */
+  proxyEnv(): ProxyEnv {
+    const own = Object.entries(this.#env).filter(([name]) => /_proxy$/i.test(name));
+    const named = own.map(([name]) => name.toUpperCase());
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => /_proxy$/i.test(name) && !named.includes(name.toUpperCase()),
+    );
+    return Object.fromEntries([...inherited, ...own]);
   }
 
   /** For variables that an SDK reads by itself, so that the `env` option cannot carry them. */

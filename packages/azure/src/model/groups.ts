@@ -23,8 +23,8 @@ export interface AzureGroup extends DriverGroup, ResourceId {
   readonly machine: Machine | undefined;
   /** Of a scale set. */
   readonly provisioning?: string | undefined;
-  /** Azure gave no capacity, so `size` means nothing. */
-  readonly sizeUnknown?: boolean;
+  /** Set when Azure gave no usable capacity, so that `size` means nothing. */
+  readonly capacityFault?: string | undefined;
   /** Changes when the VM list shows a change among its members. */
   readonly digest: string | undefined;
 }
@@ -89,7 +89,7 @@ export function scaleSetGroup(
     key: set.key,
     kind: set.flexible ? "vmss-flexible" : "vmss-uniform",
     size: set.capacity ?? 0,
-    sizeUnknown: hasProfile && set.capacity === undefined,
+    capacityFault: hasProfile ? set.capacityFault : undefined,
     etag: set.etag,
     provisioning,
     growth: hasProfile ? "size" : "none",
@@ -176,6 +176,6 @@ export function nextVmTags({ tags, fixedTags = [] }: AzureGroup, own: Tags): Tag
 
 /** An unknown size must never pass for a number. */
 export function requireSize(group: AzureGroup): void {
-  if (!group.sizeUnknown) return;
-  throw new NodeGroupsError("unavailable", `Scale set ${quote(group.id)} has no sku.capacity.`);
+  if (!group.capacityFault) return;
+  throw new NodeGroupsError("unavailable", `Scale set ${quote(group.id)} ${group.capacityFault}.`);
 }

@@ -1,19 +1,29 @@
 import type { Member } from "@nodegroups/core/driver";
-import { instanceError, isAllocationFailure } from "../arm/errors.js";
+import { instanceError } from "../arm/errors.js";
 import type { AzureGroup } from "./groups.js";
 import { providerIdOf } from "./ids.js";
-import type { Vm } from "./resources.js";
+import type { View, Vm } from "./resources.js";
 
 export function isOff(power: string | undefined): boolean {
   return power === "stopped" || power === "deallocated";
 }
 
+/** Long enough for a creation to time out, and for that to be seen. */
+const NEW_VM_MS = 3_600_000;
+
+/** A failed creation has no power state, but a VM that runs can lack one for a moment too. */
+function neverRan({ createdAt }: Vm, { failure, agentReady }: View): boolean {
+  if (agentReady) return false;
+  const isNew = Date.now() - Date.parse(createdAt ?? "") < NEW_VM_MS;
+  return isNew || instanceError(failure).outOfResources;
+}
+
 /** `Failed` only says that the last operation failed: the VM may be serving pods. */
-function failureOf({ provisioning, view }: Vm): Member["failed"] {
+function failureOf(vm: Vm): Member["failed"] {
+  const { provisioning, view } = vm;
   if (provisioning !== "failed" || !view) return undefined;
   const { power, failure } = view;
-  // A VM that never got a host has no power state.
-  const down = power ? power !== "running" && power !== "starting" : isAllocationFailure(failure);
+  const down = power ? power !== "running" && power !== "starting" : neverRan(vm, view);
   if (!down) return undefined;
   return failure?.code ? instanceError(failure) : true;
 }
@@ -35,7 +45,12 @@ function nameOf({ id, computerName }: Vm, { kind }: AzureGroup): string {
   return compact(id.scaleSet ? `${id.scaleSet}_${id.name}` : id.name);
 }
 
-export function toMember(vm: Vm, group: AzureGroup): Member {
+/** A standby pool's VMs are listed under their set, but are outside its count. */
+export function toMembers(vms: readonly Vm[], group: AzureGroup): Member[] {
+  return vms.filter(({ view }) => !view?.standby).map((vm) => toMember(vm, group));
+}
+
+function toMember(vm: Vm, group: AzureGroup): Member {
   const failed = failureOf(vm);
   const id = compact(providerIdOf(vm.id));
   return {

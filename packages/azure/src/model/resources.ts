@@ -1,3 +1,4 @@
+import { quote } from "@nodegroups/core/internal";
 import {
   parseSetId,
   parseVmId,
@@ -19,6 +20,9 @@ export interface View {
   readonly provisioning: string | undefined;
   /** Of the last operation, if it failed. */
   readonly failure: { code?: string; message?: string; time?: string } | undefined;
+  /** The guest's agent reports, so the guest has run. */
+  readonly agentReady?: boolean;
+  readonly standby?: boolean;
 }
 
 export interface Vm {
@@ -51,6 +55,8 @@ export interface ScaleSet extends SetResource {
   /** A Flexible set may have none, and then cannot scale. */
   readonly hasProfile: boolean;
   readonly capacity: number | undefined;
+  /** What is wrong with it, if there is none. */
+  readonly capacityFault: string | undefined;
   readonly etag: string | undefined;
   readonly provisioning: string | undefined;
   readonly machine: Machine;
@@ -74,7 +80,12 @@ export function toView(body: unknown): View | undefined {
     failure = { code, message: textAt(status, "message"), time: textAt(status, "time") };
   }
   if (power === "unknown") power = undefined;
-  return power || provisioning ? { power, provisioning, failure } : undefined;
+  const standby = at(body, "isVMInStandbyPool") === true;
+  if (!power && !provisioning && !standby) return undefined;
+  const agentReady = listAt(body, "vmAgent", "statuses").some(
+    (status) => textAt(status, "displayStatus") === "Ready",
+  );
+  return { power, provisioning, failure, agentReady, standby };
 }
 
 /** `az vm list --show-details` prints `VM running` in place of the instance view. */
@@ -85,7 +96,20 @@ function shownView(body: unknown): View | undefined {
 
 export function toVm(body: unknown): Vm | undefined {
   const id = parseVmId(textAt(body, "id") ?? "");
-  if (!id) return undefined;
+  return id && vmOf(id, body);
+}
+
+/** An instance of a Uniform set, which can be listed with an empty `id` as it is deleted. */
+export function toInstance(body: unknown, set: ResourceId): Vm | undefined {
+  if (textAt(body, "id")) return toVm(body);
+  const name = /(?:^|_)(\d+)$/.exec(textAt(body, "instanceId") ?? textAt(body, "name") ?? "")?.[1];
+  if (name === undefined) return undefined;
+  const { subscription, resourceGroup } = set;
+  const vm = vmOf({ subscription, resourceGroup, scaleSet: set.name, name }, body);
+  return { ...vm, provisioning: vm.provisioning ?? "deleting" };
+}
+
+function vmOf(id: VmId, body: unknown): Vm {
   const properties = propertiesOf(body);
   const view = toView(at(properties, "instanceView")) ?? shownView(body);
   return {
@@ -131,11 +155,21 @@ function toSet(body: unknown, type: SetType): SetResource | undefined {
   };
 }
 
+function capacityFault(given: unknown): string {
+  if (given === undefined) return "has no sku.capacity";
+  const rule = "It must be a whole number, 0 or more";
+  if (typeof given === "string") {
+    return `has the text ${quote(given)} as its sku.capacity. ${rule}, without quotes`;
+  }
+  return `has ${typeof given === "object" ? "a list or object" : given} as its sku.capacity. ${rule}`;
+}
+
 export function toScaleSet(body: unknown): ScaleSet | undefined {
   const set = toSet(body, "virtualMachineScaleSets");
   if (!set) return undefined;
   const properties = propertiesOf(body);
   const flexible = textAt(properties, "orchestrationMode")?.toLowerCase() === "flexible";
+  const capacity = countAt(body, "sku", "capacity");
   return {
     ...set,
     flexible,
@@ -143,7 +177,8 @@ export function toScaleSet(body: unknown): ScaleSet | undefined {
       !flexible ||
       at(properties, "virtualMachineProfile") !== undefined ||
       textAt(body, "sku", "name") !== undefined,
-    capacity: countAt(body, "sku", "capacity"),
+    capacity,
+    capacityFault: capacity === undefined ? capacityFault(at(body, "sku", "capacity")) : undefined,
     etag: textAt(body, "etag"),
     provisioning: textAt(properties, "provisioningState")?.toLowerCase(),
     machine: scaleSetMachine(body),

@@ -3,12 +3,13 @@ import {
   type Call,
   cloudFailure,
   type LaunchFailure,
+  type Member,
   type Reading,
   type Spec,
 } from "@nodegroups/core/driver";
 import { quote } from "@nodegroups/core/internal";
-import { type Arm, unreadable } from "../arm/client.js";
-import { instanceError } from "../arm/errors.js";
+import type { Arm } from "../arm/client.js";
+import { instanceError, unreadable } from "../arm/errors.js";
 import { listPath, setArmId, setPath } from "../arm/paths.js";
 import type { Context } from "../context.js";
 import {
@@ -19,13 +20,14 @@ import {
   scaleSetGroup,
 } from "../model/groups.js";
 import { placeKey } from "../model/ids.js";
-import { toMember } from "../model/members.js";
+import { toMembers } from "../model/members.js";
 import {
   type AvailabilitySet,
   distinct,
   type ListedVm,
   type ScaleSet,
   toAvailabilitySet,
+  toInstance,
   toScaleSet,
   toView,
   toVm,
@@ -102,7 +104,7 @@ async function uniformVms(arm: Arm, call: Call, group: AzureGroup): Promise<Vm[]
     path: `${setPath(group, "virtualMachineScaleSets")}/virtualMachines`,
     query: { $expand: "instanceView" },
   };
-  return distinct(await arm.list(call, request, toVm));
+  return distinct(await arm.list(call, request, (body) => toInstance(body, group)));
 }
 
 /** The expanded list is the newer, but may hold only part of each VM's model. */
@@ -147,8 +149,15 @@ async function membersOf(
   return withViews(arm, call, seen, settled);
 }
 
+/** A Flexible set has no instance view of its own, so only a VM that failed can tell the cause. */
+function flexibleFailure(members: readonly Member[]): LaunchFailure {
+  const unexplained = instanceError(undefined);
+  const cause = members.map(({ failed }) => failed).findLast((one) => typeof one === "object");
+  return { error: cause ?? unexplained, id: unexplained.code };
+}
+
 /** The set's own instance view keeps the cause of its last failure across our restarts. */
-async function failureOf(arm: Arm, call: Call, group: AzureGroup): Promise<LaunchFailure> {
+async function uniformFailure(arm: Arm, call: Call, group: AzureGroup): Promise<LaunchFailure> {
   const request = {
     operation: "virtualMachineScaleSets.instanceView",
     path: `${setPath(group, "virtualMachineScaleSets")}/instanceView`,
@@ -172,13 +181,14 @@ export async function readGroup(
     (await relist(context, known, await context.rules(specs, call), call));
   const { group } = listed;
   requireSize(group);
-  const members = (await membersOf(context, listed, fresh, call)).map((vm) => toMember(vm, group));
+  const members = toMembers(await membersOf(context, listed, fresh, call), group);
   const delivered = members.filter(({ failed }) => !failed).length;
   const failed = group.provisioning === "failed" && (fresh || delivered < group.size);
-  return {
-    group,
-    members,
-    launching: group.provisioning === "creating" || group.provisioning === "updating",
-    failure: failed ? await failureOf(await context.session.arm(call), call, group) : undefined,
-  };
+  const launching = group.provisioning === "creating" || group.provisioning === "updating";
+  if (!failed) return { group, members, launching };
+  const failure =
+    group.kind === "vmss-flexible"
+      ? flexibleFailure(members)
+      : await uniformFailure(await context.session.arm(call), call, group);
+  return { group, members, launching, failure };
 }

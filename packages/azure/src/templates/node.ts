@@ -1,4 +1,4 @@
-import { NodeGroupsError, type NodeTemplate } from "@nodegroups/core";
+import { NodeGroupsError, type NodeTemplate, type Taint } from "@nodegroups/core";
 import { buildTemplate, parseKubeletArgs } from "@nodegroups/core/driver";
 import { quote } from "@nodegroups/core/internal";
 import type { AzureGroup } from "../model/groups.js";
@@ -22,7 +22,6 @@ function tagsFitForLabels(tags: Tags): Tags {
   );
 }
 
-/** The labels that AKS puts on its nodes. */
 function predictedLabels(pool: string | undefined, machine: Machine, nvidia: boolean): Tags {
   const labels = {
     agentpool: pool,
@@ -37,8 +36,29 @@ function predictedLabels(pool: string | undefined, machine: Machine, nvidia: boo
   );
 }
 
+const SPOT_TAINT: Taint = {
+  key: "kubernetes.azure.com/scalesetpriority",
+  value: "spot",
+  effect: "NoSchedule",
+};
+
+/** The labels and taints that AKS puts on its nodes. */
+function aksMarks(
+  { pool, tags }: AzureGroup,
+  machine: Machine,
+  nvidia: boolean,
+): { readonly labels: Tags; readonly taints: readonly Taint[] } {
+  const labels = predictedLabels(pool, machine, nvidia);
+  if (!machine.spot || !tagValue(tags, "aks-managed-poolName")) return { labels, taints: [] };
+  return { labels: { ...labels, [SPOT_TAINT.key]: "spot" }, taints: [SPOT_TAINT] };
+}
+
 /** For a mix of sizes, it promises only the smallest of each resource. */
-export async function nodeTemplate(group: AzureGroup, source: SkuSource): Promise<NodeTemplate> {
+export async function nodeTemplate(
+  group: AzureGroup,
+  source: SkuSource,
+  predict = true,
+): Promise<NodeTemplate> {
   const { machine, location, tags } = group;
   if (!machine?.sizes.length || !location) {
     throw new NodeGroupsError(
@@ -57,6 +77,7 @@ export async function nodeTemplate(group: AzureGroup, source: SkuSource): Promis
   });
   const { resources, nvidia } = accelerators(skus);
   const zone = machine.zones[0] && `${location}-${machine.zones[0]}`;
+  const predicted = predict ? aksMarks(group, machine, nvidia) : { labels: {}, taints: [] };
   return buildTemplate({
     name: group.name,
     instanceType: machine.sizes.length === 1 ? machine.sizes[0] : undefined,
@@ -69,8 +90,8 @@ export async function nodeTemplate(group: AzureGroup, source: SkuSource): Promis
     ephemeralStorageBytes: machine.osDiskGb && machine.osDiskGb * GIB,
     resources: { ...resources, ...resourceTags(tags) },
     baseLabels: { ...tagsFitForLabels(tags), "topology.disk.csi.azure.com/zone": zone ?? "" },
-    labels: { ...labelTags(tags), ...predictedLabels(group.pool, machine, nvidia) },
-    taints: taintTags(tags),
+    labels: { ...labelTags(tags), ...predicted.labels },
+    taints: [...predicted.taints, ...taintTags(tags)],
     kubelet: parseKubeletArgs(tagValue(tags, "kubelet-extra-args") ?? ""),
   });
 }

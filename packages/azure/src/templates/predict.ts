@@ -1,10 +1,11 @@
 import type { NodeTemplate } from "@nodegroups/core";
 import type { Call } from "@nodegroups/core/driver";
 import { subscriptionPath } from "../arm/paths.js";
+import { skuVersion } from "../arm/versions.js";
 import type { Context } from "../context.js";
 import { type AzureGroup, nextVmTags } from "../model/groups.js";
 import { regionName } from "../model/machine.js";
-import { nodeTemplate } from "./node.js";
+import { nodeTemplate, type SkuSource } from "./node.js";
 import { type Sku, toSku } from "./skus.js";
 
 async function listSkus(
@@ -18,7 +19,7 @@ async function listSkus(
     operation: "resourceSkus.list",
     path: subscriptionPath(subscription, "skus"),
     query: {
-      "api-version": "2021-07-01",
+      "api-version": skuVersion(arm.apiVersion),
       $filter: `location eq '${location.replaceAll("'", "''")}'`,
     },
   };
@@ -45,9 +46,11 @@ export async function predictNode(
   group: AzureGroup,
   call: Call,
 ): Promise<NodeTemplate> {
-  return nodeTemplate(await asItGrows(context, group, call), {
+  const source: SkuSource = {
     inRegion: (location) =>
       context.skus.get(location, () => listSkus(context, group.subscription, location, call)),
     advice: "Check its spelling, and that the subscription is offered it there.",
-  });
+  };
+  const predict = (await context.session.settings(call)).flag("labelPredictions", true);
+  return nodeTemplate(await asItGrows(context, group, call), source, predict);
 }

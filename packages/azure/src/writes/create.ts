@@ -3,9 +3,12 @@ import type { Call, Member, Operation } from "@nodegroups/core/driver";
 import { quote } from "@nodegroups/core/internal";
 import type { Write } from "../arm/client.js";
 import { vmPath } from "../arm/paths.js";
+import { ATTACHMENTS_VERSION } from "../arm/versions.js";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import { providerIdOf, vmKey } from "../model/ids.js";
+import { at } from "../model/json.js";
+import { vmMachine } from "../model/machine.js";
 import { toVm, type Vm } from "../model/resources.js";
 import { secretsOf, vmBody, vmName } from "./vm-body.js";
 
@@ -20,9 +23,21 @@ export async function createVm(
     throw new NodeGroupsError("unsupported", `Group ${quote(group.id)} has no VM template.`);
   }
   const arm = await context.session.arm(call);
-  const name = vmName(group, token);
-  const body = vmBody(await context.templates.body(templateName, name, call), group, {
+  const templateFor = (vm: string) => context.templates.body(templateName, vm, call);
+  let name = vmName(group, token, group.machine?.windows ?? false);
+  let template = await templateFor(name);
+  // A function needs the name before it shows the operating system.
+  if (vmMachine(template).windows && name !== vmName(group, token, true)) {
+    name = vmName(group, token, true);
+    template = await templateFor(name);
+  }
+  // No older version can say this, so the template would be refused under one for certain.
+  const makesNics = at(template.properties, "networkProfile", "networkInterfaceConfigurations");
+  const version =
+    makesNics && arm.apiVersion < ATTACHMENTS_VERSION ? ATTACHMENTS_VERSION : arm.apiVersion;
+  const body = vmBody(template, group, {
     name,
+    deleteOptions: version >= ATTACHMENTS_VERSION,
     poolTags: context.poolTags,
     location: (await context.session.settings(call)).text("location"),
   });
@@ -38,6 +53,7 @@ export async function createVm(
     operation: "virtualMachines.create",
     method: "put",
     path: vmPath(id),
+    query: { "api-version": version },
     headers: { "if-none-match": "*" },
     body,
     secrets: secretsOf(body),

@@ -4,22 +4,19 @@ import { isRecord, quote } from "@nodegroups/core/internal";
 import { setArmId } from "../arm/paths.js";
 import { type AzureGroup, nextVmTags } from "../model/groups.js";
 import { at, type Json, listAt, textAt } from "../model/json.js";
-import { vmMachine } from "../model/machine.js";
 import { poolOf, type Tags, tagsOf, withoutTags } from "../model/tags.js";
 import type { VmBody } from "../options.js";
 
 const SUFFIX_LENGTH = 10;
 
-/** Also a valid host and Node name. The same token always gives the same name. */
-export function vmName(group: AzureGroup, token: string): string {
+/**
+ * Also the computer's and the Node's name, by which the cloud controller finds the VM. Windows
+ * allows 15 characters. The same token always gives the same name.
+ */
+export function vmName(group: AzureGroup, token: string, windows: boolean): string {
   const stem = (group.pool ?? group.name).toLowerCase().replace(/[^a-z0-9]+/g, "-");
   const suffix = createHash("sha256").update(token).digest("hex").slice(0, SUFFIX_LENGTH);
-  return `${stem.slice(0, 40).replace(/^-|-$/g, "") || "vm"}-${suffix}`;
-}
-
-/** Windows allows 15 characters. */
-function computerName(name: string, windows: boolean): string {
-  return windows && name.length > 15 ? name.slice(0, 4) + name.slice(-SUFFIX_LENGTH - 1) : name;
+  return `${stem.slice(0, windows ? 4 : 40).replace(/^-|-$/g, "") || "vm"}-${suffix}`;
 }
 
 const recordsAt = (value: unknown, ...path: string[]): Json[] =>
@@ -39,13 +36,13 @@ function nameAfter(vm: string, resource: Json): void {
 
 const isAttached = (disk: Json): boolean => /^attach$/i.test(textAt(disk, "createOption") ?? "");
 
-function ownDisks(properties: Json, vm: string): void {
+function ownDisks(properties: Json, { name: vm, deleteOptions }: NewVm): void {
   const storage = childOf(properties, "storageProfile");
   const osDisk = childOf(storage, "osDisk");
   osDisk.createOption ??= "FromImage";
-  if (!isAttached(osDisk)) osDisk.deleteOption = "Delete";
+  if (deleteOptions && !isAttached(osDisk)) osDisk.deleteOption = "Delete";
   const dataDisks = recordsAt(storage, "dataDisks");
-  for (const disk of dataDisks) disk.deleteOption = "Detach";
+  for (const disk of dataDisks) disk.deleteOption = deleteOptions ? "Detach" : undefined;
   for (const disk of [osDisk, ...dataDisks].filter((one) => !isAttached(one))) {
     nameAfter(vm, disk);
     if (isRecord(disk.managedDisk)) delete disk.managedDisk.id;
@@ -91,6 +88,8 @@ export interface NewVm {
   readonly poolTags: readonly string[];
   /** For a template and a group that have none. */
   readonly location: string | undefined;
+  /** Whether the API version knows `deleteOption`. */
+  readonly deleteOptions: boolean;
 }
 
 /** The template, made into one member of the group. Its subnets and pools stay as they are. */
@@ -117,11 +116,9 @@ export function vmBody(template: VmBody, group: AzureGroup, vm: NewVm): Json {
     }
     properties.availabilitySet = { id: setArmId(group, "availabilitySets") };
   }
-  if (isRecord(properties.osProfile)) {
-    properties.osProfile.computerName = computerName(vm.name, vmMachine(body).windows);
-  }
-  ownDisks(properties, vm.name);
-  ownNics(properties, vm.name);
+  if (isRecord(properties.osProfile)) properties.osProfile.computerName = vm.name;
+  ownDisks(properties, vm);
+  if (vm.deleteOptions) ownNics(properties, vm.name);
   return body;
 }
 

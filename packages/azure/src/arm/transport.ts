@@ -1,0 +1,31 @@
+import type { HttpClient, ProxySettings } from "@azure/core-rest-pipeline";
+import { type ProxyEnv, sendRequest } from "@nodegroups/core/internal";
+
+export interface Transport {
+  readonly httpClient: HttpClient;
+  readonly proxyOptions: ProxySettings;
+}
+
+/**
+ * Options that give an SDK client our proxy rules and reply limit. Its own would send requests for
+ * instance metadata to the proxy, and read a reply of any size.
+ */
+export async function transport(env: ProxyEnv): Promise<Transport> {
+  const { createHttpHeaders } = await import("@azure/core-rest-pipeline");
+  return {
+    httpClient: {
+      async sendRequest(request) {
+        const { status, headers, text } = await sendRequest(new URL(request.url), {
+          method: request.method,
+          headers: request.headers.toJSON(),
+          body: typeof request.body === "string" ? request.body : undefined,
+          signal: request.abortSignal as AbortSignal | undefined,
+          env,
+        });
+        return { request, status, headers: createHttpHeaders(headers), bodyAsText: text };
+      },
+    },
+    // Never used. Without it the SDK parses the variables, and throws on a proxy with no scheme.
+    proxyOptions: { host: "http://localhost", port: 0 },
+  };
+}

@@ -1,0 +1,94 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import { type Call, cloudFailure } from "@nodegroups/core/driver";
+import { isRecord, quote } from "@nodegroups/core/internal";
+import type { Arm } from "../arm/client.js";
+import { unless, unreadable } from "../arm/errors.js";
+import { vmPath } from "../arm/paths.js";
+import type { VmId } from "../model/ids.js";
+import { at, type Json, listAt, textAt } from "../model/json.js";
+import { toVm } from "../model/resources.js";
+
+// What goes with a VM outside a scale set is decided by the `deleteOption` of each NIC and disk.
+
+function goesWithVm(part: unknown): boolean {
+  return textAt(part, "deleteOption")?.toLowerCase() === "delete";
+}
+
+const dataDisksOf = (vm: unknown): Json[] =>
+  listAt(vm, "properties", "storageProfile", "dataDisks").filter(isRecord);
+
+const nicsOf = (vm: unknown): Json[] =>
+  listAt(vm, "properties", "networkProfile", "networkInterfaces").filter(isRecord);
+
+function stayingOsDisk(vm: unknown): string | undefined {
+  const disk = at(vm, "properties", "storageProfile", "osDisk");
+  if (goesWithVm(disk) || at(disk, "diffDiskSettings")) return undefined;
+  return textAt(disk, "managedDisk", "id") ?? textAt(disk, "vhd", "uri");
+}
+
+function stayingNics(vm: unknown): string[] {
+  const staying = nicsOf(vm).filter((nic) => !goesWithVm(nic.properties));
+  return staying.flatMap((nic) => textAt(nic, "id") ?? []);
+}
+
+/** The `properties` to patch, if any. */
+function changesFor(vm: unknown, takeAlong: boolean): Json | undefined {
+  const dataDisks = dataDisksOf(vm).some(goesWithVm)
+    ? dataDisksOf(vm).map((disk) => ({ ...disk, deleteOption: "Detach" }))
+    : undefined;
+  const osDisk = takeAlong && stayingOsDisk(vm) ? { deleteOption: "Delete" } : undefined;
+  const networkInterfaces = nicsOf(vm).map(({ id, properties }) => ({
+    id,
+    properties: { ...(properties as Json | undefined), deleteOption: "Delete" },
+  }));
+  const networkProfile =
+    takeAlong && stayingNics(vm).length > 0 ? { networkInterfaces } : undefined;
+  const storageProfile = dataDisks || osDisk ? { dataDisks, osDisk } : undefined;
+  return storageProfile || networkProfile ? { storageProfile, networkProfile } : undefined;
+}
+
+async function getVm(arm: Arm, vm: VmId, call: Call): Promise<unknown> {
+  const operation = "virtualMachines.get";
+  const body = await arm.get(call, { operation, path: vmPath(vm) }).catch(unless("not-found"));
+  if (body !== undefined && !toVm(body)) throw unreadable(operation);
+  return body;
+}
+
+/**
+ * Unhooks each data disk that would go with the VM, since it may be a persistent volume. With
+ * `takeAlong`, hooks on the NICs and the OS disk. Returns the ids of those that will stay.
+ */
+export async function prepareAttachments(
+  arm: Arm,
+  vm: VmId,
+  takeAlong: boolean,
+  call: Call,
+): Promise<string[]> {
+  let body = await getVm(arm, vm, call);
+  const properties = changesFor(body, takeAlong);
+  let cause = "";
+  if (properties) {
+    const etag = textAt(body, "etag");
+    try {
+      await arm.write(call, {
+        operation: "virtualMachines.update",
+        method: "patch",
+        path: vmPath(vm),
+        headers: etag ? { "if-match": etag } : undefined,
+        body: { properties },
+      });
+    } catch (error) {
+      // Its outcome is not the delete's, and the next read shows it.
+      const { code, message } = cloudFailure(error);
+      if (code === "throttled") throw error;
+      cause = ` ${message}`;
+    }
+    body = await getVm(arm, vm, call);
+  }
+  const doomed = dataDisksOf(body).find(goesWithVm);
+  if (!doomed) return [...stayingNics(body), stayingOsDisk(body) ?? []].flat();
+  throw new NodeGroupsError(
+    "conflict",
+    `VM ${quote(vm.name)} was not deleted, because data disk ${quote(textAt(doomed, "name") ?? "")} would go with it. Set the disk's deleteOption to Detach.${cause}`,
+  );
+}
