@@ -1,6 +1,7 @@
 import type { Behaviour } from "@nodegroups/testing";
 import { expect, it, vi } from "vitest";
 import { until, useControlPlane } from "../support/control-plane.js";
+import { groupsCanRehearse } from "../support/rehearsal.js";
 import { ociCloud } from "./oci-cloud.js";
 import { start } from "./run.js";
 
@@ -89,11 +90,10 @@ it("keeps what did not drain, and lifts only its own cordon", async () => {
   expect((await remove(blocked, "--force")).status).toBe(0);
 });
 
-it("checks membership and bounds before it touches a node, and changes nothing in a dry run", async () => {
+it("checks membership before it touches a node, and changes nothing in a dry run", async () => {
   const { cloud, nodes, remove } = await estate();
   const stranger = cloud.vms().at(-1)!.nodeName;
   for (const [args, message] of [
-    [nodes, "below its minimum of 1"],
     [[nodes[0], stranger], "is in no node group"],
     [[nodes[0], "absent"], 'has no Node "absent"'],
   ] as const) {
@@ -109,6 +109,25 @@ it("checks membership and bounds before it touches a node, and changes nothing i
   });
   expect([planned.status, cloud.writes(), await cordoned()]).toEqual([0, [], []]);
   expect(await podsOn(nodes[0])).toHaveLength(1);
+});
+
+it("checks the minimum before it touches a node", async ({ skip }) => {
+  if (!(await groupsCanRehearse())) skip("deleteNodes has no dry run");
+  const { cloud, nodes, remove } = await estate();
+  expect(await remove(...nodes)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/below its minimum of 1.*--ignore-min-size/),
+  });
+  expect([cloud.writes(), await cordoned()]).toEqual([[], []]);
+  expect(await podsOn(nodes[0])).toHaveLength(1);
+});
+
+it("does not offer a healthy Node in place of a VM that never joined", async () => {
+  const { group, nodes, remove } = await estate();
+  await plane.api.delete(`/api/v1/nodes/${nodes[0]}`);
+  const { status, stderr } = await remove(nodes[0]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining(group.vms()[0]!.providerID)]);
+  expect(stderr).not.toContain("nearest");
 });
 
 it("refuses a running VM that the cluster does not know, unless told not to drain", async () => {

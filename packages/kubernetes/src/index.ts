@@ -1,4 +1,9 @@
 export type { Cluster } from "./api/cluster.js";
+export {
+  type CompareNodesOptions,
+  compareNodes,
+  type NodeComparison,
+} from "./comparison/compare.js";
 export { uncordon } from "./drain/cordon.js";
 export { drain } from "./drain/drain.js";
 export type { DrainedPod, DrainOptions, DrainProgress, DrainResult } from "./drain/types.js";
@@ -7,5 +12,7 @@ export type { NodeRebootTime } from "./fencing/node-reboot-time.js";
 export { type RebootSettings, type SafeRebootTime, safeRebootTime } from "./fencing/reboot-time.js";
 export type * from "./fencing/types.js";
 export { unfence } from "./fencing/unfence.js";
+export { removeNodes } from "./removal/remove.js";
+export type * from "./removal/types.js";
 export { handleTerminations } from "./termination/handler.js";
 export type * from "./termination/types.js";

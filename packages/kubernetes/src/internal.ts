@@ -9,3 +9,4 @@ export type { Node } from "./api/objects.js";
 export { setCordon } from "./drain/cordon.js";
 export { nodeRebootTime } from "./fencing/node-reboot-time.js";
 export { loadKubeconfig } from "./kubeconfig/load.js";
+export { drainAndRemove } from "./removal/remove.js";

@@ -18,7 +18,7 @@ export interface DryRunFlags {
   readonly dryRun?: boolean | "client" | "server";
 }
 
-/** The flags of `kubectl drain` that say what happens to pods, for `drainNode`. */
+/** The flags of `kubectl drain` that say what happens to pods, for `drainSettings`. */
 export function drainOptions(): Option[] {
   return [
     ...toggle("--force", "also evict pods that no controller would recreate"),

@@ -4,7 +4,7 @@ import {
   type NodeGroupProvider,
   NodeGroupsError,
 } from "@nodegroups/core";
-import { nearest, quote, unquote } from "@nodegroups/core/internal";
+import { nearest, quote, throwIfIncomplete, unquote } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
 import type { Demo } from "../wiring/demo.js";
@@ -79,11 +79,4 @@ export function findGroup({ provider, report }: Survey, given: string): NodeGrou
 function nameInSpec(spec: string): string | undefined {
   const name = /^[^:a-z]+:[^:]+:(.+)$/i.exec(spec)?.[1];
   return name && unquote(name).toLowerCase();
-}
-
-/** Blames what could not be read for something that is missing. */
-export function throwIfIncomplete({ problems }: DiscoveryReport, missing: string): void {
-  const problem = problems.find(({ code }) => code === "invalid-config") ?? problems[0];
-  if (!problem) return;
-  throw new NodeGroupsError(problem.code, `${missing}. ${problem.scope}: ${problem.message}`);
 }

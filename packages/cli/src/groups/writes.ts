@@ -11,7 +11,7 @@ export type Write = Omit<Extract<ProviderEvent, { type: "write" }>, "type" | "dr
 export async function surveyForWrites(
   context: Context,
   flags: ProviderFlags & WriteFlags,
-): Promise<Survey & { readonly writes: readonly Write[] }> {
+): Promise<Survey & { readonly writes: Write[] }> {
   requireSpecs(flags);
   const writes: Write[] = [];
   const found = await survey(context, flags, {

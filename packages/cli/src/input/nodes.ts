@@ -1,18 +1,13 @@
 import type { V1NodeLike } from "@nodegroups/core";
 import { invalidConfig } from "@nodegroups/core/driver";
 import { parseDocuments } from "@nodegroups/core/input";
-import { isRecord, quote } from "@nodegroups/core/internal";
+import { isProviderId, isRecord, quote } from "@nodegroups/core/internal";
 
-const PROVIDER_ID = /^(?:[a-z][\w+.-]{0,99}:\/|ocid\d\.|\/subscriptions\/)/i;
 /** Some providers use no scheme, and kubectl prints `<none>` for a node that has no id. */
 const BARE_ID = /^[\w./<>-]+$/;
 /** How JSON and YAML open, and a list of providerIDs cannot. */
 const STRUCTURED = /^(?:[[{%]|\/[/*]|-(?:--|\s)|\S+:(?:\s|$))/;
 const HOW = "Give the output of kubectl get nodes -o json or -o yaml, or a list of providerIDs";
-
-export function isProviderId(text: string): boolean {
-  return PROVIDER_ID.test(text);
-}
 
 export function nodeWithId(providerID: string): V1NodeLike {
   return { spec: { providerID } };

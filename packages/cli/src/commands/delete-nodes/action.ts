@@ -1,21 +1,22 @@
+import { NodeGroupsError } from "@nodegroups/core";
+import { hasCode } from "@nodegroups/core/driver";
+import {
+  isProviderId,
+  type Removal,
+  type RemovalHooks,
+  removeVms,
+  unquote,
+} from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ClusterFlags } from "../../flags/common.js";
 import type { DrainFlags } from "../../flags/drain.js";
 import type { ProviderFlags } from "../../flags/provider.js";
 import type { WriteFlags } from "../../flags/writes.js";
+import type { Survey } from "../../groups/survey.js";
+import { waitUntilSettled } from "../../groups/wait.js";
 import { heldBack, surveyForWrites } from "../../groups/writes.js";
-import { isProviderId } from "../../input/nodes.js";
 import { type Cluster, clusterNodes, loadCluster } from "../../wiring/cluster.js";
-import type { Evacuation } from "./evacuation.js";
-import { awaitRemovals, remove, type Verdicts } from "./removal.js";
-import {
-  byGroup,
-  checkDeletable,
-  findVictims,
-  nodeArgument,
-  type Victim,
-  victimLabel,
-} from "./victims.js";
+import { drainSettings, showDrain } from "../../wiring/drain.js";
 import { deletionView } from "./view.js";
 
 interface Flags extends ProviderFlags, ClusterFlags, DrainFlags, WriteFlags {
@@ -24,48 +25,30 @@ interface Flags extends ProviderFlags, ClusterFlags, DrainFlags, WriteFlags {
 }
 
 export async function run(context: Context, flags: Flags, args: string[]): Promise<ExitStatus> {
-  const names = args.map(nodeArgument);
+  // `kubectl get nodes -o name` writes `node/NAME`.
+  const names = args.map((text) => unquote(text).replace(/^nodes?\//, ""));
   const cluster = await clusterFor(context, flags, names);
   const found = await surveyForWrites(context, flags);
-  const nodes = cluster ? await clusterNodes(context, cluster) : (found.demo?.nodes ?? []);
-  const victims = findVictims(found, names, nodes);
-  checkDeletable(victims, flags.ignoreMinSize === true);
-
-  const evacuation = await evacuationFor(context, flags, cluster);
-  const verdicts: Verdicts = new Map();
-  // A node whose delete may have landed keeps its cordon.
-  const isKept = (victim: Victim): boolean => (verdicts.get(victim)?.outcome ?? "kept") === "kept";
-  let finished = true;
-  try {
-    await evacuation?.begin(victims);
-    const undecided = (): Victim[] => victims.filter((victim) => !verdicts.has(victim));
-    for (const step of ["drain", "recheck"] as const) {
-      for (const victim of undecided()) {
-        const reason = await evacuation?.[step](victim);
-        if (reason) verdicts.set(victim, { outcome: "kept", reason });
-      }
-    }
-    for (const batch of byGroup(undecided())) await remove(context, batch, flags, verdicts);
-    if (flags.wait && !flags.dryRun) {
-      await evacuation?.release(victims.filter(isKept));
-      finished = await awaitRemovals(context, found.provider, flags.waitTimeout, verdicts);
-    }
-  } finally {
-    await evacuation?.release(victims.filter(isKept));
-  }
-
+  const { provider, writes } = found;
   const dryRun = flags.dryRun === true;
-  const results = victims.map((victim) => ({
-    node: victimLabel(victim),
-    providerID: victim.instance.id,
-    group: victim.group.id,
-    ...verdicts.get(victim),
-  }));
-  context.print({ dryRun, nodes: results, writes: found.writes }, () => [
-    ...heldBack(found.writes, flags),
-    ...deletionView(victims, verdicts, dryRun),
+  const groups = provider.nodeGroups();
+
+  let finished = true;
+  const wait: RemovalHooks["wait"] = async (pending) => {
+    finished = await waitUntilSettled(context, provider, flags.waitTimeout, pending);
+  };
+  const removals = await remove(context, flags, { ...found, cluster }, names, {
+    onChecked: () => writes.splice(0),
+    onStep: (step) => context.progress.update(step),
+    wait: flags.wait ? wait : undefined,
+  }).catch(suggestFlag);
+
+  const nodes = [...new Map([...removals.values()].map((one) => [one.providerID, one])).values()];
+  context.print({ dryRun, nodes, writes }, () => [
+    ...heldBack(writes, flags),
+    ...deletionView(nodes, groups, dryRun),
   ]);
-  return finished && results.every(({ reason }) => reason === undefined) ? 0 : 1;
+  return finished && nodes.every(({ reason }) => reason === undefined) ? 0 : 1;
 }
 
 /** The demo touches a cluster only when `--kubeconfig` names one. */
@@ -78,16 +61,27 @@ async function clusterFor(
   return flags.drain || !names.every(isProviderId) ? loadCluster(context, flags) : undefined;
 }
 
-async function evacuationFor(
+async function remove(
   context: Context,
   flags: Flags,
-  cluster: Cluster | undefined,
-): Promise<Evacuation | undefined> {
-  if (!flags.drain) return undefined;
-  if (!cluster) {
-    context.logger.info({}, "The demo has no cluster, so there is nothing to drain.");
-    return undefined;
+  { provider, demo, cluster }: Survey & { readonly cluster: Cluster | undefined },
+  names: readonly string[],
+  hooks: RemovalHooks,
+): Promise<Map<string, Removal>> {
+  const { logger, signal } = context;
+  const { ignoreMinSize, dryRun = false } = flags;
+  if (cluster && flags.drain) {
+    const { drainAndRemove } = await import("@nodegroups/kubernetes/internal");
+    const onProgress = showDrain(context);
+    const options = { ...drainSettings(flags), ignoreMinSize, logger, signal, onProgress };
+    return (await drainAndRemove(cluster, provider, names, options, hooks)).removals;
   }
-  const { Evacuation } = await import("./evacuation.js");
-  return new Evacuation(context, cluster, flags);
+  if (flags.drain) logger.info({}, "The demo has no cluster, so there is nothing to drain.");
+  const nodes = cluster ? await clusterNodes(context, cluster) : (demo?.nodes ?? []);
+  return removeVms(provider, names, nodes, { ...hooks, ignoreMinSize, dryRun, signal });
+}
+
+function suggestFlag(error: unknown): never {
+  if (!hasCode(error, "out-of-bounds")) throw error;
+  throw new NodeGroupsError(error.code, `${error.message} --ignore-min-size overrides it.`);
 }

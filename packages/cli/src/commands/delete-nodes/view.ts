@@ -1,23 +1,23 @@
+import type { NodeGroup } from "@nodegroups/core";
+import type { Removal } from "@nodegroups/core/internal";
 import { type Block, type Span, styled } from "../../output/layout.js";
-import type { Verdicts } from "./removal.js";
-import { type Verdict, type Victim, victimLabel } from "./victims.js";
 
 export function deletionView(
-  victims: readonly Victim[],
-  verdicts: Verdicts,
+  removals: readonly Removal[],
+  groups: readonly NodeGroup[],
   dryRun: boolean,
 ): Block[] {
-  const words: Record<Verdict["outcome"], Span> = {
+  const words: Record<Removal["outcome"], Span> = {
     planned: "would be deleted",
     accepted: styled("green", "being deleted"),
     deleted: styled("green", "deleted"),
     kept: styled("red", dryRun ? "would be kept" : "kept"),
     unknown: styled("red", "unknown"),
   };
-  const rows = victims.map((victim) => {
-    const { outcome = "kept", reason = "" } = verdicts.get(victim) ?? {};
-    return { cells: [victimLabel(victim), victim.group.name, words[outcome]], notes: [reason] };
-  });
+  const rows = removals.map(({ node, group, outcome, reason = "" }) => ({
+    cells: [node, groups.find(({ id }) => id === group)?.name ?? group, words[outcome]],
+    notes: [reason],
+  }));
   return [
     { head: ["NODE", "GROUP", "RESULT"], rows },
     ...(dryRun ? ["Dry run: nothing was changed."] : []),

@@ -1,11 +1,11 @@
 import { plural } from "@nodegroups/core/internal";
-import type { DrainedPod, DrainResult } from "@nodegroups/kubernetes";
+import { type DrainedPod, type DrainResult, drain } from "@nodegroups/kubernetes";
 import { Client, setCordon } from "@nodegroups/kubernetes/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { DrainFlags, DryRunFlags } from "../../flags/drain.js";
 import { type Block, styled, type Text } from "../../output/layout.js";
 import { chosenNodes, type NodeChoiceFlags } from "../../wiring/chosen-nodes.js";
-import { drainNode } from "../../wiring/drain.js";
+import { drainSettings, showDrain } from "../../wiring/drain.js";
 
 type NodeResult = DrainResult & { readonly node: string };
 
@@ -26,10 +26,16 @@ export async function run(
       context.logger.info({}, `Cordoned ${node}.`);
     }
   }
+  const show = showDrain(context);
   const results: NodeResult[] = [];
   try {
     for (const node of nodes) {
-      const result = await drainNode(context, cluster, node, flags);
+      context.progress.update(`Draining ${node}`);
+      const result = await drain(cluster, node, {
+        ...drainSettings(flags),
+        signal: context.signal,
+        onProgress: (event) => show({ ...event, node }),
+      });
       results.push({ node, ...result, cordoned: result.cordoned || cordoned.has(node) });
     }
   } finally {

@@ -1,0 +1,110 @@
+import { hasCode } from "../calls/failures.js";
+import { NodeGroupsError } from "../contract/errors.js";
+import type {
+  DiscoveryReport,
+  Instance,
+  NodeGroup,
+  NodeGroupProvider,
+  V1NodeLike,
+} from "../contract/provider.js";
+import { isPlaceholderId } from "../ledger/placeholder-ids.js";
+import { nearest, quote } from "../parse/text.js";
+
+const PROVIDER_ID = /^(?:[a-z][\w+.-]{0,99}:\/|ocid\d\.|\/subscriptions\/)/i;
+
+/** A VM that the user named. */
+export interface Victim {
+  readonly group: NodeGroup;
+  readonly instance: Instance;
+  /** The names of its Nodes: none if it never joined, and two if it joined again renamed. */
+  readonly nodes: readonly string[];
+}
+
+export function isProviderId(text: string): boolean {
+  return PROVIDER_ID.test(text);
+}
+
+export function victimLabel({ nodes, instance }: Victim): string {
+  return nodes[0] ?? instance.id;
+}
+
+/**
+ * The VM behind each Node name or providerID. Throws unless all are members. It refreshes only if
+ * the provider's memory has no answer, as for a node that has just joined.
+ */
+export async function findVictims(
+  provider: NodeGroupProvider,
+  names: readonly string[],
+  nodes: readonly V1NodeLike[],
+  signal: AbortSignal | undefined,
+): Promise<Map<string, Victim>> {
+  try {
+    return lookUp(provider, names, nodes, { problems: [] });
+  } catch (error) {
+    if (!hasCode(error, "not-ready", "not-a-member")) throw error;
+    return lookUp(provider, names, nodes, await provider.refresh({ full: true, signal }));
+  }
+}
+
+/** Blames what could not be read for something that is missing. */
+export function throwIfIncomplete(
+  { problems }: Pick<DiscoveryReport, "problems">,
+  missing: string,
+): void {
+  const problem = problems.find(({ code }) => code === "invalid-config") ?? problems[0];
+  if (!problem) return;
+  throw new NodeGroupsError(problem.code, `${missing}. ${problem.scope}: ${problem.message}`);
+}
+
+function lookUp(
+  provider: NodeGroupProvider,
+  names: readonly string[],
+  nodes: readonly V1NodeLike[],
+  report: Pick<DiscoveryReport, "problems">,
+): Map<string, Victim> {
+  const byName = new Map(nodes.map((node) => [node.metadata?.name ?? "", node]));
+  const byId = new Map<string, Victim & { nodes: string[] }>();
+  const named = new Map<string, Victim>();
+  for (const name of names) {
+    if (isPlaceholderId(name)) {
+      throw new NodeGroupsError(
+        "invalid-argument",
+        `${quote(name)} stands for a node that was never delivered. Withdraw it with scale GROUP --by -1.`,
+      );
+    }
+    const node = isProviderId(name) ? name : byName.get(name);
+    if (!node) throw noSuchNode(provider, name, [...byName.keys()]);
+    const found = provider.resolve(node);
+    if (!found.group) throwIfIncomplete(report, `The group of ${quote(name)} was not found`);
+    if (!found.group || !found.instance) {
+      const why = found.group ? `${found.group.name} lists no such VM.` : found.message;
+      throw new NodeGroupsError("not-a-member", `${quote(name)} is in no node group. ${why}`);
+    }
+    const { group, instance } = found;
+    const victim = byId.get(instance.id) ?? { group, instance, nodes: [] };
+    byId.set(instance.id, victim);
+    named.set(name, victim);
+  }
+  for (const [name, node] of byName) {
+    const found = provider.resolve(node);
+    if (found.group && found.instance) byId.get(found.instance.id)?.nodes.push(name);
+  }
+  return named;
+}
+
+function noSuchNode(
+  provider: NodeGroupProvider,
+  name: string,
+  known: readonly string[],
+): NodeGroupsError {
+  const vm = provider
+    .nodeGroups()
+    .flatMap((group) => group.instances())
+    .find((instance) => instance.name?.toLowerCase() === name.toLowerCase());
+  // The nearest name to that of a VM that never joined is a healthy neighbour's.
+  const guess = nearest(name, known);
+  const hint = vm
+    ? ` A VM has that name. If it never joined, give its providerID and --no-drain: ${vm.id}`
+    : guess && ` The nearest is ${quote(guess)}.`;
+  return new NodeGroupsError("not-found", `The cluster has no Node ${quote(name)}.${hint ?? ""}`);
+}
