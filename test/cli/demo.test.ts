@@ -82,6 +82,17 @@ describe("template", () => {
   });
 
   it.each([
+    ["gpu:\n  labels: {a: b}\napi:\n  labels:\n", /line 4: .*"api": labels .* is empty/],
+    ["# mine\nlabels:\n", /line 2: .*Indent labels under the name of a group/],
+    ["api:\n  labels:\n    a: b\n    spot: true\n", /line 4: .*labels .*"spot"/],
+    ["api:\n  taints:\n  - {key: a, effect: NoSchedule}\n  - key: b\n", /line 4: .*entry 2/],
+    ['{ // mine\n"api": {\n"labels":\nnull } }', /line 3: .*labels .* is empty/],
+  ])("names the key and the line of a fault in the overrides %j", async (text, message) => {
+    const { stderr } = await demo("template", "api", "--template-overrides", file("o.yaml", text));
+    expect(stderr).toMatch(new RegExp(`o\\.yaml, ${message.source}`));
+  });
+
+  it.each([
     ["gup", 'There is no group "gup". The nearest is "gpu".'],
     ["system", '"system" is not selected: tag "autoscale"'],
   ])("says why %s is no group", async (name, message) => {

@@ -3,5 +3,6 @@
  * @module
  */
 export { type Address, isLoopback, parseAddress } from "./parse/address.js";
-export { parseDocuments } from "./parse/documents.js";
+export { lineOf, parseDocuments } from "./parse/documents.js";
 export { decodeText, inputName, readText } from "./parse/files.js";
+export { overrideFault } from "./templates/override.js";
