@@ -1,3 +1,5 @@
+import { inspect } from "node:util";
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { connect, KINDS, onePool, paths, simulator, TAGS } from "./support.js";
 
@@ -30,6 +32,70 @@ describe.each(KINDS)("the template of an empty %s", (kind) => {
       });
     },
   );
+
+  test.each([
+    ["BM.GPU.GB200.4", "3.1 GHz NVIDIA® Grace™", "4", "arm64"],
+    ["BM.GPU.GB300.4", undefined, "4", "arm64"],
+    ["VM.New.Flex", "3.0 GHz Ampere® Altra™", "4", "arm64"],
+    ["VM.New.Flex", "AmpereOne® M", "8", "arm64"],
+    ["BM.GPU.GB900.4", "2.55 GHz AMD EPYC™ 7J13", "8", "amd64"],
+    ["VM.New.Flex", undefined, "8", "amd64"],
+  ])("with 4 OCPUs of %s, described as %s, has %s on %s", async (shape, text, cpu, arch) => {
+    const size = { ocpus: 4, memoryInGBs: 24 };
+    const shapes = [{ shape, ...size, processorDescription: text }];
+    const sim = await simulator([{ name: "pool", kind, shape, shapeConfig: size }], { shapes });
+    const { provider } = connect(sim);
+    await provider.refresh();
+    expect(await provider.nodeGroups()[0]!.template()).toMatchObject({
+      capacity: { cpu },
+      labels: { "kubernetes.io/arch": arch },
+    });
+  });
+
+  describe("reads its cloud-init", () => {
+    const script = `#!/bin/bash
+      TOKEN=SECRET
+      TIER="gold"
+      # bash init.sh --kubelet-extra-args "--register-with-taints=old=1:NoSchedule"
+      bash init.sh --token SECRET --kubelet-extra-args "--register-with-taints=team=ml:NoSchedule \\
+        --node-labels tier=\${TIER},host=$(hostname),zone=$ZONE --max-pods=40"`;
+    const base64 = (data) => Buffer.from(data).toString("base64");
+    const lines = (data) => base64(data).replace(/.{76}/g, "$&\r\n");
+    const withUserData = (data) => {
+      const metadata = { user_data: base64(data), "kubelet-extra-args": "--node-labels=own=1" };
+      return onePool({ kind, body: { nodeMetadata: metadata }, launchDetails: { metadata } });
+    };
+
+    test.each([
+      ["as a script", script],
+      ["compressed", gzipSync(script)],
+      [
+        "in a MIME part",
+        gzipSync(`--b\r\nContent-Transfer-Encoding: base64\r\n\r\n${lines(script)}\r\n--b--`),
+      ],
+      [
+        "in a file",
+        `#cloud-config\nwrite_files:\n- content: ${base64(gzipSync(script))}\n  path: /a`,
+      ],
+    ])("%s", async (_, data) => {
+      const { group, logs, report } = await withUserData(data);
+      const template = await group.template();
+      expect(template).toMatchObject({
+        taints: [{ key: "team", value: "ml", effect: "NoSchedule" }],
+        labels: { tier: "gold", own: "1" },
+        capacity: { pods: "40" },
+      });
+      expect(inspect([template, logs, report], { depth: 9 })).not.toMatch(/SECRET|\$|init\.sh/);
+    });
+
+    test.each([
+      ["is cut short", gzipSync(script).subarray(0, 30)],
+      ["unpacks to too much", gzipSync(script + " ".repeat(20_000_000))],
+    ])("and does without one that %s", async (_, data) => {
+      const { group } = await withUserData(data);
+      expect(await group.template()).toMatchObject({ taints: [], labels: { own: "1" } });
+    });
+  });
 
   test("scales a flexible shape's default memory to its OCPUs", async () => {
     const { capacity } = await templateOf({ kind, shapeConfig: { ocpus: 3 } });
@@ -153,10 +219,13 @@ describe("an instance pool's template", () => {
   });
 
   test("takes the first of several launch options", async () => {
-    const { sim, group } = await onePool({ kind, size: 1 });
+    const sim = await simulator([{ name: "pool", kind, size: 1 }]);
     const options = [{ instanceType: "compute", launchDetails: { shape: "VM.Standard2.4" } }];
     const body = { instanceDetails: { instanceType: "instance_options", options } };
     sim.inject({ path: "/instanceConfigurations/", status: 200, body });
-    expect((await group.template()).capacity).toMatchObject({ cpu: "8", memory: "60Gi" });
+    const { provider } = connect(sim);
+    await provider.refresh();
+    const [group] = provider.nodeGroups();
+    expect((await group!.template()).capacity).toMatchObject({ cpu: "8", memory: "60Gi" });
   });
 });

@@ -145,6 +145,48 @@ describe("an instance pool's type", () => {
     expect(paths(sim).filter((path) => path === "/instanceConfigurations")).toHaveLength(1);
   });
 
+  async function preemptible(count) {
+    const pool = { kind: "instance-pool", size: 1, launchDetails };
+    const sim = await simulator(
+      Array.from({ length: count }, (_, at) => ({ ...pool, name: `p${at}` })),
+    );
+    const { provider } = connect(sim);
+    const refresh = async () => {
+      sim.clearCalls();
+      await provider.refresh({ full: true });
+      return {
+        spot: provider.nodeGroups().filter(({ spot }) => spot).length,
+        calls: sim.calls.length,
+      };
+    };
+    return { sim, refresh };
+  }
+
+  test("and spot are known at once for a few pools that have members", async () => {
+    const { refresh } = await preemptible(3);
+    expect(await refresh()).toEqual({ spot: 3, calls: 7 });
+    expect(await refresh()).toEqual({ spot: 3, calls: 4 });
+  });
+
+  test("and spot are learnt a few at a time for many", async () => {
+    const { refresh } = await preemptible(30);
+    expect(await refresh()).toEqual({ spot: 0, calls: 31 });
+    expect(await refresh()).toEqual({ spot: 16, calls: 47 });
+    expect(await refresh()).toEqual({ spot: 30, calls: 45 });
+  });
+
+  test("is asked for again after a reply that is no configuration", async () => {
+    const { sim, refresh } = await preemptible(1);
+    sim.inject({ path: "/instanceConfigurations", body: { status: "ok" }, times: 1 });
+    expect([(await refresh()).spot, (await refresh()).spot]).toEqual([0, 1]);
+  });
+
+  test("is not asked for again after a denial", async () => {
+    const { sim, refresh } = await preemptible(1);
+    sim.inject({ path: "/instanceConfigurations", status: 404 });
+    expect([(await refresh()).calls, (await refresh()).calls]).toEqual([3, 2]);
+  });
+
   test("is done without when the configuration may not be read", async () => {
     const sim = await simulator([{ name: "pool", kind: "instance-pool", size: 0 }]);
     sim.inject({ path: "/instanceConfigurations", status: 404 });

@@ -1,16 +1,11 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import {
-  type DriverGroup,
-  type Exclusion,
-  type KubeletSettings,
-  parseKubeletArgs,
-} from "@nodegroups/core/driver";
+import type { DriverGroup, Exclusion, KubeletSettings } from "@nodegroups/core/driver";
 import type { models as oke } from "oci-containerengine";
 import type { models as core } from "oci-core";
 import { inWords, keyOf, type PoolKind } from "../ids/ocid.js";
 import { discover, freeformTag, type Tagged } from "../specs/match.js";
 import type { Selector } from "../specs/parse.js";
-import { type Blueprint, nodePoolBlueprint, zoneOf } from "../templates/blueprint.js";
+import { type Blueprint, kubeletIn, nodePoolBlueprint, zoneOf } from "../templates/blueprint.js";
 
 export type NodePool = oke.NodePool;
 export type InstancePool = Partial<Omit<core.InstancePool, "lifecycleState" | "poolType">> & {
@@ -67,7 +62,7 @@ export function nodePoolGroup(pool: NodePool, selectors: readonly Selector[]): N
 }
 
 export function kubeletOf(pool: NodePool): KubeletSettings {
-  return parseKubeletArgs(String(pool.nodeMetadata?.["kubelet-extra-args"] ?? ""));
+  return kubeletIn(pool.nodeMetadata);
 }
 
 export function instancePoolGroup(

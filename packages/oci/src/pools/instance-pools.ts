@@ -1,10 +1,10 @@
-import { NodeGroupsError } from "@nodegroups/core";
-import { Cache, type Call, cloudFailure } from "@nodegroups/core/driver";
+import type { Call } from "@nodegroups/core/driver";
 import type { responses } from "oci-core";
 import type { Api } from "../api/api.js";
 import { computeManagement } from "../api/services.js";
-import { type Blueprint, configurationBlueprint, placedBy } from "../templates/blueprint.js";
+import { placedBy } from "../templates/blueprint.js";
 import { poolTemplate, type ShapeLookup } from "../templates/template.js";
+import { Configurations } from "./configurations.js";
 import { etagOf, type InstancePoolGroup, instancePoolGroup, withMachine } from "./group.js";
 import type { Pools } from "./kind.js";
 import { instanceMembers, shortfall } from "./members.js";
@@ -12,41 +12,17 @@ import { instancePoolWorkRequests } from "./work-request-sources.js";
 
 const BUSY = ["PROVISIONING", "SCALING", "STARTING"];
 const LARGEST_PAGE = 1000;
-/** An instance configuration never changes: a pool is given a new one. */
-const CONFIGURATION_TTL_MS = 3_600_000;
 
 export function instancePools(
   api: Api,
   shapes: (call: Call) => ShapeLookup,
 ): Pools<InstancePoolGroup> {
   const workRequests = instancePoolWorkRequests(api);
-  const blueprints = new Cache<Blueprint>(CONFIGURATION_TTL_MS);
+  const configurations = new Configurations(api);
   const get = (instancePoolId: string, call: Call): Promise<responses.GetInstancePoolResponse> =>
     api.read(call, computeManagement, "GetInstancePool", (client) =>
       client.getInstancePool({ instancePoolId }),
     );
-  /** By pool, the last configuration that was read for it. */
-  const known = new Map<string, { readonly id: string; readonly blueprint: Blueprint }>();
-
-  async function configuration(
-    { id: poolId, key, configurationId: id }: InstancePoolGroup,
-    call: Call,
-    options?: { readonly retry: boolean },
-  ): Promise<Blueprint> {
-    if (!id) throw new NodeGroupsError("unsupported", `${poolId} has no instance configuration.`);
-    const blueprint = await blueprints.get(id, async () => {
-      const reply = await api.read(
-        call,
-        computeManagement,
-        "GetInstanceConfiguration",
-        (client) => client.getInstanceConfiguration({ instanceConfigurationId: id }),
-        options,
-      );
-      return configurationBlueprint(reply.instanceConfiguration);
-    });
-    known.set(key, { id, blueprint });
-    return blueprint;
-  }
 
   return {
     async list({ compartmentId }, selectors, call) {
@@ -65,6 +41,7 @@ export function instancePools(
     },
 
     async read(listed, selectors, fresh, call) {
+      const configuration = configurations.expect(call, fresh);
       const reply = fresh ? await get(listed.id, call) : undefined;
       const pool = reply
         ? { ...instancePoolGroup(reply.instancePool, selectors), etag: etagOf(reply) }
@@ -82,15 +59,7 @@ export function instancePools(
           }),
       );
       const members = instanceMembers(instances);
-      const read = known.get(pool.key);
-      const blueprint = read?.id === pool.configurationId ? read?.blueprint : undefined;
-      let group = withMachine(pool, instances, blueprint);
-      // Reading every configuration would double the calls. It also takes a permission of its own.
-      if (!blueprint && instances.length === 0) {
-        await configuration(pool, call, { retry: false }).then((found) => {
-          group = withMachine(pool, instances, found);
-        }, cloudFailure);
-      }
+      const group = withMachine(pool, instances, await configuration(pool, instances.length === 0));
       const busy = BUSY.includes(group.state);
       const short = shortfall(group.size, members) > 0;
       if (!fresh && !short) return { group, members, launching: busy };
@@ -99,7 +68,7 @@ export function instancePools(
 
     async template(group, call) {
       const [blueprint, { instancePool }] = await Promise.all([
-        configuration(group, call),
+        configurations.get(group, call),
         // A listing has no fault domains.
         get(group.id, call),
       ]);

@@ -6,6 +6,7 @@ import {
 } from "@nodegroups/core/driver";
 import type { models as oke } from "oci-containerengine";
 import type { models as core } from "oci-core";
+import { kubeletFlagsIn } from "./user-data.js";
 
 /** What a pool says about its next node, less everything that could be secret. */
 export interface Blueprint {
@@ -66,8 +67,16 @@ export function configurationBlueprint(configuration: core.InstanceConfiguration
     faultDomain: launch.faultDomain ?? undefined,
     preemptible: Boolean(launch.preemptibleInstanceConfig),
     labels: parsePairs(metadata("oke-initial-node-labels")),
-    kubelet: parseKubeletArgs(metadata("kubelet-extra-args")),
+    kubelet: kubeletIn(launch.metadata),
   };
+}
+
+/** From a node's metadata: its cloud-init script, and then the key that OKE has for this. */
+export function kubeletIn(
+  metadata: Readonly<Record<string, unknown>> | undefined,
+): KubeletSettings {
+  const stated = metadata?.["kubelet-extra-args"] ?? "";
+  return parseKubeletArgs(`${kubeletFlagsIn(metadata?.user_data)} ${stated}`);
 }
 
 /** An instance pool's placement beats its configuration's. */

@@ -1,10 +1,11 @@
 import { NodeGroupsError, type NodeTemplate, type Taint } from "@nodegroups/core";
-import { buildTemplate } from "@nodegroups/core/driver";
+import { buildTemplate, cloudFailure } from "@nodegroups/core/driver";
 import { quote } from "@nodegroups/core/internal";
 import type { models } from "oci-core";
 import { parseOcid } from "../ids/ocid.js";
 import type { OciGroup } from "../pools/group.js";
 import { type Blueprint, positive } from "./blueprint.js";
+import { isKnownFamily, processorOf } from "./processor.js";
 
 /** Throws if there is no such shape. */
 export type ShapeLookup = (name: string, compartmentId: string) => Promise<models.Shape>;
@@ -15,9 +16,6 @@ const DEFAULT_BOOT_VOLUME_GIB = 50;
 const USABLE_DISK = 0.6;
 const PREEMPTIBLE = "oci.oraclecloud.com/oke-is-preemptible";
 
-// `VM.GPU.A10.1` is x86: there the A is the GPU's.
-const ARM = /^(?:VM|BM)\.Standard\.(?:A\d|Ampere)/i;
-const ONE_THREAD_ARM = /\.(?:A1|Ampere)\./i;
 const AMD_GPU = /\bAMD\b|\bMI\d/i;
 
 /** The two oldest regions label their nodes with a short code. */
@@ -33,11 +31,10 @@ export async function poolTemplate(
 ): Promise<NodeTemplate> {
   const { shape: name, kubelet, maxPods, faultDomain, preemptible } = blueprint;
   if (!name) throw new NodeGroupsError("unsupported", `${group.id} names no shape.`);
-  const threads = blueprint.singleThreaded || ONE_THREAD_ARM.test(name) ? 1 : 2;
+  const shape = await shapeIfNeeded(name, blueprint, () => lookUp(name, group.compartmentId));
+  const { arch, cpusPerOcpu } = processorOf(name, shape?.processorDescription);
+  const threads = blueprint.singleThreaded ? 1 : cpusPerOcpu;
   const chosen = blueprint.ocpus ?? (blueprint.vcpus && blueprint.vcpus / threads);
-  const selfContained = chosen && blueprint.memoryGiB && !/GPU/i.test(name);
-  const shape = selfContained ? undefined : await lookUp(name, group.compartmentId);
-
   const ocpus = chosen ?? positive(shape?.ocpus);
   const memoryGiB = blueprint.memoryGiB ?? (shape && ocpus && defaultMemory(shape, ocpus));
   if (!ocpus || !memoryGiB) {
@@ -65,7 +62,7 @@ export async function poolTemplate(
   return buildTemplate({
     name: group.name,
     instanceType: name,
-    arch: ARM.test(name) ? "arm64" : "amd64",
+    arch,
     os: "linux",
     region: REGION_LABELS.get(region) ?? (region || undefined),
     zone: group.zones?.[0],
@@ -78,6 +75,17 @@ export async function poolTemplate(
     taints,
     kubelet,
   });
+}
+
+/** Reading it takes a call and a permission, which a pool that states its own size can do without. */
+async function shapeIfNeeded(
+  name: string,
+  { ocpus, vcpus, memoryGiB }: Blueprint,
+  lookUp: () => Promise<models.Shape>,
+): Promise<models.Shape | undefined> {
+  if (!(ocpus ?? vcpus) || !memoryGiB || /GPU/i.test(name)) return lookUp();
+  if (isKnownFamily(name)) return undefined;
+  return lookUp().catch((error: unknown) => void cloudFailure(error));
 }
 
 /** A flexible shape's memory follows its OCPUs. */

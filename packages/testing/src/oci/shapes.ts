@@ -14,6 +14,13 @@ const COMMON: readonly OciShape[] = [
   { shape: "VM.Standard.A1.Flex", ocpus: 1, memoryInGBs: 6, isFlexible: true },
   { shape: "VM.Standard.A2.Flex", ocpus: 1, memoryInGBs: 6, isFlexible: true },
   { shape: "VM.GPU.A10.1", ocpus: 15, memoryInGBs: 240, gpus: 1, gpuDescription: "NVIDIA® A10" },
+  {
+    shape: "BM.GPU.GB200.4",
+    ocpus: 144,
+    memoryInGBs: 960,
+    gpus: 4,
+    processorDescription: "NVIDIA® Grace™",
+  },
 ];
 
 export function shapesRoute(extra: readonly OciShape[] = []): Route {

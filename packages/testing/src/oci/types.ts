@@ -26,6 +26,7 @@ export interface OciShape {
   readonly memoryInGBs: number;
   readonly gpus?: number;
   readonly gpuDescription?: string;
+  readonly processorDescription?: string;
   readonly isFlexible?: boolean;
 }
 
