@@ -187,7 +187,14 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   identify(node: V1NodeLike): Identity | NoGroup | undefined;
   /** Speeds up lookups. True only if `identify` would find the VM whose usual spelling is `id`. */
   isVm?(node: V1NodeLike, id: string): boolean;
-  list(specs: readonly Spec[], call: Call): Promise<readonly Scope<G>[]>;
+  /** No I/O. A lookup named this VM and no listing has placed it, so the next might look further. */
+  missed?(vm: Identity): void;
+  /** With `full`, the caller wants nothing left out to save calls. */
+  list(
+    specs: readonly Spec[],
+    call: Call,
+    options?: { readonly full: boolean },
+  ): Promise<readonly Scope<G>[]>;
   /**
    * Without `fresh`, `group` was just listed under this `call` and may be taken as it is. With it,
    * everything is read again: size, tags, owner and members.

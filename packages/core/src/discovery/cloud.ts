@@ -55,7 +55,7 @@ export class Cloud {
     const { link } = this;
     const call = link.call("read", signal);
     const watches = new Map([...this.#groups].map(([key, group]) => [key, group.watch()]));
-    const scopes = await this.#list(call, signal);
+    const scopes = await this.#list(call, full, signal);
     const problems = scopes.flatMap(({ scope, error }) => (error ? [problem(scope, error)] : []));
     const { candidates, current } = this.#merge(scopes);
     const selection = select([...candidates.values()], link.specs, {
@@ -108,11 +108,15 @@ export class Cloud {
     };
   }
 
-  async #list(call: Call, signal: AbortSignal): Promise<readonly Scope<DriverGroup>[]> {
+  async #list(
+    call: Call,
+    full: boolean,
+    signal: AbortSignal,
+  ): Promise<readonly Scope<DriverGroup>[]> {
     const { driver, specs, cloud } = this.link;
     if (specs.length === 0 && !driver.offline) return [];
     const scopes = await driver
-      .list(specs, call)
+      .list(specs, call, { full })
       .catch((thrown: unknown) => [{ scope: cloud, error: readError(thrown, cloud) }]);
     signal.throwIfAborted();
     return scopes;

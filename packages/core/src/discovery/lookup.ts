@@ -58,6 +58,7 @@ function explainMiss(cloud: Cloud, vm: Identity): Resolution {
   if (place && "reason" in place) return place;
   const groupKey = place?.groupKey ?? vm.groupKey;
   if (groupKey === undefined) {
+    cloud.link.driver.missed?.(vm);
     const message = "No node group listed this VM at the last refresh.";
     return { reason: "not-in-a-group", message };
   }
