@@ -5,13 +5,14 @@ import { drain, preempt } from "./rows/cluster.js";
 import { grpc } from "./rows/grpc.js";
 import { lookups } from "./rows/lookups.js";
 import { churn, scale } from "./rows/memory.js";
-import { cold, idle, rereads, warm } from "./rows/refresh.js";
+import { cold, flexible, idle, rereads, warm } from "./rows/refresh.js";
 import { help } from "./rows/start-up.js";
 import { throttling } from "./rows/throttling.js";
 
 const ROWS = new Map<string, readonly [title: string, run: Row]>([
   ["cold", ["Cold refresh, against the same reads one after another through the SDK", cold]],
   ["warm", ["Refresh with nothing changed, and after one group scaled", warm]],
+  ["flexible", ["Flexible scale sets, whose resource group has a long VM list", flexible]],
   ["rereads", ["The 5-minute rereads, with a refresh every 30 s", rereads]],
   ["lookups", ["5,000 lookups", lookups]],
   ["grpc", ["One autoscaler loop, against a server that returns constants", grpc]],

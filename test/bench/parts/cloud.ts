@@ -1,5 +1,10 @@
 // The simulator, which has a process to itself so that its work is in nobody's figures.
-import { type Simulator, simulateAzure, simulateOci } from "@nodegroups/testing";
+import {
+  type AzureSimulator,
+  type Simulator,
+  simulateAzure,
+  simulateOci,
+} from "@nodegroups/testing";
 import { type Access, GROUPS, SIZE, type Workload } from "../workload.js";
 
 const OCI_CALLS_A_SECOND = 16;
@@ -87,6 +92,11 @@ export function environment(directory: string): Promise<Record<string, string>> 
 export function grow(index: number): void {
   const group = simulator.groups()[index]!;
   group.resize(group.size + 1);
+}
+
+/** Returns its providerID. */
+export function addLooseVm(): string {
+  return (simulator as AzureSimulator).addVm({ name: "control-plane" }).providerID;
 }
 
 /** The cloud takes a node away, as it does a spot VM. */

@@ -62,6 +62,10 @@ export function deleteOldest(index: number): Promise<void> {
   return group.deleteNodes([group.instances().find(({ state }) => state === "running")!.id]);
 }
 
+export function resolve(providerID: string): void {
+  provider.resolve(providerID);
+}
+
 /** The time to find every node's group. The strings are new, as those just read from a cluster are. */
 export function lookUp(ids: string[], asNodes: boolean): Promise<number> {
   const nodes: NodeRef[] = JSON.parse(JSON.stringify(asNodes ? ids.map(nodeOf) : ids));

@@ -40,7 +40,7 @@ async function scaleSets({ kind, url, azure }: Access): Promise<Reader> {
     });
     const sets = await all(client.virtualMachineScaleSets.list(resourceGroup));
     await all(client.availabilitySets.list(resourceGroup));
-    await all(client.virtualMachines.list(resourceGroup));
+    await client.virtualMachines.list(resourceGroup).byPage().next();
     let nodes = 0;
     for (const { id, name } of sets) {
       const expand = "instanceView";
@@ -50,6 +50,8 @@ async function scaleSets({ kind, url, azure }: Access): Promise<Reader> {
           ? client.virtualMachineScaleSetVMs.list(resourceGroup, name!, { expand })
           : client.virtualMachines.list(resourceGroup, { filter, expand });
       nodes += (await all(members)).length;
+      if (kind === "vmss-flexible")
+        await all(client.virtualMachines.list(resourceGroup, { filter }));
     }
     return nodes;
   };

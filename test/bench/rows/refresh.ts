@@ -13,20 +13,20 @@ import {
 } from "../workload.js";
 
 const PAUSE_MS = 30_000;
+const PAGE = 200;
 const MINUTE_MS = 60_000;
 
 function checkCount({ nodes }: { nodes: number }, expected = GROUPS * SIZE): void {
   if (nodes !== expected) throw new Error(`Read ${nodes} nodes of ${expected}.`);
 }
 
-/**
- * Azure lists a Flexible set's VMs among all those of the resource group, 200 to a page and one
- * page after another. The targets assume listings of one page, so these figures have none.
- */
-function judged({ kind }: Workload, result: Result): Result {
-  if (kind !== "vmss-flexible") return result;
-  return { what: result.what, measured: result.measured, target: "none: its VM list has 25 pages" };
+/** The simulator's Flexible sets need two lists each: one of their VMs, and one of power states. */
+function targets({ kind }: Workload): { speedUp: number; perGroup: number; unchanged: number } {
+  if (kind === "vmss-flexible") return { speedUp: 8, perGroup: 2, unchanged: 4 };
+  return { speedUp: 5, perGroup: 1, unchanged: onAzure(kind) ? 3 : 1 };
 }
+
+const mostCalls = (workload: Workload): number => 5 + GROUPS * targets(workload).perGroup;
 
 async function inNewProcess(access: Access, sdkLoaded: boolean): Promise<number> {
   await using library = start("library");
@@ -49,19 +49,20 @@ export async function* cold(): AsyncIterable<Result> {
     for (const sdkLoaded of [true, false]) {
       const ours = median(await repeat(3, () => inNewProcess(at.access, sdkLoaded)));
       const theirs = baseline.readMs + (sdkLoaded ? 0 : baseline.loadMs);
-      yield judged(workload, {
+      const speedUp = sdkLoaded ? targets(workload).speedUp : 5;
+      yield {
         what: `${label(workload)}, ${sdkLoaded ? "SDK loaded" : "loading the SDK"}`,
         measured: `${time(ours)} against ${time(theirs)}: ${times(theirs / ours)} faster`,
-        target: "5x",
-        met: theirs / ours >= 5,
-      });
+        target: `${speedUp}x`,
+        met: theirs / ours >= speedUp,
+      };
     }
-    yield judged(workload, {
+    yield {
       what: `${label(workload)}, calls`,
       measured: `${calls} against ${baselineCalls}`,
-      target: "105",
-      met: calls <= 105,
-    });
+      target: `${mostCalls(workload)}`,
+      met: calls <= mostCalls(workload),
+    };
   }
 }
 
@@ -75,13 +76,54 @@ export async function* warm(): AsyncIterable<Result> {
     const scaled = await at.calls(async () =>
       checkCount(await at.library.refresh(), GROUPS * SIZE + 1),
     );
-    const most = onAzure(workload.kind) ? 3 : 1;
-    yield judged(workload, {
+    const { perGroup, unchanged: most } = targets(workload);
+    yield {
       what: label(workload),
       measured: `calls: ${first} cold, ${unchanged} unchanged, ${scaled} after one group scaled`,
-      target: `105, ${most}, one more`,
-      met: first <= 105 && unchanged <= most && scaled === unchanged + 1,
-    });
+      target: `${mostCalls(workload)}, ${most}, ${perGroup} more`,
+      met: first <= mostCalls(workload) && unchanged <= most && scaled === unchanged + perGroup,
+    };
+  }
+}
+
+export async function* flexible(): AsyncIterable<Result> {
+  await using at = await stage({ kind: "vmss-flexible", latencyMs: 0 });
+  const refresh = (): Promise<unknown> => at.library.refresh();
+  await refresh();
+  const pages = (GROUPS * SIZE) / PAGE;
+
+  const stranger = await at.cloud.addLooseVm();
+  const afterMiss = await repeat(3, async () => {
+    await at.library.resolve(stranger);
+    return at.calls(refresh);
+  });
+  yield {
+    what: "a Node in no group keeps missing",
+    measured: `calls in the next 3 refreshes: ${afterMiss.join(", ")}`,
+    target: "the long list once, then 4",
+    met: afterMiss[0]! > pages && Math.max(...afterMiss.slice(1)) <= 4,
+  };
+
+  const counts = await repeat((20 * MINUTE_MS) / PAUSE_MS, async () => {
+    await at.library.skip(PAUSE_MS);
+    return at.calls(refresh);
+  });
+  const most = Math.max(...counts);
+  yield {
+    what: "20 quiet minutes",
+    measured: `${counts.reduce((a, b) => a + b)} calls, at most ${most} in one refresh`,
+    target: "the long list and a quarter of the groups",
+    met: most <= pages + 3 + (2 * GROUPS) / 4,
+  };
+
+  for (const write of ["increase", "deleteOldest"] as const) {
+    const calls = await at.calls(() => at.library[write](write === "increase" ? 7 : 8));
+    yield {
+      what: write === "increase" ? "growing one set" : "deleting one node",
+      measured: `${calls} calls`,
+      target: "4: the set, its two lists, the write",
+      met: calls <= 4,
+    };
   }
 }
 

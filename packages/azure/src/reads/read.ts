@@ -10,7 +10,7 @@ import {
 import { quote } from "@nodegroups/core/internal";
 import type { Arm } from "../arm/client.js";
 import { instanceError, unreadable } from "../arm/errors.js";
-import { listPath, setArmId, setPath } from "../arm/paths.js";
+import { setPath } from "../arm/paths.js";
 import type { Context } from "../context.js";
 import {
   type AzureGroup,
@@ -21,6 +21,7 @@ import {
 } from "../model/groups.js";
 import { placeKey } from "../model/ids.js";
 import { toMembers } from "../model/members.js";
+import { sortVms } from "../model/membership.js";
 import {
   type AvailabilitySet,
   distinct,
@@ -28,12 +29,13 @@ import {
   type ScaleSet,
   toAvailabilitySet,
   toInstance,
+  toListedVm,
   toScaleSet,
   toView,
-  toVm,
   type Vm,
 } from "../model/resources.js";
-import { listAll, listVms, placed, poolGroup } from "./list.js";
+import { listAll, placed, poolGroup } from "./candidates.js";
+import { flexibleVms, listModels } from "./flexible.js";
 import { listViews, withViews } from "./power.js";
 
 /** Before a write, asking this many VMs one by one beats listing the subscription. */
@@ -41,8 +43,8 @@ const FEW_VMS = 20;
 
 interface Listed {
   readonly group: AzureGroup;
-  /** Empty for a Uniform set, whose instances the VM list lacks. */
-  readonly vms: readonly ListedVm[];
+  /** From a VM list. A scale set needs none. */
+  readonly vms?: readonly ListedVm[] | undefined;
 }
 
 async function getScaleSet(arm: Arm, call: Call, group: AzureGroup): Promise<ScaleSet> {
@@ -72,8 +74,10 @@ async function relist(
   call: Call,
 ): Promise<Listed> {
   const arm = await context.session.arm(call);
-  const members = async (): Promise<readonly ListedVm[]> =>
-    (await listVms(context, group, call)).byGroup.get(group.key) ?? [];
+  const members = async (): Promise<readonly ListedVm[]> => {
+    const all = await listAll(arm, call, group, "virtualMachines", toListedVm);
+    return sortVms(all, context.poolTags).byGroup.get(group.key) ?? [];
+  };
   if (group.kind === "standalone") {
     const vms = await members();
     return { group: await poolGroup(context, group, vms, rules, call), vms };
@@ -87,15 +91,17 @@ async function relist(
     return { group: fresh, vms };
   }
   const set = await getScaleSet(arm, call, group);
-  const vms = set.flexible ? await members() : [];
+  // Without a profile, only its VMs say what the set is.
+  const vms = set.hasProfile ? undefined : await listModels(arm, call, group);
   return { group: scaleSetGroup(placed(set, group), vms, rules), vms };
 }
 
 function asListed(context: Context, group: AzureGroup, call: Call): Listed | undefined {
-  if (group.kind === "vmss-uniform") return { group, vms: [] };
+  if (group.kind === "vmss-uniform") return { group };
   const listed = context.shared(call).vms.get(placeKey(group));
   if (listed instanceof Error) throw listed;
-  return listed && { group, vms: listed.get(group.key) ?? [] };
+  if (listed) return { group, vms: listed.get(group.key) ?? [] };
+  return group.growth === "size" ? { group } : undefined;
 }
 
 async function uniformVms(arm: Arm, call: Call, group: AzureGroup): Promise<Vm[]> {
@@ -107,23 +113,6 @@ async function uniformVms(arm: Arm, call: Call, group: AzureGroup): Promise<Vm[]
   return distinct(await arm.list(call, request, (body) => toInstance(body, group)));
 }
 
-/** The expanded list is the newer, but may hold only part of each VM's model. */
-async function flexibleVms(arm: Arm, call: Call, { group, vms }: Listed): Promise<Vm[]> {
-  const setId = setArmId(group, "virtualMachineScaleSets").replaceAll("'", "''");
-  const request = {
-    operation: "virtualMachines.list",
-    path: listPath(group, "virtualMachines"),
-    query: { $filter: `'virtualMachineScaleSet/id' eq '${setId}'`, $expand: "instanceView" },
-  };
-  const merged = new Map<string, Vm>(vms.map((vm) => [vm.key, vm]));
-  for (const vm of await arm.list(call, request, toVm)) {
-    const known = Object.entries(vm).filter(([, value]) => value !== undefined);
-    const listed = merged.get(vm.key);
-    merged.set(vm.key, { ...vm, ...listed, ...Object.fromEntries(known), id: (listed ?? vm).id });
-  }
-  return [...merged.values()];
-}
-
 async function membersOf(
   context: Context,
   listed: Listed,
@@ -131,14 +120,14 @@ async function membersOf(
   call: Call,
 ): Promise<readonly Vm[]> {
   const arm = await context.session.arm(call);
-  const { group, vms } = listed;
+  const { group, vms = [] } = listed;
   if (group.kind === "vmss-uniform") {
     const instances = await uniformVms(arm, call, group);
     return withViews(arm, call, instances, (vm) => vm.provisioning === "failed");
   }
   const settled = (vm: Vm): boolean => !/^(creating|deleting)$/.test(vm.provisioning ?? "");
   if (group.kind === "vmss-flexible") {
-    return withViews(arm, call, await flexibleVms(arm, call, listed), settled);
+    return withViews(arm, call, await flexibleVms(arm, call, group, listed.vms), settled);
   }
   if (vms.length <= (fresh ? FEW_VMS : 0)) return withViews(arm, call, vms, settled);
   const shared = fresh ? { views: undefined } : context.shared(call);

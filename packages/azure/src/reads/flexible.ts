@@ -1,0 +1,46 @@
+import type { Call } from "@nodegroups/core/driver";
+import type { Arm, Request } from "../arm/client.js";
+import { listPath, setArmId } from "../arm/paths.js";
+import type { ResourceId } from "../model/ids.js";
+import { distinct, type ListedVm, toListedVm, toVm, type Vm } from "../model/resources.js";
+
+function vmsOf(set: ResourceId, query?: Request["query"]): Request {
+  const setId = setArmId(set, "virtualMachineScaleSets").replaceAll("'", "''");
+  return {
+    operation: "virtualMachines.list",
+    path: listPath(set, "virtualMachines"),
+    query: { $filter: `'virtualMachineScaleSet/id' eq '${setId}'`, ...query },
+  };
+}
+
+/** A Flexible set's VMs, without their power state. */
+export async function listModels(arm: Arm, call: Call, set: ResourceId): Promise<ListedVm[]> {
+  return distinct(await arm.list(call, vmsOf(set), toListedVm));
+}
+
+/**
+ * The list with power states may lack the rest of each VM, such as what tells it from an earlier
+ * one of its name. That comes from `known`, or else from a second list. A VM in either is a member.
+ */
+export async function flexibleVms(
+  arm: Arm,
+  call: Call,
+  set: ResourceId,
+  known: readonly Vm[] | undefined,
+): Promise<Vm[]> {
+  const shown = await arm.list(call, vmsOf(set, { $expand: "instanceView" }), toVm);
+  const isWhole = shown.length > 0 && shown.every((vm) => vm.uid && vm.computerName);
+  const models = known ?? (isWhole ? [] : await listModels(arm, call, set));
+  const merged = new Map<string, Vm>(models.map((vm) => [vm.key, vm]));
+  for (const vm of shown) {
+    const model = merged.get(vm.key) ?? vm;
+    merged.set(vm.key, {
+      ...model,
+      uid: vm.uid ?? model.uid,
+      // A state and its power state are judged together, so both come from one reply.
+      provisioning: vm.provisioning ?? model.provisioning,
+      view: vm.view,
+    });
+  }
+  return [...merged.values()];
+}
