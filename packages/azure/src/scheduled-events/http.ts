@@ -1,5 +1,7 @@
+import type { IncomingMessage } from "node:http";
 import { NodeGroupsError } from "@nodegroups/core";
 import { codeForStatus, parseRetryAfter, readError } from "@nodegroups/core/driver";
+import { endsWithin, withTimeLimit } from "@nodegroups/core/internal";
 
 export const SERVICE = "Azure Scheduled Events";
 /** A network that bars the address may drop packets rather than refuse them. */
@@ -17,29 +19,32 @@ export interface Exchange {
  * One request, and the text of its reply. `node:http` follows no redirect, and a connection of our
  * own takes no proxy from the environment or from the global agent.
  */
-export async function send(url: URL, { limitMs, signal, body }: Exchange): Promise<string> {
+export function send(url: URL, { limitMs, signal, body }: Exchange): Promise<string> {
+  const expired = (): Error => unreachable(url, `no reply within ${limitMs / 1000} s`);
+  return withTimeLimit(signal, limitMs, (limited) => exchange(url, body, limited), expired);
+}
+
+async function exchange(url: URL, body: unknown, signal: AbortSignal): Promise<string> {
   const http = await (url.protocol === "https:" ? import("node:https") : import("node:http"));
-  signal?.throwIfAborted();
+  signal.throwIfAborted();
   const request = http.request(url, {
     method: body === undefined ? "GET" : "POST",
     headers: { Metadata: "true", ...(body ? { "Content-Type": "application/json" } : {}) },
     agent: new http.Agent(),
-    ...(signal && { signal }),
+    signal,
   });
-  let expiry: NodeGroupsError | undefined;
-  const limit = (ms: number, what: string): NodeJS.Timeout =>
-    setTimeout(() => {
-      expiry = unreachable(url, `${what} within ${ms / 1000} s`);
-      request.destroy(expiry);
-    }, ms);
-  const connecting = limit(CONNECT_LIMIT_MS, "no connection");
-  const answering = limit(limitMs, "no reply");
-  request.on("socket", (socket) => socket.once("connect", () => clearTimeout(connecting)));
+  const connected = new Promise((resolve) => {
+    request.on("socket", (socket) => socket.once("connect", resolve));
+  });
 
   try {
-    const response = await new Promise<import("node:http").IncomingMessage>((resolve, reject) => {
+    const answered = new Promise<IncomingMessage>((resolve, reject) => {
       request.on("response", resolve).on("error", reject).end(JSON.stringify(body));
     });
+    if (!(await endsWithin(Promise.race([connected, answered]), CONNECT_LIMIT_MS))) {
+      throw unreachable(url, `no connection within ${CONNECT_LIMIT_MS / 1000} s`);
+    }
+    const response = await answered;
     const status = response.statusCode ?? 0;
     if (status < 200 || status > 299) throw refusal(status, response.headers["retry-after"]);
     let text = "";
@@ -51,13 +56,9 @@ export async function send(url: URL, { limitMs, signal, body }: Exchange): Promi
     }
     return text;
   } catch (error) {
-    signal?.throwIfAborted();
-    if (expiry) throw expiry;
     if (error instanceof NodeGroupsError) throw error;
     throw unreachable(url, (error as NodeJS.ErrnoException).code ?? "the connection failed");
   } finally {
-    clearTimeout(connecting);
-    clearTimeout(answering);
     request.destroy();
   }
 }
