@@ -2,6 +2,7 @@
 import { cpus, loadavg } from "node:os";
 import { format, type Row, time } from "./report.js";
 import { drain, preempt } from "./rows/cluster.js";
+import { fencing } from "./rows/fencing.js";
 import { grpc } from "./rows/grpc.js";
 import { lookups } from "./rows/lookups.js";
 import { churn, scale } from "./rows/memory.js";
@@ -18,6 +19,7 @@ const ROWS = new Map<string, readonly [title: string, run: Row]>([
   ["grpc", ["One autoscaler loop, against a server that returns constants", grpc]],
   ["drain", ["nodegroups drain, against kubectl drain", drain]],
   ["preempt", ["From a Preempt event to the first eviction", preempt]],
+  ["fencing", ["fence-controller, with 5,000 Nodes", fencing]],
   ["help", ["Start-up, against node -e 0", help]],
   ["scale", ["1,000 groups of 50, against 100", scale]],
   ["churn", ["The heap after 10,000 refreshes with nodes coming and going, against 100", churn]],

@@ -7,6 +7,8 @@ export {
 export { uncordon } from "./drain/cordon.js";
 export { drain } from "./drain/drain.js";
 export type { DrainedPod, DrainOptions, DrainProgress, DrainResult } from "./drain/types.js";
+export { fenceLostNodes } from "./fence-controller/controller.js";
+export type * from "./fence-controller/types.js";
 export { fence } from "./fencing/fence.js";
 export type { NodeRebootTime } from "./fencing/node-reboot-time.js";
 export { type RebootSettings, type SafeRebootTime, safeRebootTime } from "./fencing/reboot-time.js";

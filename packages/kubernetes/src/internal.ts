@@ -7,6 +7,8 @@ export { Client, isTransient } from "./api/client.js";
 export { getNode, listNodes } from "./api/nodes.js";
 export type { Node } from "./api/objects.js";
 export { setCordon } from "./drain/cordon.js";
+export { FenceController } from "./fence-controller/controller.js";
+export { isCountOrShare } from "./fence-controller/options.js";
 export { nodeRebootTime } from "./fencing/node-reboot-time.js";
 export { loadKubeconfig } from "./kubeconfig/load.js";
 export { drainAndRemove } from "./removal/remove.js";

@@ -55,5 +55,10 @@ export const commands: readonly Listing[] = [
     "Free the pods and volumes of a dead node",
     async () => (await import("./fence/command.js")).fence,
   ],
+  [
+    "fence-controller",
+    "Fence each lost node whose VM is off",
+    async () => (await import("./fence-controller/command.js")).fenceController,
+  ],
   ["unfence", "Undo fence", async () => (await import("./unfence/command.js")).unfence],
 ];

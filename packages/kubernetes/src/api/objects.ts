@@ -56,6 +56,7 @@ export interface Pod {
   };
   readonly spec?: {
     readonly terminationGracePeriodSeconds?: number;
+    readonly tolerations?: readonly (Partial<NodeTaint> & { readonly operator?: string })[];
     readonly volumes?: readonly { readonly emptyDir?: object }[];
   };
   readonly status?: { readonly phase?: string };

@@ -1,4 +1,4 @@
-import type { InstanceStatus, Logger } from "@nodegroups/core";
+import type { CallOptions, InstanceStatus, Logger } from "@nodegroups/core";
 import { safeLogger, sleep } from "@nodegroups/core/internal";
 import { Client, isTransient } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
@@ -30,6 +30,16 @@ const EVIDENCE_TEXT: Readonly<Record<Evidence, string>> = {
   "assumed-rebooted": "it is assumed to have rebooted, which nothing confirms",
 };
 
+interface Checked extends Omit<FenceOptions, "cloud"> {
+  readonly logger: Logger;
+  readonly cloud?:
+    | {
+        instanceStatus(node: Node, call: CallOptions): Promise<InstanceStatus>;
+        powerOff?(node: Node, call: CallOptions): Promise<unknown>;
+      }
+    | undefined;
+}
+
 /** What one look at the Node and the cloud calls for. With no result, look again. */
 interface Step {
   readonly patch?: NodePatch | undefined;
@@ -52,7 +62,12 @@ export async function fence(
   return new Fencing(new Client(cluster), nodeName, { ...options, logger }, settings).run();
 }
 
-class Fencing {
+export function fencedMessage(name: string, evidence: Evidence): string {
+  return `${name} is fenced: ${EVIDENCE_TEXT[evidence]}.`;
+}
+
+/** `fence`, for options that are already checked. */
+export class Fencing {
   #uid: string | undefined;
   #safeTime: NodeRebootTime | undefined;
   /** The end of the wait for a reboot, once it is stored on the Node. */
@@ -62,8 +77,8 @@ class Fencing {
   constructor(
     private readonly client: Client,
     private readonly name: string,
-    private readonly options: FenceOptions & { readonly logger: Logger },
-    private readonly reboot: RebootSettings | undefined,
+    private readonly options: Checked,
+    private readonly reboot?: RebootSettings,
   ) {}
 
   async run(): Promise<FenceResult> {
@@ -132,7 +147,7 @@ class Fencing {
     // The cloud took a while to answer, and a node that has recovered must keep its power.
     const node = await getNode(this.client, this.name, { signal });
     if (isReady(node) || node.metadata.uid !== this.#uid) return {};
-    await cloud?.powerOff(node, { signal }).catch((error) => {
+    await cloud?.powerOff?.(node, { signal }).catch((error) => {
       if (error?.code !== "outcome-unknown") throw error;
     });
     this.#poweredOffAt = Date.now();
@@ -198,7 +213,7 @@ class Fencing {
   }
 
   #fence(node: Node, reason: Evidence): Step {
-    const message = `${this.name} is fenced: ${EVIDENCE_TEXT[reason]}.`;
+    const message = fencedMessage(this.name, reason);
     return { patch: markFenced(node, reason), result: { outcome: "fenced", reason, message } };
   }
 

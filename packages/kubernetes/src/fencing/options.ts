@@ -10,8 +10,10 @@ import {
 import { REBOOT_RULES, type RebootSettings } from "./reboot-time.js";
 import type { FenceOptions } from "./types.js";
 
+export const CLOUD_RULE: Rule = ["a provider", (value) => hasMethods(value, "instanceStatus")];
+
 const RULES: Readonly<Record<keyof FenceOptions, Rule>> = {
-  cloud: ["a provider", (value) => hasMethods(value, "instanceStatus")],
+  cloud: CLOUD_RULE,
   powerOff: RULE.switch,
   assumeRebooted: [
     "true, false or the settings of safeRebootTime",
