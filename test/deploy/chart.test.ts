@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { simulateAzure, simulateScheduledEvents } from "@nodegroups/testing";
+import { simulateAzure, simulateOci, simulateScheduledEvents } from "@nodegroups/testing";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { rig } from "../autoscaler/rig.js";
@@ -38,11 +38,13 @@ describe.skipIf(!process.env.CI && !condaAvailable(HELM) && !onPath("helm"))(
       return {
         handler: await plane.api.get(`${apps}/daemonsets/ng-termination-handler`),
         autoscaler: await plane.api.get(`${apps}/deployments/ng-autoscaler`),
+        maintenance: await plane.api.get(`${apps}/daemonsets/ng-maintenance-handler`),
+        fencer: await plane.api.get(`${apps}/deployments/ng-fence-controller`),
       };
     }
 
-    async function may(namespace, verb, resource, more = {}) {
-      const user = `system:serviceaccount:${namespace}:ng-termination-handler`;
+    async function may(namespace, verb, resource, { as = "termination-handler", ...more } = {}) {
+      const user = `system:serviceaccount:${namespace}:ng-${as}`;
       const spec = { user, resourceAttributes: { verb, resource, namespace, ...more } };
       const review = await plane.api.post("/apis/authorization.k8s.io/v1/subjectaccessreviews", {
         spec,
@@ -101,8 +103,12 @@ describe.skipIf(!process.env.CI && !condaAvailable(HELM) && !onPath("helm"))(
       await helm("lint", "--strict", CHART);
       const labels = { "pod-security.kubernetes.io/enforce": "restricted" };
       await plane.api.post("/api/v1/namespaces", { metadata: { name: "strict", labels } });
-      const { handler, autoscaler } = await install("strict", { autoscaler: AUTOSCALER });
-      for (const { metadata, spec } of [handler, autoscaler]) {
+      const workloads = await install("strict", {
+        autoscaler: AUTOSCALER,
+        maintenanceHandler: { enabled: true, nodeSelector: { cloud: "oci" } },
+        fenceController: { enabled: true },
+      });
+      for (const { metadata, spec } of Object.values(workloads)) {
         const pod = { metadata: { name: metadata.name }, spec: spec.template.spec };
         const admitted = await plane.api.post("/api/v1/namespaces/strict/pods?dryRun=All", pod);
         expect(admitted.spec.securityContext.runAsUser).toBeGreaterThan(0);
@@ -110,10 +116,10 @@ describe.skipIf(!process.env.CI && !condaAvailable(HELM) && !onPath("helm"))(
     });
 
     test("on OpenShift the handler gets the host's network, one constraint and no fixed user", async () => {
-      const { handler, autoscaler } = await install("shift", { openshift: true });
+      const { handler, ...off } = await install("shift", { openshift: true });
       const pod = handler.spec.template.spec;
       expect(pod).toMatchObject({ hostNetwork: true, securityContext: { runAsNonRoot: true } });
-      expect([pod.securityContext.runAsUser, autoscaler]).toEqual([undefined, undefined]);
+      expect([pod.securityContext.runAsUser, off]).toEqual([undefined, {}]);
       const mayUse = (name) =>
         may("shift", "use", "securitycontextconstraints", { group: "security.openshift.io", name });
       await until("the grant", () => mayUse("hostnetwork-v2"));
@@ -166,11 +172,90 @@ describe.skipIf(!process.env.CI && !condaAvailable(HELM) && !onPath("helm"))(
       }
     });
 
+    test("the maintenance handler drains under its own service account", async () => {
+      const cloud = await simulateOci({ groups: [{ name: "a", size: 1 }] });
+      onTestFinished(() => cloud.close());
+      const { maintenance } = await install("oci", {
+        terminationHandler: { enabled: false },
+        maintenanceHandler: {
+          enabled: true,
+          env: [{ name: "OCI_COMPUTE_HOST_OVERRIDE", value: cloud.url }],
+          secretName: "cloud",
+          cloudConfig: "oci.conf",
+          extraArgs: ["--poll-interval=50ms"],
+        },
+      });
+      await addSecret("oci", "cloud", { "oci.conf": "[Global]\n" });
+      const as = "maintenance-handler";
+      await until("the grants", () => may("oci", "create", "events", { as, namespace: "default" }));
+      const [{ providerID }] = cloud.group("a").vms();
+      const node = await addNode(plane, { providerID });
+      const app = await node.addPod("app");
+      const [container] = maintenance.spec.template.spec.containers;
+      const env = await cloud.environment(scratch());
+      const output = await runContainer(maintenance, container, node.name, env);
+
+      const event = cloud.scheduleMaintenance({ providerID, inMs: 600_000 });
+      await node.event("TerminationDrained");
+      expect(await plane.api.get(podPath(app))).toBeUndefined();
+      event.end();
+      await node.event("TerminationReleased");
+      expect(output.stderr).not.toMatch(/forbidden|"error"/);
+      expect(await may("oci", "delete", "pods", { as })).toBe(false);
+    });
+
+    test("the fence controller does all its work under its own service account, and may do no more", async () => {
+      const cloud = await simulateAzure({ groups: [{ name: "a", size: 1 }] });
+      onTestFinished(() => cloud.close());
+      const settings = {
+        grace: "100ms",
+        minHealthy: 0,
+        secretName: "clouds",
+        cloudConfigs: ["azure.json"],
+      };
+      const { fencer } = await install("fence", {
+        fenceController: { enabled: true, ...settings },
+      });
+      const { ARM_SUBSCRIPTION_ID: subscriptionId, ...env } = await cloud.environment(scratch());
+      await addSecret("fence", "clouds", { "azure.json": JSON.stringify({ subscriptionId }) });
+      const as = "fence-controller";
+      await until("the grants", () =>
+        may("fence", "create", "events", { as, namespace: "default" }),
+      );
+      const [vm] = cloud.group("a").vms();
+      const node = await addNode(plane, { providerID: vm.providerID });
+      const pod = await node.addPod("db-0");
+      const output = await runContainer(
+        fencer,
+        fencer.spec.template.spec.containers[0],
+        undefined,
+        env,
+      );
+
+      vm.set({ power: "stopped" });
+      await plane.kubelet.setReady(node.name, "Unknown");
+      await until("the pod to go", async () => !(await plane.api.get(podPath(pod))));
+      await plane.kubelet.setReady(node.name, "True");
+      await node.event("Unfenced");
+      expect([await node.taints(), cloud.writes()]).toEqual([[], []]);
+      expect(output.stderr).not.toContain("forbidden");
+      for (const call of ["delete nodes", "create pods", "get secrets", "create events"]) {
+        expect(await may("fence", ...call.split(" "), { as }), call).toBe(false);
+      }
+    });
+
     test("a dry run has no right to write", async () => {
-      const { handler } = await install("dry", { terminationHandler: { dryRun: true } });
-      expect(handler.spec.template.spec.containers[0].args).toContain("--dry-run");
-      await until("the grant", () => may("dry", "get", "nodes"));
-      expect(await may("dry", "patch", "nodes")).toBe(false);
+      const { handler, fencer } = await install("dry", {
+        terminationHandler: { dryRun: true },
+        fenceController: { enabled: true, dryRun: true },
+      });
+      for (const { spec } of [handler, fencer]) {
+        const [{ name: as, args }] = spec.template.spec.containers;
+        expect(args).toContain("--dry-run");
+        await until("the grant", () => may("dry", "get", "nodes", { as }));
+        expect(await may("dry", "patch", "nodes", { as })).toBe(false);
+        expect(await may("dry", "delete", "pods", { as })).toBe(false);
+      }
     });
 
     test("serve is the one writer, on the loopback address that the autoscaler is given", async () => {
@@ -236,6 +321,8 @@ describe.skipIf(!process.env.CI && !condaAvailable(HELM) && !onPath("helm"))(
         "not both",
       ],
       [{ terminationHandler: { webhook: { template: "a" } } }, "secretName"],
+      [{ maintenanceHandler: { enabled: true } }, "one handler"],
+      [{ fenceController: { enabled: true, cloudConfigs: ["a"] } }, "fenceController.secretName"],
     ])("%j is refused", async ([values, message]) => {
       await expect(install("refused", values)).rejects.toThrow(message);
     });

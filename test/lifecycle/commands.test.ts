@@ -1,5 +1,5 @@
 import { simulateAzure, simulateOci, simulateScheduledEvents } from "@nodegroups/testing";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fields, listed } from "../cli/json-fields.js";
 import { file, run, scratch, spawnCli, start } from "../cli/run.js";
 import { podPath, until, useControlPlane } from "../support/control-plane.js";
@@ -66,6 +66,62 @@ describe("termination-handler", () => {
     expect(stderr).not.toContain("s3cret");
     for (const line of stderr.trim().split("\n")) expect(JSON.parse(line)).toHaveProperty("msg");
     expect([await node.cordoned(), (await node.taints()).length]).toEqual([true, 1]);
+  });
+
+  test("on OCI it drains near the window, follows a rescheduling and changes no event", async () => {
+    const cloud = await simulateOci({ groups: [{ name: "a", size: 1 }] });
+    onTestFinished(() => cloud.close());
+    const [{ providerID }] = cloud.group("a").vms();
+    const node = await addNode(plane, { providerID });
+    const pod = await node.addPod("a");
+    const event = cloud.scheduleMaintenance({ providerID });
+    const env = { ...(await cloud.environment(scratch())), OCI_COMPUTE_HOST_OVERRIDE: cloud.url };
+    const flags = [`--kubeconfig=${plane.kubeconfig}`, "--poll-interval=50ms", "--approve"];
+    const { output } = start(["termination-handler", "--node", node.name, ...flags], { env });
+    await node.event("Reboot");
+    const polls = cloud.calls.length;
+    await until("more polls", () => cloud.calls.length > polls + 2);
+    expect(await node.cordoned()).toBe(false);
+
+    event.reschedule(600_000);
+    await node.event("TerminationDrained");
+    expect([await node.cordoned(), await plane.api.get(podPath(pod))]).toEqual([true, undefined]);
+    event.reschedule(7 * 86_400_000);
+    expect((await node.event("TerminationReleased")).message).toContain("postponed");
+    expect(await node.cordoned()).toBe(false);
+
+    const later = await node.addPod("b");
+    event.start();
+    await until("a second drain", async () => !(await plane.api.get(podPath(later))));
+    event.end();
+    await until("the uncordon", async () => !(await node.cordoned()));
+    expect([cloud.writes(), output.stderr]).toEqual([
+      [],
+      expect.stringContaining("no effect on OCI"),
+    ]);
+  });
+
+  test("on OCI it polls every five minutes, and acts on time between polls", async () => {
+    const cloud = await simulateOci({ groups: [{ name: "a", size: 1 }] });
+    onTestFinished(() => cloud.close());
+    const [{ providerID }] = cloud.group("a").vms();
+    const node = await addNode(plane, { providerID });
+    cloud.scheduleMaintenance({ providerID, inMs: 3_600_000 });
+    const env = { ...(await cloud.environment(scratch())), OCI_COMPUTE_HOST_OVERRIDE: cloud.url };
+    start(["termination-handler", "--node", node.name, "--kubeconfig", plane.kubeconfig], { env });
+    await node.event("Reboot");
+    const calls = cloud.calls.length;
+    const skip = (clock, ms) => {
+      const now = clock.now.bind(clock);
+      const spy = vi.spyOn(clock, "now").mockImplementation(() => now() + ms);
+      onTestFinished(() => spy.mockRestore());
+    };
+
+    skip(Date, 46 * 60_000);
+    await node.event("TerminationDrained");
+    expect(cloud.calls).toHaveLength(calls);
+    skip(performance, 331_000);
+    await until("the next poll", () => cloud.calls.length > calls);
   });
 
   test("waits for a joining Node's providerID", async () => {

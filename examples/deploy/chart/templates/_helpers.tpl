@@ -42,7 +42,13 @@ subjects:
     namespace: {{ .root.Release.Namespace | quote }}
 {{- end -}}
 
-{{/* What both pods' specs share. Takes (list $ values). */}}
+{{/* The Events of Nodes live in the default namespace. Takes root and component. */}}
+{{- define "nodegroups.grantEvents" -}}
+{{- $rules := `- { apiGroups: [""], resources: [events], verbs: [create] }` }}
+{{- include "nodegroups.grant" (merge (dict "rules" $rules "namespace" "default" "suffix" ":events") .) }}
+{{- end -}}
+
+{{/* What all pods' specs share. Takes (list $ values). */}}
 {{- define "nodegroups.pod" -}}
 {{- $root := first . }}
 {{- $values := last . -}}
@@ -66,7 +72,7 @@ securityContext:
   capabilities: { drop: [ALL] }
 {{- end -}}
 
-{{/* What both of our containers share. Takes (list $ values). */}}
+{{/* What all of our containers share. Takes (list $ values). */}}
 {{- define "nodegroups.container" -}}
 {{- $root := first . }}
 {{- $values := last . -}}

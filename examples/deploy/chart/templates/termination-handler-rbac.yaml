@@ -9,10 +9,6 @@
 {{- end }}
 {{- end }}
 
-{{- define "nodegroups.handler.eventRules" }}
-- { apiGroups: [""], resources: [events], verbs: [create] }
-{{- end }}
-
 {{- define "nodegroups.handler.sccRules" }}
 - apiGroups: [security.openshift.io]
   resources: [securitycontextconstraints]
@@ -20,18 +16,19 @@
   verbs: [use]
 {{- end }}
 
-{{- $values := .Values.terminationHandler }}
-{{- $self := dict "root" . "component" "termination-handler" }}
+{{- range $key, $values := pick .Values "terminationHandler" "maintenanceHandler" }}
+{{- $self := dict "root" $ "component" (kebabcase $key) }}
 {{- if $values.enabled }}
+---
 apiVersion: v1
 kind: ServiceAccount
-metadata: {{- include "nodegroups.metadata" (list . $self.component) | nindent 2 }}
+metadata: {{- include "nodegroups.metadata" (list $ $self.component) | nindent 2 }}
 {{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.handler.rules" $values)) $self) }}
 {{- if and $values.events (not $values.dryRun) }}
-{{- /* The Events of Nodes live in the default namespace. */}}
-{{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.handler.eventRules" .) "namespace" "default" "suffix" ":events") $self) }}
+{{- include "nodegroups.grantEvents" $self }}
 {{- end }}
-{{- if .Values.openshift }}
-{{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.handler.sccRules" .) "namespace" .Release.Namespace "suffix" ":scc") $self) }}
+{{- if $.Values.openshift }}
+{{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.handler.sccRules" $) "namespace" $.Release.Namespace "suffix" ":scc") $self) }}
+{{- end }}
 {{- end }}
 {{- end }}

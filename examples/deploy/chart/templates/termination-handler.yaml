@@ -1,10 +1,20 @@
-{{- $values := .Values.terminationHandler }}
-{{- $self := list . "termination-handler" }}
+{{- $azure := .Values.terminationHandler }}
+{{- $oci := .Values.maintenanceHandler | default dict }}
+{{- if and $azure.enabled $oci.enabled (deepEqual $azure.nodeSelector $oci.nodeSelector) }}
+{{- fail "A node must have one handler. Set terminationHandler.enabled to false, or give each handler a nodeSelector of its own." }}
+{{- end }}
+
+{{- range $key, $values := pick .Values "terminationHandler" "maintenanceHandler" }}
+{{- $self := list $ (kebabcase $key) }}
 {{- $webhook := $values.webhook }}
 {{- if $values.enabled }}
 {{- if and (or $webhook.template $webhook.contentType) (not $webhook.secretName) }}
-{{- fail "Set terminationHandler.webhook.secretName to a Secret that holds the webhook's url." }}
+{{- fail (printf "Set %s.webhook.secretName to a Secret that holds the webhook's url." $key) }}
 {{- end }}
+{{- if and $values.cloudConfig (not $values.secretName) }}
+{{- fail (printf "Set %s.secretName to the Secret that holds its cloudConfig." $key) }}
+{{- end }}
+---
 apiVersion: apps/v1
 kind: DaemonSet
 metadata: {{- include "nodegroups.metadata" $self | nindent 2 }}
@@ -20,8 +30,8 @@ spec:
       annotations: {{ merge (dict "checksum/webhook" (sha256sum $webhook.template)) $values.podAnnotations | toJson }}
     spec:
       serviceAccountName: {{ include "nodegroups.name" $self }}
-      {{- include "nodegroups.pod" (list . $values) | nindent 6 }}
-      {{- if or .Values.openshift $values.hostNetwork }}
+      {{- include "nodegroups.pod" (list $ $values) | nindent 6 }}
+      {{- if or $.Values.openshift $values.hostNetwork }}
       hostNetwork: true
       dnsPolicy: ClusterFirstWithHostNet
       {{- end }}
@@ -33,7 +43,7 @@ spec:
                   - { key: type, operator: NotIn, values: [virtual-kubelet] }
       containers:
         - name: termination-handler
-          {{- include "nodegroups.container" (list . $values) | nindent 10 }}
+          {{- include "nodegroups.container" (list $ $values) | nindent 10 }}
           args:
             - termination-handler
             - --health-address=:{{ $values.healthPort }}
@@ -59,6 +69,9 @@ spec:
             {{- with $webhook.contentType }}
             - {{ printf "--webhook-content-type=%s" . | quote }}
             {{- end }}
+            {{- with $values.cloudConfig }}
+            - {{ printf "--cloud-config=/etc/nodegroups-cloud/%s" . | quote }}
+            {{- end }}
             {{- range $values.extraArgs }}
             - {{ quote . }}
             {{- end }}
@@ -74,17 +87,37 @@ spec:
               valueFrom:
                 secretKeyRef: { name: {{ quote . }}, key: authorization, optional: true }
             {{- end }}
-      {{- if $webhook.template }}
+            {{- range $values.env }}
+            - {{ toJson . }}
+            {{- end }}
+          {{- with $values.envFrom }}
+          envFrom: {{ toJson . }}
+          {{- end }}
+      {{- if or $webhook.template $values.secretName }}
           volumeMounts:
+            {{- if $webhook.template }}
             - { name: webhook, mountPath: /etc/nodegroups, readOnly: true }
+            {{- end }}
+            {{- if $values.secretName }}
+            - { name: cloud, mountPath: /etc/nodegroups-cloud, readOnly: true }
+            {{- end }}
       volumes:
+        {{- if $webhook.template }}
         - name: webhook
           configMap: { name: {{ include "nodegroups.name" $self }} }
+        {{- end }}
+        {{- with $values.secretName }}
+        - name: cloud
+          secret: { secretName: {{ quote . }} }
+        {{- end }}
+      {{- end }}
+{{- if $webhook.template }}
 ---
 apiVersion: v1
 kind: ConfigMap
 metadata: {{- include "nodegroups.metadata" $self | nindent 2 }}
 data:
   webhook: {{ toJson $webhook.template }}
-      {{- end }}
+{{- end }}
+{{- end }}
 {{- end }}

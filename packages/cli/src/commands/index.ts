@@ -42,7 +42,7 @@ export const commands: readonly Listing[] = [
   ],
   [
     "termination-handler",
-    "Drain this node before Azure takes its VM",
+    "Drain this node before its cloud takes its VM",
     async () => (await import("./termination-handler/command.js")).terminationHandler,
   ],
   [

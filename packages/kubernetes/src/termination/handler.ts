@@ -8,12 +8,9 @@ import { Evacuation } from "./evacuation.js";
 import { asIfPatched, FIELD_MANAGER, type Plan, planMarks } from "./marks.js";
 import { Notifier } from "./notifier.js";
 import { checkTerminationOptions } from "./options.js";
+import { pauseMs, tickMs } from "./pace.js";
 import { type Entry, Schedule } from "./schedule.js";
 import type { TerminationOptions } from "./types.js";
-
-const POLL_INTERVAL_MS = 1000;
-/** However long the source asks us to wait, a Preempt gives only 30 s. */
-const LONGEST_RETRY_AFTER_MS = 5000;
 
 /**
  * Cordons and drains a node ahead of each interruption that the source announces, and undoes its
@@ -38,6 +35,8 @@ class Handler {
   readonly #jobs = new Map<string, { done: Promise<void>; again: boolean }>();
   /** Until the Node is read, an earlier handler may have marked it. */
   #marked = true;
+  /** On the monotonic clock. */
+  #nextPollAt = 0;
   #dryRunNode: Node | undefined;
 
   constructor(
@@ -52,12 +51,12 @@ class Handler {
 
   /** The poll, the API server and the approval each take their own time, and hold up no other. */
   async run(): Promise<void> {
-    const { signal, pollIntervalMs = POLL_INTERVAL_MS } = this.options;
+    const { signal } = this.options;
     while (!signal.aborted) {
-      this.#start("poll", () => this.#poll());
+      if (performance.now() >= this.#nextPollAt) this.#start("poll", () => this.#poll());
       this.#start("mark", () => this.#mark());
       this.#start("approve", () => this.#approve());
-      await sleep(pollIntervalMs, signal).catch(() => {});
+      await sleep(tickMs(this.options), signal).catch(() => {});
     }
     await this.#evacuation.close();
     // A source that ignores the signal must not keep us from stopping.
@@ -82,18 +81,21 @@ class Handler {
   async #poll(): Promise<void> {
     const { source, signal } = this.options;
     let events: readonly TerminationEvent[];
+    let retryAfterMs: number | undefined;
     try {
       events = await source.poll({ signal });
     } catch (error) {
       this.#schedule.current = false;
-      if (error instanceof NodeGroupsError && error.retryAfterMs) {
-        await sleep(Math.min(error.retryAfterMs, LONGEST_RETRY_AFTER_MS), signal);
-      }
+      if (error instanceof NodeGroupsError) retryAfterMs = error.retryAfterMs;
       throw error;
+    } finally {
+      const { leadTimeMs } = this.#schedule;
+      this.#nextPollAt = performance.now() + pauseMs(this.options, leadTimeMs, retryAfterMs);
     }
     signal.throwIfAborted();
-    const { added, changed } = this.#schedule.update(events, Date.now());
+    const { added, moved, changed } = this.#schedule.update(events, Date.now());
     if (changed) this.#start("mark", () => this.#mark(), true);
+    for (const entry of moved) this.#notifier.log(`Rescheduled: ${describe(entry, this.node)}`);
     for (const entry of added) {
       const message = describe(entry, this.node);
       this.#notifier.tell({ type: "scheduled", event: entry.event, message });
@@ -111,10 +113,11 @@ class Handler {
     await this.#patch((node) => {
       // Pods may have arrived since the last drain.
       if (!node.spec?.unschedulable) this.#evacuation.follow([]);
-      due = this.#schedule.due(Date.now());
+      const now = Date.now();
+      due = this.#schedule.due(now);
       plan = planMarks(node, {
         due: due.map(({ event }) => event),
-        hasPassed: (id) => this.#schedule.hasPassed(id),
+        hasPassed: (id) => this.#schedule.hasPassed(id) || this.#schedule.isPutOff(id, now),
         taint: this.options.taint,
         drained: due.some(({ event }) => this.#evacuation.isDrainedFor(event.id)),
       });
@@ -146,7 +149,10 @@ class Handler {
       this.#notifier.tell({ type: "cordoned", event: first.event, message });
     } else if (releasedBy && !now.marked) {
       const state = now.cordoned ? "stays cordoned, as its cordon is not ours" : "is schedulable";
-      const message = `${releasedBy.type} has passed, and ${this.node} ${state}.`;
+      const fate = this.#schedule.isPutOff(releasedBy.id, Date.now())
+        ? "is postponed"
+        : "has passed";
+      const message = `${releasedBy.type} ${fate}, and ${this.node} ${state}.`;
       this.#notifier.tell({ type: "released", event: releasedBy, message });
     }
   }

@@ -38,7 +38,7 @@ export function checkTerminationOptions(options: TerminationOptions): void {
   if (typeof source?.poll !== "function" || !signal) {
     throw new NodeGroupsError(
       "invalid-argument",
-      "handleTerminations needs a source, such as scheduledEvents(), and a signal that stops it.",
+      "handleTerminations needs a source, such as scheduledEvents() or maintenanceEvents(), and a signal that stops it.",
     );
   }
   if (approve && !source.approve) {

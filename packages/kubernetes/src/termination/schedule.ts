@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { TerminationEvent } from "@nodegroups/core";
+import { isPaced } from "./pace.js";
 import type { TerminationAction, TerminationOptions } from "./types.js";
 
 const DEFAULT_ACTIONS: Readonly<Record<string, TerminationAction>> = {
@@ -30,23 +31,37 @@ export class Schedule {
   current = false;
   #entries = new Map<string, Entry>();
   readonly #actions = new Map(Object.entries(DEFAULT_ACTIONS));
-  readonly #leadTimeMs: number;
+  readonly leadTimeMs: number;
+  readonly #paced: boolean;
 
-  constructor({ actions, leadTimeMs }: Pick<TerminationOptions, "actions" | "leadTimeMs">) {
-    this.#leadTimeMs = leadTimeMs ?? LEAD_TIME_MS;
+  constructor({ actions, leadTimeMs, source }: TerminationOptions) {
+    this.leadTimeMs = leadTimeMs ?? LEAD_TIME_MS;
+    this.#paced = isPaced(source);
     for (const [type, action] of Object.entries(actions ?? {})) {
       if (action) this.#actions.set(type.toLowerCase(), action);
     }
   }
 
-  /** Takes a poll's result, and says which entries are new and whether anything changed. */
-  update(events: readonly TerminationEvent[], now: number): { added: Entry[]; changed: boolean } {
+  /** Takes a poll's result, and says which entries are new or have a new time, and whether anything changed. */
+  update(
+    events: readonly TerminationEvent[],
+    now: number,
+  ): { added: Entry[]; moved: Entry[]; changed: boolean } {
     const known = this.#entries;
     this.#entries = new Map(events.map((event) => [event.id, this.#entry(event, now)]));
     const changed = !this.current || !isDeepStrictEqual(known, this.#entries);
     this.current = true;
-    const added = [...this.#entries.values()].filter(({ event }) => !known.has(event.id));
-    return { added, changed };
+    const entries = [...this.#entries.values()];
+    const added = entries.filter(({ event }) => !known.has(event.id));
+    const moved = entries.filter(({ event: { id, notBefore } }) => {
+      return notBefore && known.has(id) && known.get(id)?.event.notBefore !== notBefore;
+    });
+    return { added, moved, changed };
+  }
+
+  /** A paced source's event can be moved by weeks, which is too long to keep a node cordoned. */
+  isPutOff(id: string, now: number): boolean {
+    return this.#paced && this.current && (this.#entries.get(id)?.dueAt ?? 0) > now;
   }
 
   hasPassed(id: string): boolean {
@@ -68,7 +83,7 @@ export class Schedule {
       const deadline = this.#entries.get(event.id)?.deadline ?? now + LEAST_NOTICE_MS;
       return { event, action, deadline, dueAt: 0 };
     }
-    const dueAt = type === "preempt" ? 0 : stated - this.#leadTimeMs;
+    const dueAt = type === "preempt" ? 0 : stated - this.leadTimeMs;
     return { event, action, deadline: stated, dueAt };
   }
 }

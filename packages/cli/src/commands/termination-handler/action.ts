@@ -1,4 +1,4 @@
-import { scheduledEvents } from "@nodegroups/azure";
+import type { TerminationSource } from "@nodegroups/core";
 import { invalidConfig } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
 import { quote, sleep, unquote } from "@nodegroups/core/internal";
@@ -22,6 +22,7 @@ const RETRY_MS = 1000;
 interface Flags extends ClusterFlags, Pick<TerminationOptions, "approve" | "taint" | "dryRun"> {
   readonly node?: string;
   readonly endpoint?: string;
+  readonly cloudConfig?: string;
   readonly action?: readonly string[];
   readonly leadTime: number;
   readonly events: boolean;
@@ -29,7 +30,7 @@ interface Flags extends ClusterFlags, Pick<TerminationOptions, "approve" | "tain
   readonly webhookTemplate?: string;
   readonly webhookContentType?: string;
   readonly webhookOn?: WebhookOptions["on"];
-  readonly pollInterval: number;
+  readonly pollInterval?: number;
   readonly healthAddress?: string;
 }
 
@@ -48,14 +49,16 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
 
   const providerID = await awaitProviderId(context, cluster, node);
   if (providerID === undefined) return 0;
-  const source = metrics.observe(scheduledEvents({ providerID, endpoint: flags.endpoint }));
-  logger.info({ node, providerID }, "Watching for Scheduled Events.");
+  const source = metrics.observe(await openSource(context, flags, node, providerID));
+  // One DaemonSet may serve both clouds, and a node is better drained than left without a handler.
+  const approve = flags.approve && source.approve !== undefined;
+  if (flags.approve && !approve) logger.warn({ node }, "--approve has no effect on OCI.");
   await handleTerminations(cluster, node, {
     source,
     actions,
     webhook,
     leadTimeMs: flags.leadTime,
-    approve: flags.approve,
+    approve,
     taint: flags.taint,
     kubernetesEvents: flags.events,
     dryRun: flags.dryRun,
@@ -65,6 +68,29 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
     signal,
   });
   return 0;
+}
+
+/** Loads only the package of the Node's own cloud. */
+async function openSource(
+  { env, logger }: Context,
+  { endpoint, cloudConfig }: Flags,
+  node: string,
+  providerID: string,
+): Promise<TerminationSource> {
+  if (!/^oci/i.test(providerID)) {
+    const source = (await import("@nodegroups/azure")).scheduledEvents({ providerID, endpoint });
+    logger.info({ node, providerID }, "Watching for Scheduled Events.");
+    return source;
+  }
+  if (endpoint !== undefined) {
+    throw invalidConfig(
+      `--endpoint is for an Azure VM, and ${node} is on OCI. Set OCI_COMPUTE_HOST_OVERRIDE instead.`,
+    );
+  }
+  const { maintenanceEvents } = await import("@nodegroups/oci");
+  const source = maintenanceEvents({ providerID, env, cloudConfig, logger });
+  logger.info({ node, providerID }, "Watching for maintenance events.");
+  return source;
 }
 
 function parseAction(text: string): [type: string, action: TerminationAction] {
@@ -101,7 +127,7 @@ async function awaitProviderId(
       const { spec } = await getNode(client, node, { signal });
       if (spec?.providerID) return spec.providerID;
       if (!spec?.taints?.some(({ key }) => key === UNINITIALIZED)) {
-        throw invalidConfig(`${node} has no providerID, so nothing says which Azure VM it is.`);
+        throw invalidConfig(`${node} has no providerID, so nothing says which VM it is.`);
       }
     } catch (error) {
       if (signal.aborted) break;

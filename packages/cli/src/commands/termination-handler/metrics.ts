@@ -6,7 +6,7 @@ export class TerminationMetrics {
   readonly registry = new Registry();
   /** Whether the last poll succeeded. */
   polling = false;
-  readonly #polls = this.#counter("polls", "Polls of Scheduled Events", "result");
+  readonly #polls = this.#counter("polls", "Polls of the cloud's notices", "result");
   readonly #events = this.#counter("events", "Events that named this VM", "type");
   readonly #notices = this.#counter("notices", "What the handler saw and did", "type");
   readonly #lastPoll = new Gauge({

@@ -1,0 +1,57 @@
+{{- $values := .Values.fenceController | default dict }}
+{{- $self := list . "fence-controller" }}
+{{- if $values.enabled }}
+{{- if and $values.cloudConfigs (not $values.secretName) }}
+{{- fail "Set fenceController.secretName to the Secret that holds its cloudConfigs." }}
+{{- end }}
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "nodegroups.metadata" $self | nindent 2 }}
+spec:
+  replicas: {{ $values.replicas }}
+  selector:
+    matchLabels: {{- include "nodegroups.labels" $self | nindent 6 }}
+  template:
+    metadata:
+      labels: {{ merge (include "nodegroups.labels" $self | fromYaml) $values.podLabels | toJson }}
+      annotations: {{ toJson $values.podAnnotations }}
+    spec:
+      serviceAccountName: {{ include "nodegroups.name" $self }}
+      {{- include "nodegroups.pod" (list . $values) | nindent 6 }}
+      # A controller cannot fence the node that it ran on.
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              podAffinityTerm:
+                topologyKey: kubernetes.io/hostname
+                labelSelector:
+                  matchLabels: {{- include "nodegroups.labels" $self | nindent 20 }}
+      containers:
+        - name: fence-controller
+          {{- include "nodegroups.container" (list . $values) | nindent 10 }}
+          args:
+            - fence-controller
+            - --health-address=:{{ $values.healthPort }}
+            - {{ printf "--grace=%v" $values.grace | quote }}
+            - {{ printf "--min-healthy=%v" $values.minHealthy | quote }}
+            - {{ printf "--max-per-minute=%v" $values.maxPerMinute | quote }}
+            {{- if $values.dryRun }}
+            - --dry-run
+            {{- end }}
+            {{- range $values.cloudConfigs }}
+            - {{ printf "--cloud-config=/etc/nodegroups/%s" . | quote }}
+            {{- end }}
+            {{- range $values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          env: {{ toJson $values.env }}
+          envFrom: {{ toJson $values.envFrom }}
+      {{- with $values.secretName }}
+          volumeMounts:
+            - { name: clouds, mountPath: /etc/nodegroups, readOnly: true }
+      volumes:
+        - name: clouds
+          secret: { secretName: {{ quote . }} }
+      {{- end }}
+{{- end }}
