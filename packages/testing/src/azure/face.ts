@@ -103,6 +103,8 @@ function refused({ why }: Refusal, cores: number): HttpError {
       return new HttpError(412, CODES[412], `If-Match does not match the etag ${why.etag}.`);
     case "busy":
       return new HttpError(409, CODES[409], "The VM is marked for deletion.");
+    case "group-busy":
+      return new HttpError(429, "RetryableErrorDueToAnotherOperation", "Another operation runs.");
     case "quota":
       return new HttpError(
         409,

@@ -215,10 +215,10 @@ export class Group implements SimulatedGroup {
     this.#departed = [...this.#departed, vm].slice(-DEPARTED_KEPT);
   }
 
-  /** Removes what exceeds the size. It picks the oldest, which hurts most. */
-  trim(): void {
+  /** Removes what exceeds the size, or `count`. It picks the oldest, which hurts most. */
+  trim(count = -this.shortfall): void {
     const candidates = this.members.filter((vm) => vm.state !== "deleting");
-    for (const vm of candidates.slice(0, Math.max(0, -this.shortfall))) {
+    for (const vm of candidates.slice(0, Math.max(0, count))) {
       this.discard(vm);
       this.unnamedRemovals.push(vm);
       this.#cloud.unnamedRemovals.push(vm);

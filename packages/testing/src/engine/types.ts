@@ -6,8 +6,15 @@ export interface Behaviour {
   readonly launchFailure?: LaunchFault | undefined;
   /** Whether a VM is listed, as creating, from its launch's acceptance or only at its end. */
   readonly vmsAppear?: "accepted" | "completed";
-  /** Whether the size drops when a delete is accepted (default) or when it ends. */
-  readonly sizeDrops?: "accepted" | "completed";
+  /** Whether the size drops when a delete is accepted (default), when it ends, or not at all. */
+  readonly sizeDrops?: "accepted" | "completed" | "never";
+  /**
+   * A size write launches or removes as many VMs as it differs from the last size, whatever VMs
+   * there are. One report shows a Flexible scale set doing so.
+   */
+  readonly relativeSizes?: boolean;
+  /** Every write is refused while a resize runs, or while any operation does, as by an OCI pool. */
+  readonly busyDuring?: false | "resize" | "any";
   /** `fail` puts the VM and the size back at the end; `stick` lasts until the VM is evicted. */
   readonly deletes?: "succeed" | "fail" | "stick";
   /** What a second delete of a VM that is being deleted does. Default: `ignored`. */
@@ -65,8 +72,8 @@ export interface SimulatedVm {
     readonly state?: "creating" | "ready" | "failed" | "deleting";
     readonly body?: Json;
   }): void;
-  /** Removes it behind the client's back, as a spot eviction does. The size drops with it. */
-  evict(): void;
+  /** Removes it behind the client's back, as a spot eviction does. The size drops unless kept. */
+  evict(options?: { readonly keepSize?: boolean }): void;
 }
 
 export interface SimulatedOperation {

@@ -68,10 +68,10 @@ export class Vm<G extends Owner = Owner> implements SimulatedVm {
     });
   }
 
-  evict(): void {
+  evict({ keepSize = false } = {}): void {
     this.#group.change(() => {
       if (this.state === "gone") return;
-      if (takesPlace(this)) this.#group.adjust(-1);
+      if (takesPlace(this) && !keepSize) this.#group.adjust(-1);
       this.#group.discard(this);
     });
   }

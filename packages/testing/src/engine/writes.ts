@@ -7,7 +7,7 @@ import type { CloudError, Vm } from "./vm.js";
 export class Refusal extends Error {
   readonly why:
     | { readonly reason: "stale-etag"; readonly etag: string }
-    | { readonly reason: "busy" }
+    | { readonly reason: "busy" | "group-busy" }
     | {
         readonly reason: "quota";
         readonly limit: number;
@@ -28,18 +28,26 @@ export function checkEtag(group: Group, etag: string | undefined): void {
   throw new Refusal({ reason: "stale-etag", etag: group.etag });
 }
 
-/** The size is absolute: the cloud launches or removes whatever it takes to meet it. */
+function checkIdle({ behaviour: { busyDuring }, active, traits }: Group): void {
+  const blocks = ({ type }: Operation): boolean => busyDuring === "any" || type === busyDuring;
+  if (traits.sized && active.some(blocks)) throw new Refusal({ reason: "group-busy" });
+}
+
+/** The cloud launches or removes whatever it takes to meet the size, unless sizes are relative. */
 export function setSize(group: Group, size: number): Operation {
-  if (size > group.capacity) checkQuota(group, size - group.capacity + group.shortfall);
+  checkIdle(group);
+  const { relativeSizes } = group.behaviour;
+  const by = size - group.capacity;
+  if (by > 0) checkQuota(group, relativeSizes ? by : by + group.shortfall);
   const from = group.heading;
   if (size !== group.capacity) group.version++;
   group.capacity = size;
   group.failure = undefined;
   group.writes.push({ type: "resize", from, to: group.heading, vms: [] });
-  group.trim();
+  group.trim(relativeSizes ? -by : undefined);
 
   const underWay = group.active.reduce((sum, { work }) => sum + (work.unlisted ?? 0), 0);
-  const launches = Math.max(0, group.shortfall - underWay);
+  const launches = Math.max(0, relativeSizes ? by : group.shortfall - underWay);
   const unlisted = group.behaviour.vmsAppear === "completed" ? launches : 0;
   const listed = Array.from({ length: launches - unlisted }, () => launch(group));
   const pending = (): Vm[] => listed.filter((vm) => vm.state === "creating");
@@ -72,8 +80,10 @@ export function createVm(group: Group, name: string, request?: Json): Operation 
 }
 
 /** Without `decrement` the size stays, and the cloud replaces the VMs. */
-export function deleteVms(group: Group, named: readonly Vm[], decrement = true): Operation {
+export function deleteVms(group: Group, named: readonly Vm[], lower = true): Operation {
+  checkIdle(group);
   const { repeatedDelete = "ignored", sizeDrops = "accepted", deletes } = group.behaviour;
+  const decrement = lower && sizeDrops !== "never";
   const vms = named.filter((vm) => vm.state !== "deleting");
   const repeats = named.length - vms.length;
   if (repeats > 0 && repeatedDelete === "refused") throw new Refusal({ reason: "busy" });
@@ -90,7 +100,8 @@ export function deleteVms(group: Group, named: readonly Vm[], decrement = true):
   }
   group.writes.push({ type: "delete", from, to: group.heading, vms: named });
 
-  const pending = (): Vm[] => vms.filter((vm) => vm.state === "deleting");
+  // A repeated delete shares the fate of the first, and cannot succeed while the VM stays.
+  const pending = (): Vm[] => named.filter((vm) => vm.state === "deleting");
   const putBack = (error?: CloudError): CloudError | undefined => {
     for (const vm of pending()) {
       if (decrement && !vm.owesDrop) group.adjust(1);
@@ -111,9 +122,9 @@ export function deleteVms(group: Group, named: readonly Vm[], decrement = true):
       for (const vm of pending()) {
         if (vm.owesDrop) group.adjust(-1);
         group.discard(vm);
-        if (!decrement) group.spawn();
+        if (!lower) group.spawn();
       }
-      return undefined;
+      return named.every(({ state }) => state === "gone") ? undefined : DELETE_FAILED;
     },
     abandon: putBack,
   });

@@ -33,3 +33,8 @@ function matches(fault: Fault, method: string, path: string): boolean {
   if (typeof fault.path === "string") return path.toLowerCase().includes(fault.path.toLowerCase());
   return fault.path === undefined || path.search(fault.path) >= 0;
 }
+
+/** Whether the connection closes with no reply. A late request has none, unless it names one. */
+export function isDropped({ effect, landsAfterMs, status }: Fault): boolean {
+  return effect === "reset" || (landsAfterMs !== undefined && status === undefined);
+}

@@ -24,6 +24,8 @@ export interface Fault {
   readonly skip?: number;
   /** The cloud acts on the request before the fault replaces its reply. */
   readonly applied?: boolean;
+  /** It acts on it only this much later, at its first look at the time, and drops the reply. */
+  readonly landsAfterMs?: number;
   /** `reset` closes the connection, `hang` never answers, `endless` always offers another page. */
   readonly effect?: "reset" | "hang" | "endless";
   /** Answers with an error in the cloud's format. `code` defaults to its usual one for the status. */

@@ -27,6 +27,7 @@ const CODES = {
 const REFUSALS = {
   "stale-etag": [412, CODES[412], "if-match does not match the resource's etag."],
   busy: [409, CODES[409], "The instance is being terminated."],
+  "group-busy": [409, CODES[409], "The pool is being changed, and takes no other request."],
   quota: [400, "LimitExceeded", "A service limit was exceeded."],
 } as const;
 
