@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { outwait } from "../support/settle.js";
 import { connect, KINDS, simulate, start, TAGS } from "./setup.js";
 
 const workers = (size: number, more = {}) => ({
@@ -124,9 +125,10 @@ describe("scale-up failures", () => {
       expect(failed).toMatchObject([expected, expected]);
 
       await group("workers").deleteNodes(failed.map(({ id }) => id));
-      await provider.refresh();
       expect(group("workers").targetSize()).toBe(1);
-      expect(sim.group("workers").size).toBe(1);
+      await outwait(provider);
+      const gap = kind === "vmss-flexible" && !leavesFailed ? 2 : 0;
+      expect([group("workers").targetSize(), sim.group("workers").size]).toEqual([1, 1 + gap]);
       expect(sim.unnamedRemovals).toEqual([]);
     },
   );

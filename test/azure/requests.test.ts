@@ -117,7 +117,7 @@ describe("errors", () => {
     [404, "ResourceNotFound", "", "not-found"],
     [400, "InvalidParameter", "Bad.", "invalid-argument"],
   ])("%i %s %j is %s", async (status, cloudCode, message, code) => {
-    const { sim, group } = await start(workers());
+    const { sim, group } = await start(workers(), { settleTimeMs: 10 });
     const headers = { "x-ms-request-id": "request-1" };
     sim.inject({ method: "PATCH", status, headers, body: { error: { code: cloudCode, message } } });
     await expect(group("workers").increaseSize(1)).rejects.toMatchObject({

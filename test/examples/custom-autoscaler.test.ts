@@ -94,7 +94,7 @@ test.each([
   for (let n = 0; n < 3; n++) await pass();
   await join();
   expect(await nodeOf(pod)).toBe(regular.vms()[0]!.nodeName);
-  expect([regular.size, spot.size]).toEqual([1, 0]);
+  expect([regular.size, spot.vms().length]).toEqual([1, 0]);
   expect(log).toContainEqual(expect.stringMatching(/^avoiding spot: /));
 });
 

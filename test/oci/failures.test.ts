@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { outwait } from "../support/settle.js";
 import { connect, failed, ids, KINDS, onePool, paths } from "./support.js";
 
 const NO_ID = { launchFailure: { leavesFailed: true } };
@@ -65,11 +66,12 @@ describe.each(KINDS)("a failed work request of a %s", (kind) => {
   }
 
   test("shows by the next refresh, and is withdrawn without losing an instance", async () => {
-    const { sim, pool, group } = await short();
+    const { sim, provider, pool, group } = await short();
     expect(failed(group).map(({ error }) => error)).toEqual(
       Array(2).fill({ ...launchFailure, outOfResources: true }),
     );
     await group.deleteNodes(ids(failed(group)));
+    await outwait(provider);
     expect([pool.size, pool.vms().length, sim.unnamedRemovals]).toEqual([3, 3, []]);
   });
 
@@ -79,6 +81,7 @@ describe.each(KINDS)("a failed work request of a %s", (kind) => {
       await group.deleteNodes([id]);
       await provider.refresh();
     }
+    await outwait(provider);
     expect(pool.size).toBe(3);
   });
 
@@ -89,6 +92,7 @@ describe.each(KINDS)("a failed work request of a %s", (kind) => {
     await provider.refresh();
     const [group] = provider.nodeGroups();
     await group!.deleteNodes(ids(failed(group)));
+    await outwait(provider);
     expect(pool.size).toBe(3);
   });
 

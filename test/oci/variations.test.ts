@@ -1,5 +1,6 @@
 import { inventory } from "@nodegroups/oci/inventory";
 import { describe, expect, test } from "vitest";
+import { outwait } from "../support/settle.js";
 import {
   CLUSTER,
   COMPARTMENT,
@@ -85,6 +86,7 @@ describe("a failed reconcile", () => {
     history.push(request("reconcile", "NODEPOOL_RECONCILE", "FAILED"));
     await provider.refresh();
     await group.deleteNodes(ids(failed(group)));
+    await outwait(provider);
     expect([pool.size, sim.unnamedRemovals]).toEqual([1, []]);
   });
 });
@@ -98,6 +100,7 @@ describe("a node pool whose nodes are null", () => {
     await provider.refresh();
     expect(failed(group)).toHaveLength(2);
     await group.deleteNodes(ids(failed(group)));
+    await outwait(provider);
     expect(pool.size).toBe(0);
   });
 

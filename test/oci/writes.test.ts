@@ -73,7 +73,7 @@ describe.each(KINDS)("a %s", (kind) => {
     [404, "not-found", /does not exist.*permission/],
     [409, "conflict", /still shows/],
   ])("keeps a node whose delete gets %i", async (status, code, message) => {
-    const { sim, pool, group } = await onePool({ kind, size: 2 });
+    const { sim, pool, group } = await onePool({ kind, size: 2 }, { settleTimeMs: 10 });
     sim.inject({ method: "write", status });
     await expect(group.deleteNodes([pool.vms()[0]!.providerID])).rejects.toMatchObject({
       code,
@@ -125,7 +125,7 @@ describe.each(KINDS)("a %s", (kind) => {
     [409, "Conflict", "No.", "conflict"],
     [412, "NoEtagMatch", "No.", "conflict"],
     [500, "InternalServerError", "Oops.", "outcome-unknown"],
-    [503, "ServiceUnavailable", "Later.", "unavailable"],
+    [503, "ServiceUnavailable", "Later.", "outcome-unknown"],
   ])("maps %i %s (%s) to %s", async (status, cloudCode, message, code) => {
     const { sim, group } = await onePool({ kind });
     sim.inject({ method: "PUT", status, code: cloudCode, message });

@@ -43,6 +43,7 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     create: (group, request, call) => createVm(context, group, request, call),
     remove: async (group, { members }, call) =>
       removeVms(context, group, members.map(vmIdOf), call),
+    isBusy: ({ cloudCode }) => cloudCode === "RetryableErrorDueToAnotherOperation",
     powerOff: async (vm, call) => powerOff(await session.arm(call), vmIdOf(vm), call),
   };
   return driver;

@@ -14,6 +14,8 @@ export {
   TimeoutError,
   withTimeLimit,
 } from "./calls/time.js";
+export { type Backlog, backlogOf, HAND_OVER, type HandOver, standBy } from "./contract/hooks.js";
+export { hostNames } from "./discovery/hosts.js";
 export { isPlaceholderId } from "./ledger/placeholder-ids.js";
 export { safeLogger } from "./listeners.js";
 export { agentFor, proxyAgent } from "./net/agents.js";

@@ -60,8 +60,11 @@ export async function powerOff(
   state?.checkWritable();
   if (!link.settings.dryRun) {
     await new WriteQueue(link).run(caller, (turn) => turn.send((call) => stop(vm, call)));
-    if (state) state.ledger = acceptPowerOff(state.ledger, vm.key, link.clock());
+    if (state) state.update({ ledger: acceptPowerOff(state.ledger, vm.key, link.clock()) });
   }
   const description = `power off ${vm.id}`;
-  link.announce({ group: state?.id, action: "power-off", instances: [vm.id], description });
+  link.announce(
+    { group: state?.id, action: "power-off", instances: [vm.id], description },
+    link.settings.dryRun,
+  );
 }

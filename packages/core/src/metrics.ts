@@ -59,7 +59,7 @@ export class ProviderMetrics {
       // A series that starts at zero shows its first rise.
       this.#throttled.inc({ cloud }, Number(event.result === "throttled"));
       this.#callSeconds.observe({ cloud }, event.durationMs / 1000);
-    } else if (event.type === "write") {
+    } else if (event.type === "write" && !event.dryRun) {
       this.#writes.inc({ cloud, group: event.group ?? "", action: event.action });
     } else if (event.type === "scale-up-failed") {
       this.#failures.inc({ cloud, group: event.group, code: event.error.code });

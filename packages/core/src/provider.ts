@@ -1,22 +1,25 @@
 import { abortable, Serial } from "./calls/abort.js";
 import { NodeGroupsError } from "./contract/errors.js";
 import type { ProviderOptions } from "./contract/options.js";
-import type { DiscoveryReport, NodeGroupProvider } from "./contract/provider.js";
+import type { DiscoveryReport, Group, Provider } from "./contract/provider.js";
 import { Cloud } from "./discovery/cloud.js";
 import { resolve } from "./discovery/lookup.js";
 import { answersTo } from "./discovery/select.js";
 import { routeSpecs } from "./discovery/specs.js";
-import type { Group } from "./groups/group.js";
+import type { LiveGroup } from "./groups/group.js";
 import { Link } from "./groups/link.js";
 import { instanceStatus, powerOff } from "./machines.js";
 import { quote } from "./parse/text.js";
 import { type Settings, settingsOf } from "./settings.js";
 
 /** Checks the options and does no I/O. Throws `invalid-config`. Call `refresh()` next. */
-export function createProvider(options: ProviderOptions): NodeGroupProvider {
+export function createProvider(options: ProviderOptions): Provider {
   const settings = settingsOf(options);
   const clouds = [...routeSpecs(options)].map(
-    ([driver, specs]) => new Cloud(new Link(driver, specs, settings)),
+    ([driver, specs]) =>
+      new Cloud(
+        new Link(driver, specs, settings, (signal) => inTurn(() => readAll(false, signal), signal)),
+      ),
   );
   const refreshes = new Serial();
   let ready = false;
@@ -25,12 +28,23 @@ export function createProvider(options: ProviderOptions): NodeGroupProvider {
     if (ready) return clouds;
     throw new NodeGroupsError("not-ready", "Nothing is known yet. Await refresh() first.");
   };
-  const groups = (): Group[] => readyClouds().flatMap((cloud) => cloud.groups());
+  const groups = (): LiveGroup[] => readyClouds().flatMap((cloud) => cloud.groups());
 
-  const refresh = async (full: boolean, signal?: AbortSignal): Promise<DiscoveryReport> => {
+  function inTurn<T>(task: () => Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+    return abortable(refreshes.run(task), signal);
+  }
+
+  async function readAll(
+    full: boolean,
+    signal: AbortSignal | undefined,
+  ): Promise<Omit<DiscoveryReport, "groups">[]> {
     const runs = clouds.map((cloud) => cloud.link.run(signal, (own) => cloud.refresh(full, own)));
     await Promise.allSettled(runs);
-    const parts = await Promise.all(runs);
+    return Promise.all(runs);
+  }
+
+  const refresh = async (full: boolean, signal?: AbortSignal): Promise<DiscoveryReport> => {
+    const parts = await readAll(full, signal);
     const complete = parts.every((part) => part.complete);
     const first = !ready;
     ready = true;
@@ -40,18 +54,18 @@ export function createProvider(options: ProviderOptions): NodeGroupProvider {
       groups: groups().map(describe),
       ignored: parts.flatMap((part) => part.ignored),
       searched: parts.flatMap((part) => part.searched),
-      problems: parts.flatMap((part) => part.problems),
+      problems: [
+        ...parts.flatMap((part) => part.problems),
+        ...clouds.flatMap((cloud) => cloud.takeProblems()),
+      ],
     };
   };
 
   return {
     dryRun: settings.dryRun,
-    refresh: ({ full = false, signal } = {}) =>
-      abortable(
-        refreshes.run(() => refresh(full, signal)),
-        signal,
-      ),
+    refresh: ({ full = false, signal } = {}) => inTurn(() => refresh(full, signal), signal),
     nodeGroups: () => groups().map(({ handle }) => handle),
+    nodeGroup: (idOrName) => named(groups(), idOrName),
     nodeGroupForNode: (node) => resolve(readyClouds(), node).group,
     resolve: (node) => resolve(readyClouds(), node),
     instanceStatus: (node, call) => instanceStatus(clouds, node, call?.signal),
@@ -62,8 +76,21 @@ export function createProvider(options: ProviderOptions): NodeGroupProvider {
   };
 }
 
+function named(groups: readonly LiveGroup[], idOrName: string): Group | undefined {
+  if (typeof idOrName !== "string") {
+    throw new NodeGroupsError("invalid-argument", "nodeGroup takes a group's id or name.");
+  }
+  const by = (field: "id" | "name"): LiveGroup[] =>
+    groups.filter(({ handle }) => handle[field].toLowerCase() === idOrName.toLowerCase());
+  const aliased = groups.filter(({ state }) => answersTo(state.definition, idOrName));
+  const fits = [by("id"), by("name")].find(({ length }) => length > 0) ?? aliased;
+  if (fits.length < 2) return fits[0]?.handle;
+  const ids = fits.map(({ state }) => state.id).join(" and ");
+  throw new NodeGroupsError("invalid-argument", `${quote(idOrName)} fits ${ids}. Give the id.`);
+}
+
 /** Only a warning, since the group may be discovered later. */
-function warnOfUnusedNames(settings: Settings, groups: readonly Group[]): void {
+function warnOfUnusedNames(settings: Settings, groups: readonly LiveGroup[]): void {
   const { allowWrites, templateOverrides, logger } = settings;
   const options = { allowWrites, templateOverrides: Object.keys(templateOverrides) };
   for (const [option, names] of Object.entries(options)) {
@@ -74,7 +101,7 @@ function warnOfUnusedNames(settings: Settings, groups: readonly Group[]): void {
   }
 }
 
-function describe({ handle, state }: Group): DiscoveryReport["groups"][number] {
+function describe({ handle, state }: LiveGroup): DiscoveryReport["groups"][number] {
   const { id, name, cloud, kind, minSize, maxSize, readOnlyReason, stale } = handle;
   const { instanceType, zones, spot } = handle;
   return {

@@ -1,6 +1,6 @@
 import { LONGEST_TIMER_MS } from "./calls/abort.js";
 import { invalidConfig } from "./contract/errors.js";
-import type { Logger, ProviderEvent, ProviderOptions } from "./contract/options.js";
+import type { Journal, Logger, ProviderEvent, ProviderOptions } from "./contract/options.js";
 import type { NodeTemplate } from "./contract/provider.js";
 import { harmless, safeLogger } from "./listeners.js";
 import { checkOptions, hasMethods, RULE, type Rule } from "./parse/options.js";
@@ -12,6 +12,8 @@ export interface Settings {
   readonly allowWrites: readonly string[];
   readonly dryRun: boolean;
   readonly settleTimeMs: number;
+  readonly lowering: boolean;
+  readonly journal: Journal | undefined;
   readonly concurrency: number;
   readonly requestTimeoutMs: number;
   readonly templateOverrides: Readonly<Record<string, Partial<NodeTemplate>>>;
@@ -39,6 +41,11 @@ const RULES: Record<keyof ProviderOptions, Rule> = {
   allowWrites: RULE.texts,
   dryRun: RULE.switch,
   settleTimeMs: atLeast(0),
+  lowering: ['"settled" or "never"', (value) => value === "settled" || value === "never"],
+  journal: [
+    "a journal, such as fileJournal(directory)",
+    (value) => hasMethods(value, "load", "save"),
+  ],
   concurrency: atLeast(1),
   requestTimeoutMs: atLeast(1),
   templateOverrides: ["an object keyed by group name", isRecord],
@@ -62,6 +69,8 @@ export function settingsOf(options: ProviderOptions): Settings {
     allowWrites: options.allowWrites ?? [],
     dryRun: options.dryRun ?? false,
     settleTimeMs: options.settleTimeMs ?? 120_000,
+    lowering: options.lowering !== "never",
+    journal: options.journal,
     concurrency: options.concurrency ?? 16,
     requestTimeoutMs: options.requestTimeoutMs ?? 20_000,
     templateOverrides,

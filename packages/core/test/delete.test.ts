@@ -1,6 +1,17 @@
 import { NodeGroupsError } from "@nodegroups/core";
 import { describe, expect, test, vi } from "vitest";
-import { failed, ids, NO_STOCK, pass, pool, SETTLE_MS, start, states, vm } from "./fake-cloud.js";
+import {
+  failed,
+  ids,
+  NO_STOCK,
+  outcome,
+  pass,
+  pool,
+  SETTLE_MS,
+  start,
+  states,
+  vm,
+} from "./fake-cloud.js";
 
 const code = (value) => ({ code: value });
 const atLeast = (min) => ({ discovered: { min, max: 10, matchedBy: "", boundsFrom: "" } });
@@ -190,16 +201,6 @@ describe("after a delete is accepted", () => {
     expect([group.targetSize(), states(group)]).toEqual([1, ["running"]]);
   });
 
-  test("a size that reads showed before the delete does not count as showing it", async () => {
-    const { cloud, provider, group, live } = await start(pool("a", 3));
-    await group.increaseSize(1);
-    Object.assign(live, pool("a", 2));
-    await provider.refresh();
-    await group.deleteNodes(["fake://a/0", "fake://a/1"]);
-    await group.increaseSize(1);
-    expect(cloud.sizes()).toEqual([4, 4]);
-  });
-
   test("the target follows someone who fills the group up again", async () => {
     const { cloud, provider, group, live } = await start(pool("a", 2));
     await group.deleteNodes(["fake://a/1"]);
@@ -235,20 +236,32 @@ describe("after a delete is accepted", () => {
     expect([cloud.sizes(), group.targetSize()]).toEqual([[4, 4], 4]);
   });
 
-  test("an increase never writes less than it read", async () => {
-    const { cloud, group } = await start(pool("a", 5));
+  test("an increase under the floor waits for the delete, and then adds exactly", async () => {
+    const { cloud, group, live } = await start(pool("a", 5, { removeBatch: 3 }));
     await group.deleteNodes(["fake://a/2", "fake://a/3", "fake://a/4"]);
-    await group.increaseSize(1);
-    expect([cloud.sizes(), group.targetSize()]).toEqual([[5], 3]);
+    const increase = group.increaseSize(1);
+    expect([await outcome(increase), group.targetSize()]).toEqual(["waiting", 2]);
+    cloud.writes[0].outcome = { status: "succeeded" };
+    expect(await outcome(increase)).toBe("waiting");
+    Object.assign(live, pool("a", 2));
+    expect([await outcome(increase, SETTLE_MS / 10), cloud.sizes()]).toEqual(["accepted", [3]]);
   });
 
-  test("nor less than any size that the cloud may still hold", async () => {
-    const { cloud, group } = await start(pool("a", 5));
-    await group.increaseSize(1);
-    await group.deleteNodes(["fake://a/0", "fake://a/1"]);
-    await group.increaseSize(1);
-    expect(cloud.sizes()).toEqual([6, 6]);
-  });
+  test.each([
+    [5, "accepted", [5]],
+    [4, "out-of-bounds", []],
+  ])(
+    "behind stuck deletes it sends the floor, within a maximum of %i",
+    async (max, ends, sizes) => {
+      const members = ["a/0", "a/1"].map((name) => vm(name));
+      members.push(...["a/2", "a/3", "a/4"].map((name) => vm(name, { state: "deleting" })));
+      const discovered = { min: 0, max, matchedBy: "", boundsFrom: "" };
+      const { cloud, group } = await start(pool("a", 2, { members, discovered }));
+      const increase = group.increaseSize(1);
+      expect(await outcome(increase, 2 * SETTLE_MS - 1000)).toBe("waiting");
+      expect([await outcome(increase), cloud.sizes()]).toEqual([ends, sizes]);
+    },
+  );
 
   test("an increase learns first that the delete failed", async () => {
     const { cloud, group, live } = await start(pool("a", 3));
@@ -276,74 +289,37 @@ describe("while reads lag behind a delete", () => {
   const deleting = (name) => vm(name, { state: "deleting" });
   const end = (write, status) => Object.assign(write, { outcome: { status, error: NO_STOCK } });
 
-  test.each([false, true])(
-    "an increase allows for a cancelled delete (resent: %s)",
-    async (resent) => {
-      const { cloud, provider, group } = await start(pool("a", 4));
-      await group.deleteNodes(["fake://a/2", "fake://a/3"]);
-      await group.increaseSize(1);
-      for (const write of cloud.writes.slice(0, 2)) end(write, "superseded");
-      if (resent) await provider.refresh();
-      await group.increaseSize(1);
-      expect(cloud.sizes()).toEqual([4, 6]);
+  test.each(["failed", "superseded"])("a %s delete still holds an increase", async (status) => {
+    const { cloud, group, live } = await start(pool("a", 4, { removeBatch: 2 }));
+    await group.deleteNodes(["fake://a/2", "fake://a/3"]);
+    Object.assign(live, {
+      members: [vm("a/0"), vm("a/1"), deleting("a/2"), deleting("a/3")],
+      size: 2,
+    });
+    end(cloud.writes[0], status);
+    expect([await outcome(group.increaseSize(1)), cloud.sizes()]).toEqual(["waiting", []]);
+  });
+
+  test.each(["unavailable", "permission-denied", "not-found"])(
+    "a delete whose poll is %s is asked about again, and is no success",
+    async (refusal) => {
+      const { cloud, group, live } = await start(pool("a", 3, { removeBatch: 2 }));
+      await group.deleteNodes(["fake://a/1", "fake://a/2"]);
+      Object.assign(live, { size: 1, members: [vm("a/0"), deleting("a/1"), deleting("a/2")] });
+      cloud.fail("poll", refusal, {}, 99);
+      const increase = group.increaseSize(1);
+      expect([await outcome(increase), cloud.sizes()]).toEqual(["waiting", []]);
+      cloud.script.poll = [];
+      end(cloud.writes[0], "succeeded");
+      expect([await outcome(increase), cloud.sizes()]).toEqual(["accepted", [2]]);
     },
   );
-
-  test.each(["failed", "superseded"])(
-    "also on top of a lost write, if it is %s",
-    async (status) => {
-      const { cloud, group } = await start(pool("a", 3));
-      await group.deleteNodes(["fake://a/2"]);
-      cloud.fail("setSize", "outcome-unknown");
-      await expect(group.increaseSize(2)).rejects.toMatchObject(code("outcome-unknown"));
-      end(cloud.writes[0], status);
-      await group.increaseSize(1);
-      expect(cloud.sizes()).toEqual([4, 5]);
-    },
-  );
-
-  test("a lost write of an unchanged size is not sent again, since its ETag guards nothing", async () => {
-    const { cloud, group } = await start(pool("a", 3, { etag: "e1" }));
-    await group.deleteNodes(["fake://a/2"]);
-    cloud.fail("setSize", "outcome-unknown");
-    await expect(group.increaseSize(1)).rejects.toMatchObject(code("outcome-unknown"));
-    expect(cloud.sizes()).toEqual([3]);
-  });
-
-  test("an increase allows for a delete that it could not ask about", async () => {
-    const { cloud, group, live } = await start(pool("a", 3, { removeBatch: 2 }));
-    await group.deleteNodes(["fake://a/1", "fake://a/2"]);
-    Object.assign(live, { size: 1, members: [vm("a/0"), deleting("a/1"), deleting("a/2")] });
-    cloud.fail("poll", "unavailable", { retryAfterMs: 1 }, 4);
-    await group.increaseSize(1);
-    expect(cloud.sizes()).toEqual([3]);
-  });
-
-  test("and for a failed one that the read still shows as running its course", async () => {
-    const { cloud, group, live } = await start(pool("a", 3, { removeBatch: 2 }));
-    await group.deleteNodes(["fake://a/1", "fake://a/2"]);
-    Object.assign(live, { size: 5, members: [vm("a/0"), deleting("a/1"), deleting("a/2")] });
-    end(cloud.writes[0], "failed");
-    await group.increaseSize(1);
-    expect(cloud.sizes()).toEqual([7]);
-  });
-
-  test("a lost write stays in doubt when a read shows a size that it showed before", async () => {
-    const { cloud, provider, group } = await start(pool("a", 3));
-    await group.deleteNodes(["fake://a/2"]);
-    cloud.fail("setSize", "outcome-unknown");
-    await expect(group.increaseSize(1)).rejects.toMatchObject(code("outcome-unknown"));
-    await provider.refresh();
-    end(cloud.writes[0], "superseded");
-    await group.increaseSize(1);
-    expect(cloud.sizes()).toEqual([3, 4]);
-  });
 
   test("a refused retry does not put the node back until the settling time has passed", async () => {
     const { cloud, provider, group } = await start(pool("a", 2));
     await group.deleteNodes(["fake://a/1"]);
     end(cloud.writes[0], "superseded");
-    cloud.fail("remove", "conflict", { status: 409 }, 2);
+    cloud.fail("remove", "conflict", { status: 409 }, 99);
     await provider.refresh();
     expect(group.targetSize()).toBe(1);
     pass(SETTLE_MS + 1);
@@ -364,7 +340,7 @@ describe("while reads lag behind a delete", () => {
   test("an increase over another process's delete does not count toward the minimum", async () => {
     const members = [vm("a/0"), vm("a/1", { state: "deleting" })];
     const { group, live } = await start(pool("a", 2, { members, ...atLeast(2) }));
-    await group.increaseSize(1);
+    await group.increaseSize(2);
     Object.assign(live, { size: 2, members: [vm("a/0")] });
     await expect(group.deleteNodes(["fake://a/0"])).rejects.toMatchObject(code("out-of-bounds"));
   });

@@ -106,9 +106,12 @@ export function fakeCloud(...initial) {
   return cloud;
 }
 
-/** A refreshed provider over these pools, on a clock that only `pass` moves. */
+/** A refreshed provider over these pools, on a clock that `pass` and `outcome` move ahead. */
 export async function start(pools, options = {}) {
-  vi.useFakeTimers({ toFake: ["Date"] });
+  vi.useFakeTimers({
+    toFake: ["Date", "performance", "setTimeout", "clearTimeout"],
+    shouldAdvanceTime: true,
+  });
   const cloud = fakeCloud(...[pools].flat());
   const provider = createProvider({
     clouds: [cloud.driver],
@@ -116,6 +119,7 @@ export async function start(pools, options = {}) {
     ...options,
   });
   onTestFinished(() => {
+    void provider.close();
     vi.useRealTimers();
   });
   const report = await provider.refresh();
@@ -123,7 +127,18 @@ export async function start(pools, options = {}) {
   return { cloud, provider, report, group: provider.nodeGroups()[0], live: cloud.pools[0] };
 }
 
-export const pass = (ms) => vi.setSystemTime(Date.now() + ms);
+export const pass = (ms) => vi.advanceTimersByTime(ms);
 export const failed = (group) => group.instances().filter(({ error }) => error);
 export const states = (group) => group.instances().map(({ state }) => state);
 export const ids = (instances) => instances.map(({ id }) => id);
+
+/** What has become of a write once this much time has passed: `waiting`, `accepted` or a code. */
+export async function outcome(write, ms = SETTLE_MS / 2) {
+  let result = "waiting";
+  write.then(
+    () => (result = "accepted"),
+    (error) => (result = error.code),
+  );
+  await vi.advanceTimersByTimeAsync(ms);
+  return result;
+}

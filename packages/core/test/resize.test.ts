@@ -1,5 +1,16 @@
 import { describe, expect, test, vi } from "vitest";
-import { failed, ids, NO_STOCK, pass, pool, SETTLE_MS, start, states, vm } from "./fake-cloud.js";
+import {
+  failed,
+  ids,
+  NO_STOCK,
+  outcome,
+  pass,
+  pool,
+  SETTLE_MS,
+  start,
+  states,
+  vm,
+} from "./fake-cloud.js";
 
 const code = (value) => ({ code: value });
 
@@ -35,14 +46,15 @@ describe("increaseSize", () => {
     expect(group.targetSize()).toBe(2);
   });
 
-  test("an old read that equals the target does not count as showing it", async () => {
+  test("a read that lags behind a delete adds no nodes of its own", async () => {
     const { cloud, provider, group, live } = await start(pool("a", 5, { removeBatch: 9 }));
     await group.deleteNodes(["fake://a/2", "fake://a/3", "fake://a/4"]);
-    await group.increaseSize(3);
+    cloud.writes[0].outcome = { status: "succeeded" };
     await provider.refresh();
+    await group.increaseSize(3);
     Object.assign(live, pool("a", 2));
     await group.increaseSize(1);
-    expect(cloud.sizes()).toEqual([5, 6]);
+    expect([cloud.sizes(), group.targetSize()]).toEqual([[5, 6], 6]);
   });
 
   test("a read with a newer ETag counts, though an eviction has moved the size", async () => {
@@ -120,12 +132,22 @@ describe("a lost reply", () => {
     expect(cloud.writes[1]).toEqual(cloud.writes[0]);
   });
 
-  test("is never sent again unguarded, nor undercut by the next increase", async () => {
+  test("is never sent again unguarded, and holds the next size while it may land", async () => {
     const { cloud, group } = await start(pool("a", 1));
     cloud.fail("setSize", "outcome-unknown");
     await expect(group.increaseSize(4)).rejects.toMatchObject(code("outcome-unknown"));
+    const increase = group.increaseSize(9);
+    expect(await outcome(increase, SETTLE_MS - 1000)).toBe("waiting");
+    expect([await outcome(increase), cloud.sizes()]).toEqual(["accepted", [5, 10]]);
+  });
+
+  test("holds nothing once a read shows that its ETag has been replaced", async () => {
+    const { cloud, group, live } = await start(pool("a", 1, { etag: "e1" }));
+    cloud.fail("setSize", "unavailable", { status: 503 }, 2);
+    await expect(group.increaseSize(2)).rejects.toMatchObject(code("outcome-unknown"));
+    Object.assign(live, { size: 3, etag: "e2" });
     await group.increaseSize(1);
-    expect(cloud.sizes()).toEqual([5, 5]);
+    expect(cloud.writes.at(-1)).toMatchObject({ size: 4, etag: "e2" });
   });
 });
 
@@ -151,18 +173,13 @@ describe("cancelling", () => {
 });
 
 describe("a scale-up that fails late", () => {
-  test("is not believed of a later write that no read can show", async () => {
-    const short = pool("a", 5, { members: [vm("a/0"), vm("a/1")], failure: { error: NO_STOCK } });
-    const { cloud, provider, group } = await start(short);
-    await group.decreaseTargetSize(-2, { defer: true });
-    await group.increaseSize(1);
-    cloud.writes[0].outcome = { status: "succeeded" };
-    await provider.refresh();
-    expect([cloud.sizes(), group.targetSize()]).toEqual([[5], 4]);
-    pass(SETTLE_MS + 1);
-    await provider.refresh();
-    expect(cloud.sizes()).toEqual([5, 4]);
-  });
+  /** Refreshes for as long as a lowering can take. */
+  async function settle(provider) {
+    for (const _ of [1, 2, 3]) {
+      await provider.refresh();
+      pass(SETTLE_MS + 1);
+    }
+  }
 
   async function failScaleUp() {
     const started = await start(pool("a", 1));
@@ -183,27 +200,43 @@ describe("a scale-up that fails late", () => {
     expect(provider.resolve(shown[0].id)).toEqual({ group, instance: shown[0] });
   });
 
-  test("is withdrawn by deleting the placeholders, once", async () => {
-    const { cloud, group } = await failScaleUp();
+  test("is withdrawn at once, and given back when no VM can still show", async () => {
+    const { cloud, provider, group } = await failScaleUp();
     const placeholders = ids(failed(group));
     await group.deleteNodes(placeholders);
     await group.deleteNodes(placeholders);
-    expect([cloud.sizes(), group.targetSize(), failed(group)]).toEqual([[4, 2], 2, []]);
+    expect([cloud.sizes(), group.targetSize(), failed(group)]).toEqual([[4], 2, []]);
+    await settle(provider);
+    expect([cloud.sizes(), group.targetSize()]).toEqual([[4, 2], 2]);
   });
 
-  test("is no proof once a partial withdrawal may have launched the rest again", async () => {
-    const { cloud, group, live } = await failScaleUp();
-    cloud.fail("setSize", "outcome-unknown");
-    cloud.script["read a"] = [() => {}, () => Object.assign(live, { size: 3 })];
-    await group.decreaseTargetSize(-1);
-    await group.decreaseTargetSize(-1);
-    expect([cloud.sizes(), group.targetSize()]).toEqual([[4, 3], 2]);
+  test.each([
+    [{ count: 2 }, {}, [2]],
+    [{ count: 1 }, {}, [3]],
+    [{ count: 2, updating: true }, {}, []],
+    [{ count: 2 }, { lowering: "never" }, []],
+  ])("failed entries %j are given back at once, under %j: %j", async (entries, options, sizes) => {
+    const failure = { error: NO_STOCK, ...entries };
+    const { cloud, group } = await start(pool("a", 2, { size: 4, failure }), options);
+    await group.decreaseTargetSize(-2);
+    expect([cloud.sizes(), group.targetSize()]).toEqual([sizes, 2]);
+  });
+
+  test("with lowering off it is never given back, and an increase reuses it", async () => {
+    const short = pool("a", 2, { size: 5, failure: { error: NO_STOCK } });
+    const { cloud, provider, group } = await start(short, { lowering: "never" });
+    await group.decreaseTargetSize(-3);
+    await settle(provider);
+    expect(cloud.sizes()).toEqual([]);
+    await group.increaseSize(1);
+    expect([cloud.sizes(), group.targetSize()]).toEqual([[5], 3]);
   });
 
   test("never lowers the size below a VM that came after all", async () => {
-    const { cloud, group, live } = await failScaleUp();
-    live.members.push(vm("a/2"));
+    const { cloud, provider, group, live } = await failScaleUp();
     await group.deleteNodes(ids(failed(group)));
+    live.members.push(vm("a/2"));
+    await settle(provider);
     expect(cloud.sizes()).toEqual([4, 3]);
   });
 
@@ -316,8 +349,21 @@ describe("decreaseTargetSize", () => {
     const { cloud, group } = await start(pool("a", 1, { size: 3 }));
     await group.decreaseTargetSize(-2, { defer: true });
     expect([group.targetSize(), cloud.calls]).toEqual([1, []]);
-    await group.increaseSize(1);
-    expect([group.targetSize(), cloud.sizes()]).toEqual([2, [3]]);
+    await group.increaseSize(2);
+    expect([group.targetSize(), cloud.sizes()]).toEqual([3, [3]]);
+  });
+
+  test("takes a failed or stuck VM off the target, until it runs after all", async () => {
+    const members = [vm("a/0"), vm("a/1", { state: "creating", failed: NO_STOCK })];
+    members.push(vm("a/2", { state: "creating" }));
+    const { cloud, provider, group, live } = await start(pool("a", 3, { members }));
+    await expect(group.decreaseTargetSize(-2)).rejects.toMatchObject(code("out-of-bounds"));
+    pass(SETTLE_MS);
+    await group.decreaseTargetSize(-2);
+    expect([group.targetSize(), group.instances().length, cloud.writes]).toEqual([1, 3, []]);
+    live.members[2].state = "running";
+    await provider.refresh();
+    expect(group.targetSize()).toBe(2);
   });
 });
 

@@ -38,13 +38,14 @@ export function oci(options: OciOptions = {}): CloudAdapter {
       checkWritable(group);
       return pools[group.kind].setSize(group, to, call);
     },
-    async remove(group, { members: [member, ...others], token }, call) {
+    async remove(group, { members: [member, ...others], token, etag }, call) {
       checkWritable(group);
       if (!member || others.length > 0) {
         throw new NodeGroupsError("invalid-argument", "OCI removes one node for each request.");
       }
-      return pools[group.kind].remove(group, member, token, call);
+      return pools[group.kind].remove(group, member, { token, etag }, call);
     },
+    isBusy: ({ cloudCode }) => cloudCode === "IncorrectState",
   };
   return driver;
 }

@@ -2,7 +2,6 @@ import { removeNodes } from "@nodegroups/kubernetes";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { type ControlPlane, until } from "../../support/control-plane.js";
 import { kinds } from "../../support/kinds.js";
-import { groupsCanRehearse } from "../../support/rehearsal.js";
 import { proxied } from "../drain/site.js";
 import { estate } from "./estate.js";
 
@@ -35,8 +34,7 @@ export function removals(plane: ControlPlane) {
     expect(await events(blocked)).toEqual(["RemovalFailed", "RemovalStarted"]);
   });
 
-  test("refuses a batch that goes below the minimum, untouched", async ({ skip }) => {
-    if (!(await groupsCanRehearse())) skip("deleteNodes has no dry run");
+  test("refuses a batch that goes below the minimum, untouched", async () => {
     const { nodes, remove, left, pods, events } = await estate(plane);
     await plane.kubelet.addPod("app", { node: nodes[0] });
     await expect(remove(nodes)).rejects.toMatchObject({ code: "out-of-bounds" });

@@ -93,6 +93,8 @@ export function scaleSetGroup(
     etag: set.etag,
     provisioning,
     growth: hasProfile ? "size" : "none",
+    // One report shows a Flexible set acting on the difference, and Microsoft does not say.
+    relativeSize: set.flexible,
     // The most that a scale set holds.
     removeBatch: hasProfile ? 1000 : 1,
     digest: set.flexible && vms ? digestOf(vms) : undefined,

@@ -3,6 +3,13 @@ import { setMaxListeners } from "node:events";
 /** A longer delay overflows Node's timers, which then fire at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+/** A controller whose signal any number of tasks may wait on, with no warning of a leak. */
+export function manyListeners(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
+}
+
 /**
  * Runs `task` with a signal that follows all of `signals`. `AbortSignal.any` would do, but on
  * Node 20 it leaks a little for each use of a long-lived signal.
@@ -11,8 +18,7 @@ export async function withSignals<T>(
   signals: readonly (AbortSignal | undefined)[],
   task: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  const controller = new AbortController();
-  setMaxListeners(0, controller.signal);
+  const controller = manyListeners();
   const follow = (): void => controller.abort(signals.find((signal) => signal?.aborted)?.reason);
   for (const signal of signals) signal?.throwIfAborted();
   for (const signal of signals) signal?.addEventListener("abort", follow);

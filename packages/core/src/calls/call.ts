@@ -3,8 +3,8 @@ import { type ErrorCode, NodeGroupsError } from "../contract/errors.js";
 import type { Logger } from "../contract/options.js";
 import type { Settings } from "../settings.js";
 import { abortable, sleep } from "./abort.js";
+import type { Admission, Lane } from "./admission.js";
 import { readError, transportError } from "./failures.js";
-import type { Gate, Lane } from "./gate.js";
 
 const ATTEMPTS: Partial<Record<ErrorCode, number>> = { unavailable: 4, throttled: 6 };
 const FIRST_BACKOFF_MS = 200;
@@ -15,7 +15,7 @@ export class CloudCall implements Call {
   readonly logger: Logger;
   readonly #cloud: string;
   readonly #settings: Settings;
-  readonly #gate: Gate;
+  readonly #admission: Admission;
   readonly #lane: Lane;
   readonly #signal: AbortSignal;
   readonly #onWrite: (() => void) | undefined;
@@ -24,7 +24,7 @@ export class CloudCall implements Call {
   #answeredAt = 0;
 
   constructor(
-    via: { readonly cloud: string; readonly settings: Settings; readonly gate: Gate },
+    via: { readonly cloud: string; readonly settings: Settings; readonly admission: Admission },
     lane: Lane,
     signal: AbortSignal,
     onWrite?: () => void,
@@ -32,7 +32,7 @@ export class CloudCall implements Call {
     this.logger = via.settings.logger;
     this.#cloud = via.cloud;
     this.#settings = via.settings;
-    this.#gate = via.gate;
+    this.#admission = via.admission;
     this.#lane = lane;
     this.#signal = signal;
     this.#onWrite = onWrite;
@@ -47,7 +47,7 @@ export class CloudCall implements Call {
     const { timeoutMs = requestTimeoutMs, retry = true } = options;
     let deadline: number | undefined;
     for (let attempt = 1; ; attempt++) {
-      await this.#gate.enter(this.#lane, attempt > 1, this.#signal);
+      await this.#admission.enter(this.#lane, attempt > 1, this.#signal);
       const startedAt = performance.now();
       deadline ??= startedAt + requestTimeoutMs;
       let error: NodeGroupsError;
@@ -55,16 +55,17 @@ export class CloudCall implements Call {
         // One group's endless wait is no outage, so allow for a second round of requests.
         if (this.#outage && startedAt - this.#outage.since > 1.5 * requestTimeoutMs) break;
         const reply = await this.#send(operation, send, timeoutMs, "read");
-        this.#gate.succeeded();
+        this.#admission.succeeded();
         this.#outage = undefined;
         this.#answeredAt = performance.now();
         return reply;
       } catch (thrown) {
         this.#signal.throwIfAborted();
         error = readError(thrown, this.#cloud);
-        if (error.code === "throttled" && attempt === 1) this.#gate.throttled(startedAt, error);
+        if (error.code === "throttled" && attempt === 1)
+          this.#admission.throttled(startedAt, error);
       } finally {
-        this.#gate.leave(this.#lane);
+        this.#admission.leave(this.#lane);
       }
       const attempts = ATTEMPTS[error.code];
       if (!retry || !attempts) throw error;
@@ -105,13 +106,13 @@ export class CloudCall implements Call {
   }
 
   async write<T>(operation: string, send: Send<T>): Promise<T> {
-    await this.#gate.enter("write", false, this.#signal);
+    await this.#admission.enter("write", false, this.#signal);
     try {
       this.#signal.throwIfAborted();
       this.#onWrite?.();
       return await this.#send(operation, send, this.#settings.requestTimeoutMs, "write");
     } finally {
-      this.#gate.leave("write");
+      this.#admission.leave("write");
     }
   }
 

@@ -83,6 +83,8 @@ export interface DriverGroup {
   readonly etag?: string | undefined;
   /** By `setSize`, one VM at a time by `create`, or not at all. Without a size, members count. */
   readonly growth: "size" | "create" | "none";
+  /** The cloud may act on the difference between two sizes, whatever VMs it has. */
+  readonly relativeSize?: boolean | undefined;
   /** How many members one `remove` takes. Default: 1. */
   readonly removeBatch?: number | undefined;
   /** The cloud does a `setSize` or `remove` once however often its `token` is sent. */
@@ -147,8 +149,10 @@ export interface LaunchFailure {
   readonly error: InstanceError;
   /** Tells this failure from a later one. One seen before a scale-up is not blamed on it. */
   readonly id?: string | undefined;
-  /** How many requested VMs it accounts for, where the cloud lists them one by one. */
+  /** How many failed entries there are, where the very document that lists the VMs has them. */
   readonly count?: number | undefined;
+  /** That document shows an update in progress, so the entries may be of an earlier attempt. */
+  readonly updating?: boolean | undefined;
 }
 
 export interface Reading<G extends DriverGroup> {
@@ -156,7 +160,7 @@ export interface Reading<G extends DriverGroup> {
   readonly group: G;
   /** Undefined when the source does not list them. */
   readonly members: readonly Member[] | undefined;
-  /** The cloud is working on the group, so VMs may still appear or the size may still move. */
+  /** The cloud is working on the group, so VMs may still appear. When unsure, say that it is. */
   readonly launching: boolean;
   /** Look for one when the group is short, and on every fresh read. */
   readonly failure?: LaunchFailure | undefined;
@@ -222,8 +226,15 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   /** Removes exactly these, and has the cloud lower the size by as many. */
   remove(
     group: G,
-    request: { readonly members: readonly Member[]; readonly token: string },
+    request: {
+      readonly members: readonly Member[];
+      readonly token: string;
+      /** The group's, to send where the cloud takes one on a delete. */
+      readonly etag?: string | undefined;
+    },
     call: Call,
   ): Promise<Operation>;
+  /** Whether a write was refused only because the group is busy, so that it may wait its turn. */
+  isBusy?(refusal: NodeGroupsError): boolean;
   powerOff?(vm: Identity, call: Call): Promise<Operation>;
 }

@@ -1,5 +1,5 @@
 import type { ErrorCode } from "./errors.js";
-import type { InstanceError, NodeTemplate } from "./provider.js";
+import type { CallOptions, InstanceError, NodeTemplate } from "./provider.js";
 
 type Log = (fields: Record<string, unknown>, message: string) => void;
 
@@ -39,7 +39,35 @@ export type ProviderEvent =
       readonly group: string;
       readonly nodes: number;
       readonly error: InstanceError;
+    }
+  | {
+      /** Something other than this provider moved the group's size. */
+      readonly type: "outside-change";
+      readonly cloud: string;
+      readonly group: string;
+      readonly from: number;
+      readonly to: number;
+    }
+  | {
+      /** A VM that had started is gone, and this provider did not delete it. */
+      readonly type: "instance-lost";
+      readonly cloud: string;
+      readonly group: string;
+      readonly id: string;
     };
+
+/** Keeps each group's recent writes across restarts, and among writers. It holds no secret. */
+export interface Journal {
+  /** A record's text, or undefined if there is none. A name has only `a-z`, `0-9` and `-`. */
+  load(name: string, options?: CallOptions): Promise<string | undefined>;
+  /** Replaces the record, whole or not at all, if it still is `previous`. False if it was not. */
+  save(
+    name: string,
+    text: string,
+    previous: string | undefined,
+    options?: CallOptions,
+  ): Promise<boolean>;
+}
 
 /** A cloud's driver, as `azure()` and `oci()` return it. Its methods are unstable. */
 export interface CloudAdapter {
@@ -58,6 +86,10 @@ export interface ProviderOptions {
   readonly dryRun?: boolean | undefined;
   /** How long a cloud's reads may lag behind its writes. Default: 2 minutes. */
   readonly settleTimeMs?: number | undefined;
+  /** Whether a size is lowered to give withdrawn capacity back. Default: `settled`. */
+  readonly lowering?: "settled" | "never" | undefined;
+  /** Makes restarts and several writers safe while reads lag. Default: none. */
+  readonly journal?: Journal | undefined;
   /** Reads in flight at once, for each cloud. Default: 16. */
   readonly concurrency?: number | undefined;
   /** The time limit of one request, and for starting its retries. Default: 20 seconds. */

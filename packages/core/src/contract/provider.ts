@@ -99,8 +99,31 @@ export interface NodeGroup {
   template(options?: CallOptions): Promise<NodeTemplate>;
 }
 
-export type Resolution =
-  | { readonly group: NodeGroup; readonly instance?: Instance }
+export interface WriteOptions extends CallOptions {
+  /** Check against memory, report the change at once and return. It is sent in the background. */
+  readonly defer?: boolean | undefined;
+  /** Check on fresh data and log the write, but send nothing and wait for nothing. */
+  readonly dryRun?: boolean | undefined;
+}
+
+/** A group of `createProvider`. A write that may not go yet waits, and can be cancelled. */
+export interface Group extends NodeGroup {
+  increaseSize(delta: number, options?: WriteOptions): Promise<void>;
+  deleteNodes(
+    nodes: readonly (NodeRef | Instance)[],
+    options?: WriteOptions & { readonly ignoreMinSize?: boolean | undefined },
+  ): Promise<void>;
+  /** Refreshes until nothing is on its way in or out. */
+  settled(
+    options?: CallOptions & {
+      /** Called with the instances each time that they have changed and some are still moving. */
+      readonly onProgress?: ((instances: readonly Instance[]) => void) | undefined;
+    },
+  ): Promise<{ readonly running: number; readonly failed: readonly Instance[] }>;
+}
+
+export type Resolution<G extends NodeGroup = NodeGroup> =
+  | { readonly group: G; readonly instance?: Instance }
   | { readonly group?: undefined; readonly reason: string; readonly message: string };
 
 /** Plain JSON. */
@@ -169,4 +192,13 @@ export interface NodeGroupProvider {
   powerOff(node: NodeRef, options?: CallOptions): Promise<void>;
   /** Cancels reads, drops writes not yet sent and waits for those in flight. */
   close(): Promise<void>;
+}
+
+/** What `createProvider` returns. */
+export interface Provider extends NodeGroupProvider {
+  nodeGroups(): readonly Group[];
+  /** By id, else by name, in any letter case. Throws `invalid-argument` if a name fits several. */
+  nodeGroup(idOrName: string): Group | undefined;
+  nodeGroupForNode(node: NodeRef): Group | undefined;
+  resolve(node: NodeRef): Resolution<Group>;
 }

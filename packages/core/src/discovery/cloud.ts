@@ -3,7 +3,7 @@ import { readError } from "../calls/failures.js";
 import type { Call, DriverGroup, Match, NoGroup, Scope } from "../contract/driver.js";
 import type { NodeGroupsError } from "../contract/errors.js";
 import type { DiscoveryReport } from "../contract/provider.js";
-import { Group } from "../groups/group.js";
+import { LiveGroup } from "../groups/group.js";
 import { InstanceIndex } from "../groups/instance-index.js";
 import type { Link } from "../groups/link.js";
 import type { Problem } from "../groups/state.js";
@@ -20,7 +20,7 @@ type Ignored = DiscoveryReport["ignored"][number];
 export class Cloud {
   readonly link: Link;
   readonly index = new InstanceIndex();
-  readonly #groups = new Map<string, Group>();
+  readonly #groups = new Map<string, LiveGroup>();
   /** The last good listing of each scope. */
   #scopes = new Map<string, Listed>();
   #ignored = new Map<string, Ignored>();
@@ -30,11 +30,11 @@ export class Cloud {
     this.link = link;
   }
 
-  groups(): Group[] {
+  groups(): LiveGroup[] {
     return [...this.#groups.values()].filter((group) => group.exposed);
   }
 
-  group(key: string): Group | undefined {
+  group(key: string): LiveGroup | undefined {
     return this.#groups.get(key);
   }
 
@@ -55,6 +55,7 @@ export class Cloud {
     const { link } = this;
     const call = link.call("read", signal);
     const watches = new Map([...this.#groups].map(([key, group]) => [key, group.watch()]));
+    const listedAt = performance.now();
     const scopes = await this.#list(call, full, signal);
     const problems = scopes.flatMap(({ scope, error }) => (error ? [problem(scope, error)] : []));
     const { candidates, current } = this.#merge(scopes);
@@ -83,11 +84,11 @@ export class Cloud {
         if (group) group.state.stale = true;
         return [];
       }
-      const group = this.#groups.get(key) ?? new Group(link, listed, match, this.index);
+      const group = this.#groups.get(key) ?? new LiveGroup(link, listed, match, this.index);
       this.#groups.set(key, group);
       const version = createHash("sha256").update(JSON.stringify(listed)).digest("base64");
       if (!full && !due.has(group) && !group.needsRead(version)) return [];
-      const run = { call, signal, untouched: watches.get(key) ?? group.watch() };
+      const run = { call, signal, listedAt, untouched: watches.get(key) ?? group.watch() };
       const error = await group.refresh({ group: listed, match, version }, run);
       return error ? [problem(listed.id, error)] : [];
     });
@@ -104,8 +105,12 @@ export class Cloud {
         const matched = groups?.filter(({ key }) => matches.has(key)).length ?? 0;
         return groups ? [{ scope, seen: groups.length, matched }] : [];
       }),
-      problems: [...problems, ...[...this.#groups.values()].flatMap((g) => g.state.takeProblems())],
+      problems,
     };
+  }
+
+  takeProblems(): Problem[] {
+    return [...this.#groups.values()].flatMap(({ state }) => state.takeProblems());
   }
 
   async #list(
@@ -170,8 +175,8 @@ export class Cloud {
         settings.logger.info({ cloud, group: id }, `${id} is no longer a node group: ${reason}`);
       }
       group.retire();
-      const { retiredAt = 0, ledger } = group.state;
-      const keep = Date.now() - retiredAt <= KEEP_RETIRED_MS || Date.now() <= ledger.lagsUntil;
+      const { retiredAt = 0 } = group.state;
+      const keep = Date.now() - retiredAt <= KEEP_RETIRED_MS || group.hasWrites;
       if (!keep) this.#groups.delete(key);
     }
   }

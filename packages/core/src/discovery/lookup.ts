@@ -1,5 +1,5 @@
 import type { Identity, NoGroup } from "../contract/driver.js";
-import type { NodeRef, Resolution, V1NodeLike } from "../contract/provider.js";
+import type { Group, NodeRef, Resolution, V1NodeLike } from "../contract/provider.js";
 import { asNode } from "../groups/node-refs.js";
 import { placeholderGroup } from "../ledger/placeholder-ids.js";
 import { printable, quote } from "../parse/text.js";
@@ -24,7 +24,7 @@ export function identify(
 }
 
 /** Reads memory only. A miss in a group that the node names has the next refresh reread it. */
-export function resolve(clouds: readonly Cloud[], ref: NodeRef): Resolution {
+export function resolve(clouds: readonly Cloud[], ref: NodeRef): Resolution<Group> {
   const providerID = typeof ref === "string" ? ref : ref?.spec?.providerID;
   // Thousands of lookups run before the JIT has seen one, and an iterator would double their cost.
   for (let at = 0; typeof providerID === "string" && at < clouds.length; at++) {
@@ -39,7 +39,7 @@ export function resolve(clouds: readonly Cloud[], ref: NodeRef): Resolution {
   return search(clouds, asNode(ref));
 }
 
-function search(clouds: readonly Cloud[], node: V1NodeLike): Resolution {
+function search(clouds: readonly Cloud[], node: V1NodeLike): Resolution<Group> {
   const providerID = node.spec?.providerID ?? "";
   const owner = placeholderGroup(providerID);
   if (owner) {
@@ -53,7 +53,7 @@ function search(clouds: readonly Cloud[], node: V1NodeLike): Resolution {
   return found.cloud.index.get(found.vm.key) ?? explainMiss(found.cloud, found.vm);
 }
 
-function explainMiss(cloud: Cloud, vm: Identity): Resolution {
+function explainMiss(cloud: Cloud, vm: Identity): Resolution<Group> {
   const place = cloud.placeOf(vm.key);
   if (place && "reason" in place) return place;
   const groupKey = place?.groupKey ?? vm.groupKey;

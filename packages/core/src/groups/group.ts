@@ -1,7 +1,8 @@
 import { readError } from "../calls/failures.js";
 import type { Call, DriverGroup, Match } from "../contract/driver.js";
 import type { NodeGroupsError } from "../contract/errors.js";
-import type { Instance, NodeGroup } from "../contract/provider.js";
+import type { Group, Instance } from "../contract/provider.js";
+import { hasRecentWrites } from "../gate/state.js";
 import { inMotion } from "../ledger/ledger.js";
 import { groupHandle } from "./handle.js";
 import type { InstanceIndex } from "./instance-index.js";
@@ -13,9 +14,9 @@ import { Writer } from "./writer.js";
 const MISS_AGAIN_MS = 60_000;
 
 /** Ties a group's state, writer and handle together, and keeps them up to date. */
-export class Group {
+export class LiveGroup {
   readonly state: GroupState;
-  readonly handle: NodeGroup;
+  readonly handle: Group;
   readonly #writer: Writer;
   readonly #index: InstanceIndex;
   readonly #misses = new Set<string>();
@@ -23,7 +24,10 @@ export class Group {
 
   constructor(link: Link, definition: DriverGroup, match: Match, index: InstanceIndex) {
     this.#index = index;
-    this.state = new GroupState(link, definition, match, (byKey) => this.#reindex(byKey));
+    this.state = new GroupState(link, definition, match, {
+      instances: (byKey) => this.#reindex(byKey),
+      cancelled: ({ members, attempts }) => this.#writer.repeat(members, attempts),
+    });
     this.#writer = new Writer(this.state);
     this.handle = groupHandle(this.state, this.#writer);
   }
@@ -39,8 +43,16 @@ export class Group {
 
   needsRead(version: string): boolean {
     const { state } = this;
-    const changed = state.dirty || state.stale || state.version !== version;
-    return changed || !this.exposed || inMotion(state.ledger);
+    const changed =
+      state.dirty || this.#writer.waitlist.size > 0 || state.stale || state.version !== version;
+    return changed || !this.exposed || inMotion(state);
+  }
+
+  /** Whether what it knows of our writes is still needed, should a listing bring it back. */
+  get hasWrites(): boolean {
+    const { gate, link } = this.state;
+    const { now, settleMs } = link.clock();
+    return [...gate.sent, ...gate.deletes].some(({ at }) => now - at < 2 * settleMs);
   }
 
   /** Returns a test of whether no write has touched the group since now. */
@@ -65,23 +77,28 @@ export class Group {
   /** Rereads the members, and sends what earlier writes left to do. Returns why it could not. */
   async refresh(
     listed: { readonly group: DriverGroup; readonly match: Match; readonly version: string },
-    run: { readonly call: Call; readonly signal: AbortSignal; readonly untouched: () => boolean },
+    run: {
+      readonly call: Call;
+      readonly signal: AbortSignal;
+      readonly listedAt: number;
+      readonly untouched: () => boolean;
+    },
   ): Promise<NodeGroupsError | undefined> {
     const { state } = this;
     const { call, signal } = run;
     try {
+      // A write loads the journal for itself. This only starts the clocks of a restart early.
+      if (state.readAt === 0) await state.recall(signal).catch(() => {});
       state.dirty = false;
       const ended = await state.poll(call);
       // A listing may be older than a write, or lag more than the group's own read did.
-      const doubtful =
-        listed.group.size !== state.ledger.size && Date.now() <= state.ledger.lagsUntil;
-      const fresh = ended || doubtful || !run.untouched();
+      const { gate } = state;
+      const doubtful = listed.group.size !== gate.read.size && hasRecentWrites(gate);
+      const fresh = ended || doubtful || run.listedAt < gate.readsFrom || !run.untouched();
       const untouched = this.watch();
-      const sighting = await state.read(
-        listed.group,
-        fresh,
-        fresh ? state.link.call("read", signal) : call,
-      );
+      const sighting = await (fresh
+        ? state.read(listed.group, state.link.call("read", signal))
+        : state.read(listed.group, call, run.listedAt));
       state.retiredAt = undefined;
       if (untouched()) {
         state.match = listed.match;

@@ -1,13 +1,19 @@
 import { NodeGroupsError } from "../contract/errors.js";
-import type { NodeGroup } from "../contract/provider.js";
-import { targetSize } from "../ledger/ledger.js";
-import { deleteNodes } from "./delete-nodes.js";
+import { BACKLOG, type Backlog, STAND_BY } from "../contract/hooks.js";
+import type { Group } from "../contract/provider.js";
+import { nameNodes } from "./node-refs.js";
+import { settled } from "./settled.js";
 import type { GroupState } from "./state.js";
 import { GroupTemplate } from "./template.js";
 import type { Writer } from "./writer.js";
 
+interface Hooks {
+  [BACKLOG](): Backlog;
+  [STAND_BY](on: boolean): Promise<void>;
+}
+
 /** The public face of a group. Closures hide the driver from `inspect`, and let users wrap it. */
-export function groupHandle(state: GroupState, writer: Writer): NodeGroup {
+export function groupHandle(state: GroupState, writer: Writer): Group & Hooks {
   const template = new GroupTemplate(state);
   return {
     id: state.id,
@@ -42,24 +48,22 @@ export function groupHandle(state: GroupState, writer: Writer): NodeGroup {
     get autoscalingOptions() {
       return state.definition.autoscalingOptions;
     },
-    targetSize: () => targetSize(state.ledger),
+    targetSize: () => state.targetSize,
     instances: () => state.instances,
     template: (options) => template.get(options?.signal),
     async increaseSize(delta, options) {
       checkDelta("increaseSize", delta, 1);
-      await writer.increase(delta, options?.signal);
+      await writer.increase(delta, options ?? {});
     },
     async decreaseTargetSize(delta, options) {
       checkDelta("decreaseTargetSize", delta, -1);
       options?.signal?.throwIfAborted();
-      if (options?.defer) writer.decreaseLater(-delta);
-      else await writer.decrease(-delta, options?.signal);
+      await writer.decrease(-delta, options ?? {});
     },
-    deleteNodes: (nodes, options) =>
-      deleteNodes(state, writer, nodes, {
-        ignoreMinSize: options?.ignoreMinSize === true,
-        signal: options?.signal,
-      }),
+    deleteNodes: async (nodes, options) => writer.delete(nameNodes(state, nodes), options ?? {}),
+    settled: (options) => settled(state, writer, options),
+    [STAND_BY]: (on) => writer.standBy(on),
+    [BACKLOG]: () => writer.backlog(),
   };
 }
 

@@ -1,7 +1,7 @@
-import type { Instance, NodeGroup } from "../contract/provider.js";
+import type { Group, Instance } from "../contract/provider.js";
 
 interface Entry {
-  readonly group: NodeGroup;
+  readonly group: Group;
   readonly instance: Instance;
 }
 
@@ -14,7 +14,7 @@ function tailOf(id: string): string {
 export class InstanceIndex {
   #byKey = new Map<string, Entry>();
   #byTail = new Map<string, Entry>();
-  readonly #held = new WeakMap<NodeGroup, { keys: string[]; instances: Instance[] }>();
+  readonly #held = new WeakMap<Group, { keys: string[]; instances: Instance[] }>();
   #removed = 0;
 
   get(key: string): Entry | undefined {
@@ -27,7 +27,7 @@ export class InstanceIndex {
   }
 
   /** Replaces the group's instances. */
-  set(group: NodeGroup, byKey: ReadonlyMap<string, Instance>): void {
+  set(group: Group, byKey: ReadonlyMap<string, Instance>): void {
     const { keys = [], instances = [] } = this.#held.get(group) ?? {};
     const remove = (from: Map<string, Entry>, name: string): void => {
       if (from.get(name)?.group === group) from.delete(name);

@@ -1,12 +1,11 @@
-import { setMaxListeners } from "node:events";
-import { withSignals } from "../calls/abort.js";
+import { manyListeners, withSignals } from "../calls/abort.js";
+import { Admission, type Lane } from "../calls/admission.js";
 import { CloudCall } from "../calls/call.js";
 import { readError } from "../calls/failures.js";
-import { Gate, type Lane } from "../calls/gate.js";
 import type { Call, CloudDriver, Spec } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { ProviderEvent } from "../contract/options.js";
-import type { Clock } from "../ledger/ledger.js";
+import type { Clock } from "../gate/state.js";
 import type { Settings } from "../settings.js";
 
 type WriteEvent = Extract<ProviderEvent, { type: "write" }>;
@@ -17,21 +16,28 @@ export class Link {
   readonly driver: CloudDriver;
   readonly specs: readonly Spec[];
   readonly settings: Settings;
-  readonly gate: Gate;
-  readonly #closing = new AbortController();
+  readonly admission: Admission;
+  /** Refreshes the provider, and leaves its problems for the next report. */
+  readonly refresh: (signal: AbortSignal | undefined) => Promise<unknown>;
+  readonly #closing = manyListeners();
   readonly #tasks = new Set<Promise<unknown>>();
 
-  constructor(driver: CloudDriver, specs: readonly Spec[], settings: Settings) {
+  constructor(
+    driver: CloudDriver,
+    specs: readonly Spec[],
+    settings: Settings,
+    refresh: Link["refresh"],
+  ) {
     this.cloud = driver.cloud;
     this.driver = driver;
     this.specs = specs;
     this.settings = settings;
-    this.gate = new Gate(settings.concurrency);
-    setMaxListeners(0, this.#closing.signal);
+    this.admission = new Admission(settings.concurrency);
+    this.refresh = refresh;
   }
 
   clock(): Clock {
-    return { now: Date.now(), settleMs: this.settings.settleTimeMs };
+    return { now: performance.now(), wall: Date.now(), settleMs: this.settings.settleTimeMs };
   }
 
   call(lane: Lane, signal: AbortSignal, onWrite?: () => void): Call {
@@ -62,12 +68,22 @@ export class Link {
     }
   }
 
-  announce(write: Omit<WriteEvent, "type" | "cloud" | "dryRun">): void {
-    const { dryRun, logger, emit } = this.settings;
+  announce(write: Omit<WriteEvent, "type" | "cloud" | "dryRun">, dryRun: boolean): void {
+    const { logger, emit } = this.settings;
     const { description, ...fields } = write;
     const message = dryRun ? `dry run: would ${description}` : `accepted: ${description}`;
-    logger.info({ cloud: this.cloud, ...fields, dryRun }, message);
+    // A single dry call is a check before the real write, which will be logged.
+    const level = dryRun && !this.settings.dryRun ? "debug" : "info";
+    logger[level]({ cloud: this.cloud, ...fields, dryRun }, message);
     emit({ type: "write", cloud: this.cloud, ...write, dryRun });
+  }
+
+  get closed(): boolean {
+    return this.#closing.signal.aborted;
+  }
+
+  checkOpen(): void {
+    this.#closing.signal.throwIfAborted();
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,46 @@
 import { NodeGroupsError } from "../contract/errors.js";
-import type { NodeRef, V1NodeLike } from "../contract/provider.js";
+import type { Instance, NodeRef, V1NodeLike } from "../contract/provider.js";
+import { allMembers } from "../ledger/ledger.js";
+import { placeholderGroup } from "../ledger/placeholder-ids.js";
+import { type NamedVm, notAMember } from "../ledger/plan-removal.js";
 import { isRecord } from "../parse/text.js";
+import type { GroupState } from "./state.js";
+
+export interface Named {
+  readonly vms: readonly NamedVm[];
+  readonly placeholders: ReadonlySet<string>;
+}
+
+/** Turns the caller's nodes into the group's VMs and placeholders. */
+export function nameNodes(state: GroupState, nodes: readonly (NodeRef | Instance)[]): Named {
+  if (!Array.isArray(nodes)) {
+    throw new NodeGroupsError("invalid-argument", "deleteNodes takes a list of nodes.");
+  }
+  // Which VM an id stands for is fixed now, since it may be reused while the write waits.
+  const { ledger, gate, link, id } = state;
+  const members = new Map(allMembers(ledger).map((vm) => [vm.key, vm]));
+  const earlier = new Map([...ledger.departed, ...gate.deletes].map((vm) => [vm.key, vm.uid]));
+  const vms = new Map<string, NamedVm>();
+  const placeholders = new Set<string>();
+  for (const given of nodes) {
+    const instance =
+      isRecord(given) && typeof given.id === "string" ? (given as object as Instance) : undefined;
+    const node = asNode(instance?.id ?? (given as NodeRef));
+    const label = nodeLabel(node);
+    const owner = placeholderGroup(label);
+    const vm = owner ? undefined : link.driver.identify(node);
+    if (owner?.cloud === link.cloud && owner.id === id) placeholders.add(label);
+    else if (vm && "key" in vm) {
+      const member = members.get(vm.key);
+      // An instance that was kept for a while may be of an earlier VM with this id.
+      const { createdAt = member?.createdAt } = instance ?? {};
+      const current = member && (member.createdAt ?? createdAt) === createdAt;
+      const uid = current ? member.uid : (earlier.get(vm.key) ?? (member && createdAt));
+      vms.set(vm.key, { ...vm, id: node.spec?.providerID || vm.id, uid });
+    } else throw notAMember(label, id);
+  }
+  return { vms: [...vms.values()], placeholders };
+}
 
 export function asNode(node: NodeRef): V1NodeLike {
   if (typeof node === "string") return { spec: { providerID: node.trim() } };

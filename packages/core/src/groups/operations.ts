@@ -4,47 +4,54 @@ import type { Call, Operation, Outcome } from "../contract/driver.js";
 /** Longer than any cloud takes. After that, reads alone say what became of a write. */
 const LONGEST_MS = 2 * 3_600_000;
 
-/** Polls a group's accepted writes, and remembers those that have ended. */
+/** `lasting`: asking again is unlikely to help. */
+export type Status = Outcome | { readonly status: "unreadable"; readonly lasting: boolean };
+
+export function hasEnded(last: Status | undefined): last is Outcome {
+  return last !== undefined && last.status !== "running" && last.status !== "unreadable";
+}
+
+/** Polls a group's accepted writes, and remembers what each last said. */
 export class OperationPoller {
-  readonly #ended = new WeakMap<Operation, Outcome>();
-  readonly #unanswered = new WeakSet<Operation>();
+  readonly #last = new WeakMap<Operation, Status>();
   readonly #firstPolledAt = new WeakMap<Operation, number>();
 
   async poll(operations: readonly Operation[], call: Call, group: string): Promise<void> {
-    const pending = operations.filter((operation) => !this.#ended.has(operation));
-    await Promise.all(pending.map((operation) => this.#pollOne(operation, call, group)));
-  }
-
-  ended(operations: readonly Operation[]): ReadonlyMap<Operation, Outcome> {
-    return new Map(
-      operations.flatMap((operation) => {
-        const outcome = this.#ended.get(operation);
-        return outcome ? [[operation, outcome] as const] : [];
+    const pending = [...new Set(operations)].filter((one) => one.poll && !this.#hasEnded(one));
+    await Promise.all(
+      pending.map(async (operation) => {
+        const status = await this.#ask(operation, call, group);
+        if (!this.#hasEnded(operation)) this.#last.set(operation, status);
       }),
     );
   }
 
-  /** Whether its last poll failed. */
-  unanswered(operation: Operation): boolean {
-    return this.#unanswered.has(operation) && !this.#ended.has(operation);
+  statuses(operations: readonly Operation[]): ReadonlyMap<Operation, Status> {
+    return new Map(
+      operations.flatMap((operation) => {
+        const last = this.#last.get(operation);
+        return last ? [[operation, last] as const] : [];
+      }),
+    );
   }
 
-  async #pollOne(operation: Operation, call: Call, group: string): Promise<void> {
-    const since = this.#firstPolledAt.get(operation) ?? Date.now();
+  #hasEnded(operation: Operation): boolean {
+    return hasEnded(this.#last.get(operation));
+  }
+
+  async #ask(operation: Operation, call: Call, group: string): Promise<Status> {
+    const since = this.#firstPolledAt.get(operation) ?? performance.now();
     this.#firstPolledAt.set(operation, since);
-    let giveUp = Date.now() - since > LONGEST_MS;
     try {
-      const outcome = await operation.poll?.(call);
-      this.#unanswered.delete(operation);
-      if (outcome && outcome.status !== "running") return void this.#ended.set(operation, outcome);
+      const outcome = performance.now() - since < LONGEST_MS && (await operation.poll?.(call));
+      return outcome || { status: "unreadable", lasting: true };
     } catch (thrown) {
-      this.#unanswered.add(operation);
       const { code, message } = readError(thrown, group);
-      if (code !== "unavailable" && code !== "throttled") {
-        giveUp = true;
+      const lasting = code !== "unavailable" && code !== "throttled";
+      if (lasting && this.#last.get(operation)?.status !== "unreadable") {
         call.logger.warn({ group, code }, `cannot follow an accepted write: ${message}`);
       }
+      return { status: "unreadable", lasting };
     }
-    if (giveUp) this.#ended.set(operation, { status: "succeeded" });
   }
 }

@@ -4,11 +4,19 @@ import type { Call } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { Link } from "./link.js";
 
+/** The write did not leave, and must be read for and planned again. */
+export class Replan extends Error {}
+
 /** One caller's turn at writing. */
 export interface Turn {
   readonly signal: AbortSignal;
-  /** Makes one driver write. It rejects with our own error, or the signal's if nothing was sent. */
-  send<T>(write: (call: Call) => Promise<T>): Promise<T>;
+  /** Whether the last write that left may have taken effect, though it did not succeed. */
+  inDoubt: boolean;
+  /**
+   * Makes one driver write. It rejects with our own error, or the signal's if nothing was sent.
+   * `inTime` is asked just before each request leaves, and a no throws `Replan`.
+   */
+  send<T>(write: (call: Call) => Promise<T>, inTime?: () => boolean): Promise<T>;
 }
 
 /** Gives a group's writes their turns, one at a time. A turn ends when the cloud has accepted. */
@@ -28,45 +36,60 @@ export class WriteQueue {
   }
 
   async run<T>(caller: AbortSignal | undefined, task: (turn: Turn) => Promise<T>): Promise<T> {
-    let unanswered = false;
-    const work = this.#link.run(caller, (signal) => {
-      const send = async <R>(write: (call: Call) => Promise<R>): Promise<R> => {
-        let sent = false;
-        const onWrite = (): void => {
-          sent = true;
-          unanswered = true;
-        };
-        try {
-          const reply = await write(this.#link.call("write", signal, onWrite));
-          unanswered = false;
-          return reply;
-        } catch (thrown) {
-          if (!sent) signal.throwIfAborted();
-          const error = sent ? transportError(thrown, this.#link.cloud) : notSent(thrown);
-          if (sent) unanswered = error.code === "outcome-unknown";
-          throw error;
-        }
-      };
-      return this.#serial.run(async () => {
+    let turn: Turn | undefined;
+    const work = this.#link.run(caller, (signal) =>
+      this.#serial.run(async () => {
         signal.throwIfAborted();
+        turn = newTurn(this.#link, signal);
         this.#epoch++;
         try {
-          return await task({ signal, send });
+          return await task(turn);
         } finally {
           this.#epoch++;
         }
-      });
-    });
+      }),
+    );
     try {
       return await abortable(work, caller);
     } catch (error) {
-      if (!unanswered || !caller?.aborted || error !== caller.reason) throw error;
+      if (!turn?.inDoubt || !caller?.aborted || error !== caller.reason) throw error;
       throw new NodeGroupsError(
         "outcome-unknown",
         "Cancelled while a write was on its way to the cloud. A refresh will show what it did.",
       );
     }
   }
+}
+
+function newTurn(link: Link, signal: AbortSignal): Turn {
+  const turn = {
+    signal,
+    inDoubt: false,
+    async send<T>(write: (call: Call) => Promise<T>, inTime = () => true): Promise<T> {
+      let sent = false;
+      const onWrite = (): void => {
+        if (!inTime()) throw new Replan("the read that it was planned on has grown too old");
+        sent = true;
+        turn.inDoubt = true;
+      };
+      try {
+        const reply = await write(link.call("write", signal, onWrite));
+        turn.inDoubt = false;
+        return reply;
+      } catch (thrown) {
+        if (thrown instanceof Replan) {
+          turn.inDoubt &&= !sent;
+          throw thrown;
+        }
+        if (!sent) signal.throwIfAborted();
+        const error = sent ? transportError(thrown, link.cloud) : notSent(thrown);
+        // A gateway can answer 5xx for a request that the cloud behind it has carried out.
+        if (sent) turn.inDoubt = error.code === "outcome-unknown" || (error.status ?? 0) >= 500;
+        throw error;
+      }
+    },
+  };
+  return turn;
 }
 
 function notSent(thrown: unknown): NodeGroupsError {

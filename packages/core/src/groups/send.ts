@@ -2,172 +2,142 @@ import { randomUUID } from "node:crypto";
 import { amend, hasCode } from "../calls/failures.js";
 import type { Member, Operation } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
-import {
-  acceptCreation,
-  acceptDoubt,
-  acceptRemoval,
-  acceptResize,
-  forgetRemovals,
-  type Resize,
-} from "../ledger/accept.js";
-import { sameVm } from "../ledger/ledger.js";
+import * as gates from "../gate/gate.js";
+import { finder } from "../gate/state.js";
+import { acceptCreation, acceptResize, type Resize } from "../ledger/accept.js";
+import { awaited } from "../ledger/ledger.js";
+import { amendAll } from "../ledger/placeholders.js";
 import { plural } from "../parse/text.js";
+import type { Sighting } from "./absorb.js";
+import { pass } from "./pass.js";
 import type { Turn } from "./queue.js";
-import type { GroupState, Sighting } from "./state.js";
+import type { GroupState } from "./state.js";
 
-// Each function here sends one write, settles a lost reply, and records what the cloud accepted.
+// The three writes. With no turn it is a dry run, and each is only announced.
 
-/**
- * Sends a write. If its reply is lost, looks for its effect, and sends it once more only where the
- * cloud would not do it twice. Finding no effect proves nothing, since reads lag.
- */
-async function sendOnce<T>(write: {
-  readonly what: string;
-  readonly send: (isResend: boolean) => Promise<T>;
-  readonly resendable: boolean;
-  readonly effect: () => Promise<T | undefined>;
-  readonly onDoubt: () => void;
-}): Promise<T> {
-  try {
-    return await write.send(false);
-  } catch (lost) {
-    if (!hasCode(lost, "outcome-unknown")) throw lost;
-    const nothing = (): undefined => undefined;
-    let result = await write.effect().catch(nothing);
-    if (!result && write.resendable) {
-      result = await write.send(true).catch(() => write.effect().catch(nothing));
-    }
-    if (result) return result;
-    write.onDoubt();
-    const advice = `The request to ${write.what} may or may not have taken effect; refresh to see.`;
-    throw amend(lost, { message: `${lost.message} ${advice}` });
-  }
-}
-
-export async function sendResize(state: GroupState, resize: Resize, turn: Turn): Promise<void> {
-  const { link, definition, ledger } = state;
-  const { size, etag } = resize;
-  const description = `set the size of ${state.id} from ${ledger.size} to ${size}`;
-  if (!link.settings.dryRun) {
+export async function sendResize(
+  state: GroupState,
+  resize: Resize,
+  turn: Turn | undefined,
+): Promise<void> {
+  const { link, definition, gate } = state;
+  const { size } = resize;
+  const description = `set the size of ${state.id} from ${gate.read.size} to ${size}`;
+  if (turn) {
     const token = randomUUID();
-    // A write of the size that the cloud already holds leaves no mark, not even a new ETag.
-    const shownBefore = [ledger.size, ...ledger.trail].includes(size);
-    const guard = shownBefore && ledger.removals.length > 0 ? undefined : etag;
-    const operation = await sendOnce<Operation>({
+    const recorded = gates.resize(gate, size, link.clock());
+    const to = { size, etag: gates.etagFor(gate), token };
+    // A size that a read may have shown anyway is no sign of this write.
+    const telling = size !== gate.read.size && gate.sent.every((one) => one.size !== size);
+    await pass<Operation>(state, turn, {
       what: description,
-      send: () => turn.send((call) => link.driver.setSize(definition, { size, etag, token }, call)),
-      resendable: guard !== undefined || definition.retryTokens === true,
-      effect: async () => {
-        const { reading } = await state.readFresh(turn.signal);
-        return reading.group.size === size && !shownBefore ? {} : undefined;
+      recorded,
+      send: (call) => link.driver.setSize(definition, to, call),
+      resendable: gates.mayResend(recorded ?? gate, definition.retryTokens === true),
+      async effect() {
+        const read = telling ? await state.readFresh(turn.signal) : undefined;
+        return read?.reading.group.size === size ? {} : undefined;
       },
-      onDoubt: () => {
-        state.ledger = acceptDoubt(
-          state.ledger,
-          { size, etag: guard, blind: shownBefore },
-          link.clock(),
-        );
-      },
-    }).catch((error: unknown) => {
-      if (hasCode(error, "conflict")) state.ledger = { ...state.ledger, written: undefined };
-      throw error;
+      book: (operation) => acceptResize(state, resize, requestName(token), operation),
     });
-    const sent = { request: requestName(token), operation };
-    state.ledger = acceptResize(state.ledger, resize, sent, link.clock());
   }
-  link.announce({ group: state.id, action: "set-size", size, description });
+  link.announce({ group: state.id, action: "set-size", size, description }, !turn);
 }
 
-export async function sendCreation(state: GroupState, turn: Turn): Promise<void> {
-  const { link, definition } = state;
-  const create = link.driver.create?.bind(link.driver);
-  if (!create || definition.growth !== "create") {
-    throw new NodeGroupsError(
-      "unsupported",
-      `${state.id} cannot grow: it has no size to set, and no VM template to create from.`,
-    );
-  }
+/** The new VM takes the place of one deferred node of `request`, if that has any. */
+export async function sendCreation(
+  state: GroupState,
+  request: string,
+  turn: Turn | undefined,
+): Promise<void> {
+  const { link, definition, gate, match } = state;
   const description = `create a VM in ${state.id}`;
   let instances: string[] | undefined;
-  if (!link.settings.dryRun) {
+  const create = creator(state);
+  if (turn) {
     const token = randomUUID();
-    const operation = await sendOnce({
+    const { member } = await pass(state, turn, {
       what: description,
-      send: (resend) => turn.send((call) => create(definition, { token, resend }, call)),
+      recorded: gates.create(gate, match.max, link.clock()),
+      // Only the driver knows the VM's name, so the resend is how to look for it.
+      send: (call, resend) => create(definition, { token, resend }, call),
       resendable: true,
-      // Only the driver knows the VM's name, and the resend asks it.
-      effect: async () => undefined,
-      onDoubt: () => {
-        state.ledger = acceptDoubt(state.ledger, {}, link.clock());
+      book(operation) {
+        if (!operation) return state.ledger;
+        const met = awaited(state.ledger).filter((one) => one.request === request);
+        const ledger = amendAll(state.ledger, met.slice(0, 1));
+        return acceptCreation(ledger, requestName(token), operation, link.clock());
       },
     });
-    state.ledger = acceptCreation(state.ledger, requestName(token), operation, link.clock());
-    instances = [operation.member.id];
+    instances = [member.id];
   }
-  link.announce({ group: state.id, action: "create", instances, description });
+  link.announce({ group: state.id, action: "create", instances, description }, !turn);
 }
 
-/** Calls `onGone` with the members that are on their way out, even if it then fails. */
+type Create = NonNullable<GroupState["link"]["driver"]["create"]>;
+
+/** Throws unless the group grows by creating VMs. */
+export function creator({ link: { driver }, definition, id }: GroupState): Create {
+  if (driver.create && definition.growth === "create") return driver.create.bind(driver);
+  throw new NodeGroupsError(
+    "unsupported",
+    `${id} cannot grow: it has no size to set, and no VM template to create from.`,
+  );
+}
+
+/** Returns the members that are on their way out. After a refusal, those may be only some. */
 export async function sendRemoval(
   state: GroupState,
   members: readonly Member[],
-  turn: Turn,
-  onGone: (members: readonly Member[]) => void,
-): Promise<void> {
-  const { link, definition } = state;
+  attempts: number,
+  turn: Turn | undefined,
+): Promise<readonly Member[]> {
+  const { link, definition, gate } = state;
   const instances = members.map(({ id }) => id);
   const description = `delete ${plural(members.length, "VM")} of ${state.id}: ${instances.join(", ")}`;
-  if (!link.settings.dryRun) {
-    const doubted = state.ledger.removals.find(
-      ({ status, member }) => status === "doubted" && members.some((one) => sameVm(one, member)),
-    );
-    const token = doubted?.token ?? randomUUID();
+  if (turn) {
+    // A token stands for one request, so only a delete of one VM is ever repeated under it later.
+    const [only] = members.length === 1 && definition.retryTokens ? members : [];
+    const earlier = only && finder(gate.deletes)(only);
+    const token = (earlier?.phase === "open" && earlier.token) || randomUUID();
+    const request = { members, token, etag: gates.etagFor(gate) };
     try {
-      const operation = await sendOnce<Operation>({
+      await pass<Operation>(state, turn, {
         what: description,
-        send: () => turn.send((call) => link.driver.remove(definition, { members, token }, call)),
+        recorded: gates.remove(gate, members, only && token, link.clock()),
+        send: (call) => link.driver.remove(definition, request, call),
         resendable: definition.retryTokens === true,
-        effect: async () =>
-          stillThere(state, members, await state.readFresh(turn.signal)).length === 0
-            ? {}
-            : undefined,
-        onDoubt: () => {
-          state.ledger = acceptRemoval(state.ledger, members, { token }, link.clock());
+        async effect() {
+          const gone = goneOf(state, members, await state.readFresh(turn.signal));
+          return gone.length === members.length ? {} : undefined;
+        },
+        book(operation = {}) {
+          const removal = { serial: state.gate.counter, operation, attempts };
+          return { ...state.ledger, removals: [...state.ledger.removals, removal] };
         },
       });
-      state.ledger = acceptRemoval(state.ledger, members, { token, operation }, link.clock());
     } catch (error) {
-      if (!hasCode(error, "not-found", "conflict")) throw error;
+      if (!hasCode(error, "not-found", "conflict") || error.status === 412) throw error;
       // Either can mean "already gone", but also no permission or a busy group. Only a read tells.
       const sighting = await state.readFresh(turn.signal).catch(() => Promise.reject(error));
-      const left = stillThere(state, members, sighting);
-      const gone = members.filter((member) => !left.includes(member));
-      state.ledger = forgetRemovals(state.ledger, gone);
+      const gone = goneOf(state, members, sighting);
       state.absorb(sighting);
-      onGone(gone);
-      if (gone.length === 0) throw refused(error, instances);
-      return left.length > 0 ? sendRemoval(state, left, turn, onGone) : undefined;
+      if (gone.length === 0) throw stillShown(error, instances);
+      return gone;
     }
   }
-  onGone(members);
-  link.announce({ group: state.id, action: "remove", instances, description });
+  link.announce({ group: state.id, action: "remove", instances, description }, !turn);
+  return members;
 }
 
-function stillThere(
-  state: GroupState,
-  members: readonly Member[],
-  { reading }: Sighting,
-): readonly Member[] {
-  if (!reading.members) return members;
+function goneOf(state: GroupState, members: readonly Member[], { reading }: Sighting): Member[] {
+  if (!reading.members) return [];
   // A new VM that no read has listed yet is not gone for being absent.
-  const known = [...reading.members, ...state.ledger.unlisted];
-  return members.filter((member) => {
-    const now = known.find((other) => sameVm(other, member));
-    return now !== undefined && now.state !== "deleting";
-  });
+  const listed = finder<Member>([...state.ledger.unlisted, ...reading.members]);
+  return members.filter((member) => (listed(member)?.state ?? "deleting") === "deleting");
 }
 
-function refused(error: NodeGroupsError, instances: readonly string[]): NodeGroupsError {
+function stillShown(error: NodeGroupsError, instances: readonly string[]): NodeGroupsError {
   const cause =
     error.code === "not-found"
       ? "so either the permission to delete it is missing, or it no longer exists and reads lag"
@@ -176,6 +146,6 @@ function refused(error: NodeGroupsError, instances: readonly string[]): NodeGrou
   return amend(error, { message });
 }
 
-function requestName(token: string): string {
+export function requestName(token: string = randomUUID()): string {
   return token.slice(0, 8);
 }

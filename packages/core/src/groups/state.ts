@@ -1,67 +1,85 @@
-import type { Call, DriverGroup, Match, Operation, Outcome, Reading } from "../contract/driver.js";
+import type { Call, DriverGroup, Match, Operation } from "../contract/driver.js";
 import { type ErrorCode, NodeGroupsError } from "../contract/errors.js";
 import type { DiscoveryReport, Instance, InstanceError } from "../contract/provider.js";
 import { answersTo } from "../discovery/select.js";
+import { adopt, distrust } from "../gate/gate.js";
+import { type Gate, NEW_GATE } from "../gate/state.js";
+import { Keeper } from "../journal/keeper.js";
+import { refuse } from "../ledger/accept.js";
+import { outsideChanges } from "../ledger/changes.js";
 import { instancesByKey } from "../ledger/instances.js";
-import { emptyLedger, type Ledger, operations } from "../ledger/ledger.js";
-import { observe } from "../ledger/observe.js";
+import {
+  type Books,
+  emptyLedger,
+  type Ledger,
+  type Placeholder,
+  targetSize,
+} from "../ledger/ledger.js";
+import { gapAdvice } from "../ledger/plan-size.js";
 import { plural, printable } from "../parse/text.js";
+import { type Absorbed, absorb, type Sighting } from "./absorb.js";
 import type { Link } from "./link.js";
-import { OperationPoller } from "./operations.js";
+import { hasEnded, OperationPoller } from "./operations.js";
 
 export type Problem = DiscoveryReport["problems"][number];
 
-/** A reading, with the operations that had ended before it began. */
-export interface Sighting {
-  readonly reading: Reading<DriverGroup>;
-  readonly outcomes: ReadonlyMap<Operation, Outcome>;
+interface Listeners {
+  instances(byKey: ReadonlyMap<string, Instance>): void;
+  cancelled(deletes: Absorbed["cancelled"][number]): void;
 }
 
 /** What is known of one group, and the reads that keep it up to date. */
-export class GroupState {
+export class GroupState implements Books {
   readonly link: Link;
+  readonly keeper: Keeper | undefined;
   definition: DriverGroup;
   match: Match;
   instances: readonly Instance[] = [];
+  targetSize = 0;
   /** 0 until it has been read. */
   readAt = 0;
+  /** When a write last had a read or an acceptance from the cloud, on the monotonic clock. */
+  writerHeardAt = Number.NEGATIVE_INFINITY;
   stale = false;
   /** Something suggests that the members changed. */
   dirty = false;
   retiredAt: number | undefined;
   /** A digest of the listing that the members were last read under. */
   version = "";
-  #ledger: Ledger;
+  #books: Books;
   #problems: Problem[] = [];
   readonly #poller = new OperationPoller();
-  readonly #onInstances: (byKey: ReadonlyMap<string, Instance>) => void;
+  readonly #on: Listeners;
 
-  constructor(
-    link: Link,
-    definition: DriverGroup,
-    match: Match,
-    onInstances: (byKey: ReadonlyMap<string, Instance>) => void,
-  ) {
+  constructor(link: Link, definition: DriverGroup, match: Match, on: Listeners) {
+    const { journal, requestTimeoutMs } = link.settings;
     this.link = link;
+    this.keeper =
+      journal && new Keeper(journal, `${link.cloud}/${definition.key}`, requestTimeoutMs);
     this.definition = definition;
     this.match = match;
-    this.#ledger = emptyLedger({ cloud: link.cloud, id: definition.id });
-    this.#onInstances = onInstances;
+    this.#books = { ledger: emptyLedger({ cloud: link.cloud, id: definition.id }), gate: NEW_GATE };
+    this.#on = on;
   }
 
   get id(): string {
-    return this.#ledger.group.id;
+    return this.ledger.group.id;
   }
 
   get ledger(): Ledger {
-    return this.#ledger;
+    return this.#books.ledger;
   }
 
-  set ledger(ledger: Ledger) {
-    this.#ledger = ledger;
-    const byKey = instancesByKey(ledger);
+  get gate(): Gate {
+    return this.#books.gate;
+  }
+
+  update({ ledger = this.ledger, gate = this.gate }: Partial<Books>): void {
+    this.#books = { ledger, gate };
+    const byKey = instancesByKey(this.#books);
     this.instances = Object.freeze([...byKey.values()]);
-    this.#onInstances(byKey);
+    this.targetSize = targetSize(this.#books);
+    this.#on.instances(byKey);
   }
 
   get readOnlyReason(): string | undefined {
@@ -70,12 +88,16 @@ export class GroupState {
     return lifted ? undefined : definition.readOnlyReason;
   }
 
-  get unpolledRemovals(): number {
-    return this.#ledger.removals.filter(({ operation }) => this.#poller.unanswered(operation))
-      .length;
+  checkExists(): void {
+    if (this.retiredAt === undefined) return;
+    throw new NodeGroupsError(
+      "not-found",
+      `${this.id} is no longer a node group: it was deleted, or no spec selects it now.`,
+    );
   }
 
   checkWritable(): void {
+    this.checkExists();
     const reason = this.readOnlyReason?.replace(/\.$/, "");
     if (!reason) return;
     throw new NodeGroupsError(
@@ -85,17 +107,36 @@ export class GroupState {
     );
   }
 
-  /** Whether any accepted write has ended, so that only a read begun from now on can follow it. */
-  async poll(call: Call): Promise<boolean> {
-    const running = operations(this.#ledger);
-    if (running.length > 0) await this.#poller.poll(running, call, this.id);
-    return this.#poller.ended(running).size > 0;
+  /** Takes in what others have saved in the journal. */
+  async recall(signal: AbortSignal | undefined): Promise<void> {
+    const news = await this.keeper?.news(signal);
+    if (!news) return;
+    const clock = this.link.clock();
+    if (news === "damaged") {
+      this.note(
+        "unavailable",
+        `The journal's record ${this.keeper?.name} is damaged or from a later release, so writes ` +
+          `to ${this.id} wait ${(2 * clock.settleMs) / 1000} s for any that it held. It is then replaced.`,
+      );
+    }
+    const gate = news === "damaged" ? distrust(this.gate, clock) : adopt(this.gate, news, clock);
+    this.update({ gate });
+    this.dirty = true;
   }
 
-  async read(group: DriverGroup, fresh: boolean, call: Call): Promise<Sighting> {
+  /** Whether any accepted write has ended, so that only a read begun from now on can follow it. */
+  async poll(call: Call, operations = this.#operations()): Promise<boolean> {
+    if (operations.length === 0) return false;
+    await this.#poller.poll(operations, call, this.id);
+    return [...this.#poller.statuses(operations).values()].some(hasEnded);
+  }
+
+  /** Give `listedAt` if the group was just listed under this `call`, and need not be read again. */
+  async read(group: DriverGroup, call: Call, listedAt?: number): Promise<Sighting> {
     const { driver, specs } = this.link;
-    const outcomes = this.#poller.ended(operations(this.#ledger));
-    const reading = await driver.read(group, { specs, fresh }, call);
+    const statuses = this.#poller.statuses(this.#operations());
+    const startedAt = listedAt ?? performance.now();
+    const reading = await driver.read(group, { specs, fresh: listedAt === undefined }, call);
     const { size, growth } = reading.group;
     if (growth === "size" && !(Number.isSafeInteger(size) && size >= 0)) {
       throw new NodeGroupsError(
@@ -103,27 +144,31 @@ export class GroupState {
         `${driver.cloud} gave no usable size for ${this.id}.`,
       );
     }
-    if (!reading.members && this.#ledger.members?.length) {
+    if (!reading.members && this.ledger.members?.length) {
       throw new NodeGroupsError(
         "unavailable",
         `${driver.cloud} left out the members of ${this.id}.`,
       );
     }
-    return { reading, outcomes };
+    return { reading, startedAt, statuses };
   }
 
   /** Reads everything again, ahead of any refresh. */
   readFresh(signal: AbortSignal): Promise<Sighting> {
-    return this.link.read("write", signal, (call) => this.read(this.definition, true, call));
+    return this.link.read("write", signal, (call) => this.read(this.definition, call));
   }
 
-  absorb({ reading, outcomes }: Sighting): void {
+  absorb(sighting: Sighting): void {
+    if (sighting.startedAt < this.gate.readsFrom) return;
+    const before = this.#books;
     const failedBefore = new Set(this.instances.filter(({ error }) => error).map(({ id }) => id));
-    const seen = observe(this.#ledger, reading, outcomes, this.link.clock());
-    this.definition = reading.group;
-    this.ledger = seen.ledger;
+    const seen = absorb(before, sighting, this.link.settings.lowering, this.link.clock());
+    this.definition = sighting.reading.group;
+    this.update(seen);
+    for (const deletes of seen.cancelled) this.#on.cancelled(deletes);
+
     const failed = this.instances.filter(({ id, error }) => error && !failedBefore.has(id));
-    const error = seen.failedLaunches[0] ?? failed[0]?.error;
+    const error = seen.failedLaunch ?? failed[0]?.error;
     if (error && failed.length > 0) this.scaleUpFailed(failed.length, error);
     if (error && this.readAt > 0) {
       const what = failed.length > 0 ? plural(failed.length, "node") : "A resize";
@@ -132,6 +177,7 @@ export class GroupState {
     for (const { member, error } of seen.failedRemovals) {
       this.#failedLate(`Deleting ${member.id} failed, so it is back in ${this.id}`, error);
     }
+    if (this.readAt > 0) this.#announceChanges(before);
     this.readAt = Date.now();
     this.stale = false;
   }
@@ -141,6 +187,15 @@ export class GroupState {
     settings.emit({ type: "scale-up-failed", cloud, group: this.id, nodes, error });
   }
 
+  /** Shows nodes that were reported as coming, and that the cloud would not take, as failed. */
+  refuse(chosen: readonly Placeholder[], { code, cloudCode, message }: NodeGroupsError): void {
+    if (chosen.length === 0) return;
+    const error = { code: cloudCode ?? code, message, outOfResources: code === "out-of-resources" };
+    this.update({ ledger: refuse(this.ledger, chosen, error, this.link.clock()) });
+    this.scaleUpFailed(chosen.length, error);
+    this.note(code, `${plural(chosen.length, "node")} of ${this.id} failed: ${message}`);
+  }
+
   /** Keeps a late failure for the next report. */
   note(code: ErrorCode, text: string): void {
     const message = printable(text);
@@ -148,8 +203,26 @@ export class GroupState {
     this.#problems.push({ scope: this.id, code, message });
   }
 
+  /** Each late failure once, and a gap for as long as it blocks growth. */
   takeProblems(): readonly Problem[] {
-    return this.#problems.splice(0);
+    const problems = this.#problems.splice(0);
+    const { max } = this.match;
+    const advice = this.gate.size >= max && this.targetSize < max && gapAdvice(this);
+    if (!advice || this.retiredAt !== undefined) return problems;
+    const message = printable(`${this.id} cannot grow to its maximum of ${max}. ${advice}`);
+    return [...problems, { scope: this.id, code: "out-of-bounds", message }];
+  }
+
+  #operations(): readonly Operation[] {
+    const { launches, removals } = this.ledger;
+    return [...launches, ...removals].map(({ operation }) => operation);
+  }
+
+  #announceChanges(before: Books): void {
+    const { cloud, settings } = this.link;
+    const { lost, from, to } = outsideChanges(before, this.#books);
+    for (const id of lost) settings.emit({ type: "instance-lost", cloud, group: this.id, id });
+    if (from !== to) settings.emit({ type: "outside-change", cloud, group: this.id, from, to });
   }
 
   #failedLate(what: string, { code, message, outOfResources }: InstanceError): void {

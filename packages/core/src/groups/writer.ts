@@ -1,181 +1,186 @@
-import { sleep } from "../calls/abort.js";
-import { amend, hasCode, readError } from "../calls/failures.js";
+import { manyListeners } from "../calls/abort.js";
+import { hasCode, readError } from "../calls/failures.js";
 import type { Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
+import { type Backlog, HAND_OVER, type HandOver } from "../contract/hooks.js";
+import type { WriteOptions } from "../contract/provider.js";
 import { isMatch } from "../discovery/select.js";
-import { forgetRemovals, moveSize, withdraw } from "../ledger/accept.js";
-import type { Placeholder } from "../ledger/ledger.js";
-import { type NamedVm, notAMember, planRemoval } from "../ledger/plan-removal.js";
-import {
-  checkCreations,
-  planDecrease,
-  planIncrease,
-  planLowering,
-  planTopUp,
-} from "../ledger/plan-size.js";
+import { forgetWishes, type Withdrawal, withdraw } from "../ledger/accept.js";
+import { awaited } from "../ledger/ledger.js";
+import { planDecrease, planLowering, planTopUp, withdrawnOf } from "../ledger/plan-size.js";
 import { plural } from "../parse/text.js";
-import { type Turn, WriteQueue } from "./queue.js";
-import { sendCreation, sendRemoval, sendResize } from "./send.js";
+import { Increase } from "./increase.js";
+import type { Named } from "./node-refs.js";
+import { saveNews } from "./pass.js";
+import { Replan, type Turn, WriteQueue } from "./queue.js";
+import { Removal } from "./removal.js";
+import { sendResize } from "./send.js";
 import type { GroupState } from "./state.js";
+import { Waitlist } from "./waitlist.js";
 
-/** Waits between attempts that the cloud refused outright. Together they fit an autoscaler's 5 s. */
-const RETRY_WAITS_MS = [0, 150, 450, 1000];
+type Options = WriteOptions & HandOver;
 
-/** A group's writes. Each takes its turn, reads afresh, checks, and only then sends. */
+/** A group's writes. Each takes its turn, reads afresh, checks, and only then goes to the gate. */
 export class Writer {
   readonly queue: WriteQueue;
+  readonly waitlist: Waitlist;
   readonly #state: GroupState;
+  /** Ends the writes that have no caller to cancel them. Aborted while the group stands by. */
+  #background = manyListeners();
 
   constructor(state: GroupState) {
     this.#state = state;
     this.queue = new WriteQueue(state.link);
+    this.waitlist = new Waitlist(state);
   }
 
-  increase(delta: number, signal: AbortSignal | undefined): Promise<void> {
-    const state = this.#state;
-    let left = delta;
-    return this.#write(signal, async (turn) => {
-      try {
-        if (state.definition.growth === "size") {
-          const resize = planIncrease(state.ledger, delta, state.match.max, state.unpolledRemovals);
-          return await sendResize(state, resize, turn);
-        }
-        if (state.definition.growth === "create")
-          checkCreations(state.ledger, left, state.match.max);
-        for (; left > 0; left--) await sendCreation(state, turn);
-      } catch (error) {
-        if (!(error instanceof NodeGroupsError)) throw error;
-        const { code, cloudCode = code, message } = error;
-        if (code === "out-of-resources") {
-          state.scaleUpFailed(left, { code: cloudCode, message, outOfResources: true });
-        }
-        if (left === delta) throw error;
-        throw amend(error, {
-          message: `${message} ${delta - left} of ${delta} VMs were accepted.`,
-        });
-      }
-    });
+  increase(delta: number, options: Options): Promise<void> {
+    return this.#start(new Increase(this.#state, delta), options);
   }
 
-  decrease(count: number, signal: AbortSignal | undefined): Promise<void> {
-    return this.#write(signal, (turn) =>
-      this.#withdraw(planDecrease(this.#state.ledger, count), turn),
-    );
-  }
-
-  decreaseLater(count: number): void {
-    this.#checkWritable();
-    this.#recordWithdrawal(planDecrease(this.#state.ledger, count));
-  }
-
-  /** Adds the key of each node to `gone` as it goes. */
   async delete(
-    named: { readonly vms: readonly NamedVm[]; readonly placeholders: ReadonlySet<string> },
-    options: { readonly ignoreMinSize: boolean; readonly signal: AbortSignal | undefined },
-    gone: Set<string>,
+    named: Named,
+    options: Options & { ignoreMinSize?: boolean | undefined },
   ): Promise<void> {
-    const state = this.#state;
-    const known = state.ledger.placeholders.some(({ id }) => named.placeholders.has(id));
+    const known = this.#state.ledger.placeholders.some(({ id }) => named.placeholders.has(id));
     if (named.vms.length === 0 && !known) return;
-    await this.#write(options.signal, async (turn) => {
-      const plan = planRemoval(state.ledger, named, {
-        min: options.ignoreMinSize ? Number.NEGATIVE_INFINITY : state.match.min,
-        retryTokens: state.definition.retryTokens === true,
-      });
-      await Promise.all(plan.vanished.map((vm) => this.#confirmGone(vm, turn)));
-      // The size goes down first, because it may not while a delete is unsettled.
-      if (plan.placeholders.length > 0) await this.#withdraw(plan.placeholders, turn);
-      for (const { id } of plan.placeholders) gone.add(id);
-      await this.#remove(plan.members, turn, (members) => {
-        for (const { key } of members) gone.add(key);
-      });
+    const removal = new Removal(this.#state, named, {
+      ignoreMinSize: options.ignoreMinSize === true,
+      persistent: options[HAND_OVER] !== undefined,
+      withdraw: (withdrawal, how) => this.#withdraw(withdrawal, how),
+    });
+    await this.#start(removal, options).catch((error: unknown) => {
+      throw error instanceof NodeGroupsError ? error : (removal.cancelled() ?? error);
     });
   }
 
-  /** Sends what earlier writes left to do. A failure goes into the next report. */
+  /** Sends a delete again that another write has cancelled. */
+  repeat(members: readonly Member[], attempts: number): void {
+    const vms = members.map(({ key, id, uid }) => ({ key, id, uid }));
+    const options = { ignoreMinSize: true, attempts, withdraw: async () => {} };
+    const removal = new Removal(this.#state, { vms, placeholders: new Set() }, options);
+    removal.defer();
+    this.#pursue(removal, this.#background.signal).catch(() => {});
+  }
+
+  async decrease(count: number, { signal, defer, dryRun }: Options): Promise<void> {
+    const state = this.#state;
+    const plan = (): Withdrawal => planDecrease(state, count, state.link.clock());
+    const dry = dryRun || state.link.settings.dryRun;
+    if (defer) {
+      state.checkWritable();
+      return this.#withdraw(plan(), dry ? "dry-run" : "deferred");
+    }
+    await this.#takeTurn(signal, async (turn) => {
+      await this.#sync(turn);
+      await this.#withdraw(plan(), dry ? "dry-run" : turn);
+    });
+  }
+
+  async standBy(on: boolean): Promise<void> {
+    const state = this.#state;
+    state.dirty = true;
+    if (on) {
+      this.#background.abort(new NodeGroupsError("unavailable", "This server is a standby."));
+      state.update({ ledger: forgetWishes(state.ledger) });
+    } else {
+      if (this.#background.signal.aborted) this.#background = manyListeners();
+      await this.queue.run(undefined, (turn) => state.recall(turn.signal));
+    }
+  }
+
+  backlog(): Backlog {
+    return { writes: this.waitlist.list(), withdrawn: withdrawnOf(this.#state) };
+  }
+
+  /** After a refresh, sends what is due. A failure goes into the next report. */
   async followUp(signal: AbortSignal): Promise<void> {
     const state = this.#state;
-    if (!this.#nextStep() || state.readOnlyReason) return;
+    await this.waitlist.nudge();
+    const mute = state.link.settings.dryRun || this.#background.signal.aborted;
+    if (mute || state.readOnlyReason || !this.queue.watch()()) return;
+    const next = () => planLowering(state) ?? planTopUp(state, state.match.max);
+    const due = !this.waitlist.resting && next() !== undefined;
+    if (!due && !state.keeper?.isBehind(state.gate)) return;
     try {
-      await this.queue.run(signal, async (turn) => {
-        await this.#sync(turn);
-        await this.#nextStep()?.(turn);
+      await this.#takeTurn(signal, async (turn) => {
+        if (due) await this.#sync(turn);
+        const resize = due && next();
+        if (resize) await sendResize(state, resize, turn);
       });
     } catch (thrown) {
       signal.throwIfAborted();
-      const { code, message, status } = readError(thrown, state.link.cloud);
-      // Reads are behind, or the group just changed. The next refresh starts over.
-      if (status === 412) return;
-      state.note(code, `A deferred write to ${state.id} failed: ${message}`);
+      // The next refresh starts over.
+      if (thrown instanceof Replan) return;
+      const notYet = this.waitlist.notYet(thrown);
+      const error = readError(thrown, state.link.cloud);
+      if (notYet && error.code !== "throttled") return;
+      if (state.ledger.owed && !notYet && error.code !== "unavailable") {
+        const short = Math.max(0, state.targetSize - state.gate.size);
+        const lost = awaited(state.ledger).filter(({ held }) => held);
+        state.refuse(lost.slice(0, short), error);
+      } else state.note(error.code, `A deferred write to ${state.id} failed: ${error.message}`);
     }
   }
 
-  #nextStep(): ((turn: Turn) => Promise<void>) | undefined {
+  async #start(write: Increase | Removal, options: Options): Promise<void> {
+    const { signal, defer, dryRun, [HAND_OVER]: handOver } = options;
     const state = this.#state;
-    const { ledger } = state;
-    const retries = ledger.removals.filter(({ status }) => status === "retry");
-    if (retries.length > 0) {
-      const members = retries.map(({ member }) => member);
-      return (turn) => this.#remove(members, turn, () => {}).catch((error) => this.#giveUp(error));
-    }
-    const lowering = planLowering(ledger, state.link.clock());
-    if ("size" in lowering) return (turn) => sendResize(state, lowering, turn);
-    const topUp = planTopUp(ledger, state.match.max);
-    return (
-      topUp && ((turn) => sendResize(state, topUp, turn).catch((error) => this.#giveUp(error)))
-    );
-  }
-
-  /** Forgets the deletes and the increase that were to be sent again, unless trying later may help. */
-  #giveUp(error: unknown): never {
-    const state = this.#state;
-    // A refusal can mean that a cancelled delete went on after all, and that reads lag.
-    const mayLag = state.ledger.removals.some(({ until }) => Date.now() <= until);
-    const passing =
-      !(error instanceof NodeGroupsError) ||
-      error.status === 412 ||
-      error.code === "throttled" ||
-      (mayLag && hasCode(error, "conflict", "not-found", "outcome-unknown"));
-    if (!passing) {
-      const { removals } = state.ledger;
-      const kept = removals.filter(({ status }) => status === "retry").map(({ member }) => member);
-      // With no trail, the size is the cloud's own and needs nothing put back.
-      const back = state.ledger.trail.length > 0 ? kept.length : 0;
-      const ledger = moveSize(forgetRemovals(state.ledger, kept), back, state.link.clock());
-      state.ledger = { ...ledger, promised: undefined };
-    }
-    throw error;
-  }
-
-  #write(signal: AbortSignal | undefined, task: (turn: Turn) => Promise<void>): Promise<void> {
-    return this.queue.run(signal, async (turn) => {
-      for (let attempt = 0; ; attempt++) {
-        this.#checkExists();
+    signal?.throwIfAborted();
+    if (dryRun || state.link.settings.dryRun) {
+      return this.#takeTurn(signal, async (turn) => {
         await this.#sync(turn);
-        try {
-          return await task(turn);
-        } catch (error) {
-          const waitMs = RETRY_WAITS_MS[attempt];
-          if (waitMs === undefined || !this.#worthRetrying(error)) throw error;
-          await sleep(Math.max(waitMs, error.retryAfterMs ?? 0), turn.signal);
-        }
+        await write.preview(turn);
+      });
+    }
+    if (defer) {
+      state.link.checkOpen();
+      state.checkWritable();
+      this.#background.signal.throwIfAborted();
+      write.defer();
+      // A failure is in the next report.
+      return void this.#pursue(write, this.#background.signal).catch(() => {});
+    }
+    handOver?.(() => {
+      try {
+        return write.deferred || (this.waitlist.isChecked(write) && write.defer());
+      } catch {
+        return false;
       }
     });
+    return this.#pursue(write, signal);
   }
 
-  /** A stale ETag, or a short throttle that our own reads brought about. Neither wrote anything. */
-  #worthRetrying(error: unknown): error is NodeGroupsError {
-    if (hasCode(error, "conflict")) return error.status === 412;
-    const { strained } = this.#state.link.gate;
-    return strained && hasCode(error, "throttled") && (error.retryAfterMs ?? 0) <= 1000;
+  async #pursue(write: Increase | Removal, signal: AbortSignal | undefined): Promise<void> {
+    try {
+      await this.waitlist.run(write, signal, (task) =>
+        this.#takeTurn(signal, (turn) => task(turn, () => this.#sync(turn, write))),
+      );
+    } catch (error) {
+      throw error instanceof NodeGroupsError ? write.explain(error) : error;
+    } finally {
+      write.end();
+    }
   }
 
-  /** Takes in a fresh reading, and checks that the group is still ours to write. */
-  async #sync(turn: Turn): Promise<void> {
+  #takeTurn<T>(signal: AbortSignal | undefined, task: (turn: Turn) => Promise<T>): Promise<T> {
+    const { keeper, link } = this.#state;
+    if (!keeper || link.settings.dryRun) return this.queue.run(signal, task);
+    return this.queue.run(signal, (turn) => task(turn).finally(() => saveNews(this.#state)));
+  }
+
+  /** Takes in the journal and a fresh reading, and checks that the group is still ours to write. */
+  async #sync(turn: Turn, write?: Increase | Removal): Promise<void> {
     const state = this.#state;
-    // A delete that failed has put the size back, which a lagging read would not show.
-    await state.poll(state.link.call("write", turn.signal));
+    state.checkExists();
+    await state.recall(turn.signal);
+    // The gate is safe without a poll, so a delete pays only for those of its own VMs.
+    await state.poll(
+      state.link.call("write", turn.signal),
+      write instanceof Removal ? write.earlier() : undefined,
+    );
     state.absorb(await state.readFresh(turn.signal));
+    state.writerHeardAt = performance.now();
     const { unusable, discovered } = state.definition;
     const named = state.link.specs.some(({ type }) => type === "nodes");
     const verdict = unusable ?? (named ? state.match : discovered);
@@ -184,67 +189,36 @@ export class Writer {
       throw new NodeGroupsError("not-found", `${state.id} is no longer a node group: ${reason}.`);
     }
     state.match = verdict;
-    this.#checkWritable();
+    state.checkWritable();
   }
 
-  #checkExists(): void {
-    if (this.#state.retiredAt === undefined) return;
-    throw new NodeGroupsError(
-      "not-found",
-      `${this.#state.id} is no longer a node group: it was deleted, or no spec selects it now.`,
-    );
-  }
-
-  #checkWritable(): void {
-    this.#checkExists();
-    this.#state.checkWritable();
-  }
-
-  async #withdraw(chosen: readonly Placeholder[], turn: Turn): Promise<void> {
+  /** Lowers the reported target, and the cloud's size too if that may go in this turn. */
+  async #withdraw(chosen: Withdrawal, how: Turn | "dry-run" | "deferred"): Promise<void> {
     const state = this.#state;
-    const { cloud, settings } = state.link;
-    const clock = state.link.clock();
-    const lowering = planLowering(withdraw(state.ledger, chosen, clock), clock);
-    if ("size" in lowering) {
-      await sendResize(state, lowering, turn).catch((error: unknown) => {
+    const count = chosen.placeholders.length + chosen.vms.length;
+    if (count === 0) return;
+    const record = (): void => state.update({ ledger: withdraw(state.ledger, chosen) });
+    if (how === "deferred") return record();
+    const books = { gate: state.gate, ledger: withdraw(state.ledger, chosen) };
+    const failed = chosen.placeholders.every(({ error }) => error);
+    const lowering = planLowering(books, how === "dry-run" && failed);
+    if (lowering && how === "dry-run") return sendResize(state, lowering, undefined);
+    if (lowering && how !== "dry-run" && !this.waitlist.resting) {
+      await sendResize(state, lowering, how).catch((error: unknown) => {
+        if (error instanceof Replan || this.waitlist.notYet(error)) return;
         // Whichever way it went, the capacity is not wanted.
-        if (hasCode(error, "outcome-unknown")) this.#recordWithdrawal(chosen);
+        if (hasCode(error, "outcome-unknown")) record();
         throw error;
       });
-    } else if (state.ledger.sized) {
-      settings.logger.info(
-        { cloud, group: state.id, dryRun: settings.dryRun },
-        `withdrawing ${plural(chosen.length, "unmet node")} of ${state.id}; ` +
-          `a later refresh lowers the cloud's size, because ${lowering.waits}`,
-      );
     }
-    this.#recordWithdrawal(chosen);
-  }
-
-  #recordWithdrawal(chosen: readonly Placeholder[]): void {
-    const state = this.#state;
-    if (state.link.settings.dryRun) return;
-    state.ledger = withdraw(state.ledger, chosen, state.link.clock());
-  }
-
-  async #remove(
-    members: readonly Member[],
-    turn: Turn,
-    onGone: (members: readonly Member[]) => void,
-  ): Promise<void> {
-    const batch = Math.max(1, this.#state.definition.removeBatch ?? 1);
-    for (let at = 0; at < members.length; at += batch) {
-      await sendRemoval(this.#state, members.slice(at, at + batch), turn, onGone);
-    }
-  }
-
-  async #confirmGone(vm: NamedVm, turn: Turn): Promise<void> {
-    const { link, id } = this.#state;
-    const status = await link
-      .read("write", turn.signal, (call) => link.driver.status(vm, call))
-      .catch((error: unknown) => {
-        if (!hasCode(error, "not-found")) throw error;
-      });
-    if (status !== "gone" && status !== "missing") throw notAMember(vm.id, id);
+    if (how !== "dry-run") record();
+    const rest = withdrawnOf(how === "dry-run" ? books : state);
+    if (!rest) return;
+    const { cloud, settings } = state.link;
+    settings.logger.info(
+      { cloud, group: state.id, dryRun: how === "dry-run" },
+      `withdrawing ${plural(count, "unmet node")} of ${state.id}; ` +
+        `${rest.never ? "the cloud's size stays" : "a later refresh lowers the cloud's size"}, because ${rest.reason}`,
+    );
   }
 }

@@ -1,96 +1,126 @@
 import type { DriverGroup, Member, Operation, Outcome, Reading } from "../contract/driver.js";
-import type { InstanceError } from "../contract/provider.js";
-import { type Clock, type Ledger, sameVm, staying } from "./ledger.js";
-import { blame, observeCreations, observeLaunches } from "./observe-launches.js";
-import { type FailedRemoval, observeRemovals } from "./observe-removals.js";
+import { unshown } from "../gate/gate.js";
+import { type Clock, finder, type Gate, hasRecentWrites } from "../gate/state.js";
+import { awaited, type Books, type Departure, held, type Ledger, places } from "./ledger.js";
+import { blame, launchEnded } from "./observe-launches.js";
 import { fitPlaceholders } from "./placeholders.js";
 
-export interface Observation {
-  readonly ledger: Ledger;
-  readonly failedLaunches: readonly InstanceError[];
-  readonly failedRemovals: readonly FailedRemoval[];
-}
+const REMEMBER_MS = 10 * 60_000;
+const MOST_REMEMBERED = 32;
 
-/** Merges a reading with the accepted writes. `outcomes` holds operations that ended before it. */
+/**
+ * Merges a reading, which `gate` has taken in already, with what was asked for. `ended` holds the
+ * launches that ended before it.
+ */
 export function observe(
-  before: Ledger,
+  before: Books,
+  gate: Gate,
   reading: Reading<DriverGroup>,
-  outcomes: ReadonlyMap<Operation, Outcome>,
+  ended: ReadonlyMap<Operation, Outcome>,
   clock: Clock,
-): Observation {
-  const { launching, failure, group } = reading;
-  const members = reading.members && onlyTrueFailures(reading.members, before);
-  const removals = observeRemovals(before, members ?? [], outcomes, clock);
+): Ledger {
+  const { now } = clock;
+  const { members, group, failure } = reading;
   const sized = group.growth === "size" || !members;
-  const read = { ...removals.ledger, sized, members, launching, failure };
-  const launches = observeLaunches(read, group.size, outcomes, clock);
-
-  let ledger = observeSize(launches.ledger, group, clock);
-  ledger = sized ? fitPlaceholders(ledger, clock.now) : observeCreations(ledger, clock);
-  // Time counts as unmet only while nothing is being launched, which ended no later than now.
-  const wasLaunching = before.launching || before.launches.length > 0;
-  if (sized && (launching || wasLaunching || ledger.trail.length > 0)) {
-    const placeholders = ledger.placeholders.map((one) => ({ ...one, since: clock.now }));
-    ledger = { ...ledger, placeholders };
+  const { departed, came, failed } = comingsAndGoings(before, members ?? [], now);
+  const { resizedTo, failedResize } = before.ledger;
+  let ledger: Ledger = {
+    ...before.ledger,
+    sized,
+    members,
+    failure,
+    departed,
+    resizedTo: unshown(gate).length > 0 && gate.size !== resizedTo ? resizedTo : undefined,
+    failedResize: failedResize && now <= failedResize.until ? failedResize : undefined,
+  };
+  for (const launch of before.ledger.launches) {
+    const outcome = ended.get(launch.operation);
+    const error = outcome?.status === "failed" ? outcome.error : undefined;
+    if (outcome) ledger = launchEnded({ ledger, gate }, launch, error, clock);
   }
-  const stopping = ledger.stopping.filter(
-    ({ key, until }) =>
-      clock.now <= until && members?.some((vm) => vm.key === key && vm.state !== "stopped"),
-  );
-  return {
-    ledger: blame({ ...ledger, stopping }, clock),
-    failedLaunches: launches.failed,
-    failedRemovals: removals.failed,
-  };
-}
-
-/** Takes the size that was read, and lets go of the writes that it shows or that are too old. */
-function observeSize(ledger: Ledger, { size, etag }: DriverGroup, { now }: Clock): Ledger {
-  const { promised, written } = ledger;
-  const mayLag = now <= ledger.lagsUntil;
-  return {
-    ...ledger,
-    size,
-    etag,
-    trail: mayLag && !overtaken(ledger, size, etag) ? followTrail(ledger.trail, size) : [],
-    written: mayLag && written?.over.includes(etag ?? "") ? written : undefined,
-    doubts: ledger.doubts.filter(
-      (doubt) => now <= doubt.until && (doubt.blind || doubt.size !== size),
-    ),
-    // What a delete took off an increase may show only once the trail has ended.
-    promised: promised && (now <= promised.until || ledger.trail.length > 0) ? promised : undefined,
-  };
-}
-
-/** Whether the read must be newer than our writes, though someone has moved the size since. */
-function overtaken(ledger: Ledger, size: number, etag: string | undefined): boolean {
-  const { trail, written } = ledger;
-  if (ledger.removals.length > 0 || ledger.doubts.length > 0) return false;
-  const newerEtag = written !== undefined && etag !== undefined && !written.over.includes(etag);
-  const partlyUndone = newerEtag && !trail.includes(size) && size > (trail[0] ?? 0);
-  const refilled = size >= Math.max(...trail) && staying(ledger).length >= size;
-  return partlyUndone || refilled;
-}
-
-/** What is left of the trail once a read has shown `size`. */
-function followTrail(trail: readonly number[], size: number): readonly number[] {
-  const at = trail.indexOf(size);
-  if (at >= 0) return trail.slice(at).every((step) => step === size) ? [] : trail.slice(at);
-  // Someone else moved the size. Trust that, unless it would undo an increase of ours.
-  const grew = trail.some((step, index) => step > (trail[index - 1] ?? step));
-  if (size > Math.max(...trail) || (!grew && size < Math.min(...trail))) return [];
-  // Reads may go on showing it, and must not pass for showing a later write of that size.
-  return [size, ...trail];
+  ledger = forget({ ledger, gate }, now);
+  if (sized) ledger = fitPlaceholders({ ledger, gate }, { came, failed });
+  return blame({ ...ledger, owed: isOwed({ ledger, gate }) });
 }
 
 /** A VM that runs, or once ran, is no failed creation whatever its last operation did. */
-function onlyTrueFailures(members: readonly Member[], before: Ledger): readonly Member[] {
+export function onlyTrueFailures(members: readonly Member[], before: Ledger): readonly Member[] {
+  if (!members.some(({ failed }) => failed)) return members;
+  const earlierOf = finder(before.members);
   return members.map((member) => {
-    if (!member.failed) return member;
-    const earlier = before.members?.find((other) => sameVm(other, member));
-    const ran = earlier && !earlier.failed && earlier.state !== "creating";
-    if (member.state !== "running" && !ran) return member;
+    const earlier = earlierOf(member);
+    if (!member.failed || (member.state !== "running" && !(earlier && hasRun(earlier)))) {
+      return member;
+    }
     const state = member.state === "creating" ? "stopped" : member.state;
     return { ...member, state, failed: undefined };
   });
+}
+
+export function hasRun({ state, failed }: Member): boolean {
+  return !failed && state !== "creating";
+}
+
+/** `came` counts the VMs that are new, and `failed` those that went before they had started. */
+function comingsAndGoings(
+  { ledger, gate }: Books,
+  members: readonly Member[],
+  now: number,
+): { departed: readonly Departure[]; came: number; failed: number } {
+  const [listed, known] = [finder(members), finder(ledger.members)];
+  const [departureOf, entryOf] = [finder(ledger.departed), finder(gate.deletes)];
+  // A read from a slower replica can leave a VM out, and its return is no arrival.
+  const came = members.filter(
+    (vm) => !known(vm) && (departureOf(vm)?.cause ?? "launch") === "launch",
+  );
+  const deleted = ledger.unlisted.filter((vm) => entryOf(vm)?.phase === "deleted");
+  const left = [...(ledger.members ?? []), ...deleted]
+    .filter((vm) => !listed(vm))
+    .map((vm): Departure => {
+      const launching = vm.state === "creating" && !vm.failed;
+      const cause = entryOf(vm)?.serial ? "delete" : launching ? "launch" : "unknown";
+      return { key: vm.key, uid: vm.uid, cause, until: now + REMEMBER_MS };
+    });
+  const earlier = ledger.departed.filter((gone) => gone.until > now && !listed(gone));
+  return {
+    departed: [...earlier, ...left].slice(-Math.max(MOST_REMEMBERED, left.length)),
+    came: came.length,
+    failed: left.filter(({ cause }) => cause === "launch").length,
+  };
+}
+
+/** Drops what the reading has overtaken, and what has waited long enough. */
+function forget({ ledger, gate }: Books, now: number): Ledger {
+  const [listed, entryOf] = [finder(ledger.members), finder(gate.deletes)];
+  const going = gate.deletes.filter(({ phase }) => phase === "polled" || phase === "open");
+  const serials = new Set(going.map(({ serial }) => serial));
+  const creating = new Set(ledger.launches.map(({ key }) => key));
+  return {
+    ...ledger,
+    removals: ledger.removals.filter(({ serial }) => serials.has(serial)),
+    unlisted: ledger.unlisted.filter(
+      (vm) =>
+        !listed(vm) &&
+        entryOf(vm)?.phase !== "deleted" &&
+        (now <= vm.until || creating.has(vm.key)),
+    ),
+    placeholders: ledger.placeholders.filter(
+      ({ key = "", until = now }) => now <= until && !listed({ key }),
+    ),
+    writtenOff: ledger.writtenOff.filter((vm) => {
+      const member = listed(vm);
+      return member && !hasRun(member);
+    }),
+    stopping: ledger.stopping.filter(
+      (vm) => now <= vm.until && (listed(vm)?.state ?? "stopped") !== "stopped",
+    ),
+  };
+}
+
+/** It ends when the nodes have come, or the size has room for them and nothing can take it away. */
+function isOwed(books: Books): boolean {
+  const { ledger, gate } = books;
+  if (!ledger.owed || !awaited(ledger).some((one) => one.held)) return false;
+  const wanted = places(books) + held(ledger).filter((one) => !one.withdrawn).length;
+  return hasRecentWrites(gate) || gate.size < wanted;
 }

@@ -1,15 +1,9 @@
 import type { Identity, Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
+import { mayDelete, unshown } from "../gate/gate.js";
+import { finder, sameVm } from "../gate/state.js";
 import { plural, quote } from "../parse/text.js";
-import {
-  allMembers,
-  isLeaving,
-  type Ledger,
-  type Placeholder,
-  sameVm,
-  staying,
-  targetSize,
-} from "./ledger.js";
+import { allMembers, awaited, type Books, isUnderWay, kept, type Placeholder } from "./ledger.js";
 
 /** A VM as the caller named it, with the `uid` that its id stood for at that time. */
 export interface NamedVm extends Identity {
@@ -18,6 +12,8 @@ export interface NamedVm extends Identity {
 
 export interface RemovalPlan {
   readonly members: readonly Member[];
+  /** An earlier delete of these may still land, or reads show one that was not accepted. */
+  readonly waiting: readonly Member[];
   readonly placeholders: readonly Placeholder[];
   /** Recent members that are not listed now: either gone, or moved out of the group. */
   readonly vanished: readonly NamedVm[];
@@ -30,58 +26,67 @@ export function notAMember(id: string, group: string): NodeGroupsError {
   );
 }
 
-/** Checks the whole batch, and leaves out what is already on its way out. */
+/**
+ * Checks the whole batch, and leaves out what is already on its way out. With `insist`, a VM that
+ * only shows as deleting is not yet that, if our own delete of it was lost or cancelled.
+ */
 export function planRemoval(
-  ledger: Ledger,
+  books: Books,
   named: { readonly vms: readonly NamedVm[]; readonly placeholders: ReadonlySet<string> },
-  rules: { readonly min: number; readonly retryTokens: boolean },
+  rules: { readonly min: number; readonly insist: boolean },
 ): RemovalPlan {
-  const byKey = new Map(allMembers(ledger).map((member) => [member.key, member]));
+  const { ledger, gate } = books;
+  const [listed, departureOf] = [finder(allMembers(ledger)), finder(ledger.departed)];
+  const entryOf = finder(gate.deletes);
   const members: Member[] = [];
+  const waiting: Member[] = [];
   const vanished: NamedVm[] = [];
   for (const vm of named.vms) {
-    const member = byKey.get(vm.key);
-    const removal = ledger.removals.find((entry) => sameVm(entry.member, vm));
-    const departure = ledger.departed.findLast((gone) => sameVm(gone, vm));
+    const [member, entry] = [listed({ key: vm.key }), entryOf(vm)];
     if (!member || !sameVm(member, vm)) {
-      if (removal || departure?.removedByUs) continue;
+      if (entry || departureOf(vm)?.cause === "delete") continue;
       if (member) throw replaced(vm);
-      if (!departure) throw notAMember(vm.id, ledger.group.id);
+      if (!departureOf(vm)) throw notAMember(vm.id, ledger.group.id);
       vanished.push(vm);
-    } else if (!isLeaving(ledger, member)) {
-      if (removal && !rules.retryTokens) throw stillInDoubt(vm);
-      members.push(member);
+    } else if (!isUnderWay(entry)) {
+      if (member.state === "deleting") {
+        if (rules.insist && entry?.serial) waiting.push(member);
+      } else (mayDelete(gate, member, entry?.token) ? members : waiting).push(member);
     }
   }
   const placeholders = ledger.placeholders.filter(
     (one) => !one.withdrawn && named.placeholders.has(one.id),
   );
-  checkMin(ledger, { members, placeholders }, rules.min);
-  return { members, placeholders, vanished };
+  checkMin(books, [...members, ...waiting], placeholders, rules.min);
+  return { members, waiting, placeholders, vanished };
 }
 
 /** Failed nodes do not count, since they will be withdrawn whatever the minimum. */
-function checkMin(ledger: Ledger, named: Omit<RemovalPlan, "vanished">, min: number): void {
-  const delivered = named.members.filter((member) => !member.failed);
+function checkMin(
+  books: Books,
+  vms: readonly Member[],
+  placeholders: readonly Placeholder[],
+  min: number,
+): void {
+  const { ledger, gate } = books;
+  const delivered = vms.filter((vm) => !vm.failed && vm.state !== "deleting");
   if (delivered.length === 0) return;
-  // A lost or failed delete may yet land, and one that ends may take nodes off an increase.
-  const inDoubt = (member: Member): boolean =>
-    !named.members.includes(member) &&
-    (ledger.removals.some((removal) => sameVm(removal.member, member)) ||
-      ledger.doubts.some(({ key }) => key === member.key));
-  const present = staying(ledger).filter((member) => !member.failed && !inDoubt(member));
-  const coming = ledger.promised
-    ? []
-    : ledger.placeholders.filter((one) => !one.withdrawn && !one.error);
-  const withdrawn = coming.filter((one) => named.placeholders.includes(one));
-  const count = delivered.length + withdrawn.length;
-  const doubted = staying(ledger).filter(inDoubt).length;
-  const from = Math.min(targetSize(ledger) - doubted, present.length + coming.length);
-  if (from - count >= min) return;
+  // A delete that was lost, failed or is deferred may yet land.
+  const gone = finder([...gate.deletes, ...ledger.doomed, ...vms]);
+  const staying = kept(books).filter((vm) => !vm.failed && !gone(vm));
+  // Nodes on their way count as far as every size that the cloud may hold has room for them.
+  const sizes = unshown(gate).flatMap(({ size }) => size ?? []);
+  const room = (sizes.at(-1) ?? gate.size) - kept(books).length;
+  const coming = awaited(ledger)
+    .filter((one) => one.held && !ledger.owed)
+    .slice(0, Math.max(0, room));
+  const to = staying.length + coming.filter((one) => !placeholders.includes(one)).length;
+  if (to >= min) return;
+  const from = staying.length + delivered.length + coming.length;
   throw new NodeGroupsError(
     "out-of-bounds",
-    `Deleting ${plural(count, "node")} would take ${ledger.group.id} from ${from} to ` +
-      `${from - count}, below its minimum of ${min}. Delete fewer, or lower the minimum.`,
+    `Deleting ${plural(from - to, "node")} would take ${ledger.group.id} from ${from} to ${to}, ` +
+      `below its minimum of ${min}. Delete fewer, or lower the minimum.`,
   );
 }
 
@@ -90,13 +95,5 @@ function replaced(vm: NamedVm): NodeGroupsError {
     "conflict",
     `The VM at ${vm.id} is gone and a new one has its id, so nothing was deleted. ` +
       "Drain the new node first if it is to go too.",
-  );
-}
-
-function stillInDoubt(vm: NamedVm): NodeGroupsError {
-  return new NodeGroupsError(
-    "outcome-unknown",
-    `An earlier delete of ${vm.id} got no reply and may still land, so nothing was sent. ` +
-      "Try again after the settling time.",
   );
 }

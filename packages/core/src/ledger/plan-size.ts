@@ -1,135 +1,151 @@
-import type { Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
+import type { Backlog } from "../contract/hooks.js";
+import { floor, leaving, mayResize, mostVms, unshown } from "../gate/gate.js";
+import { type Clock, finder, hasRecentWrites } from "../gate/state.js";
 import { plural } from "../parse/text.js";
-import type { Resize } from "./accept.js";
-import {
-  type Clock,
-  expectedSize,
-  type Ledger,
-  leavingCount,
-  type Placeholder,
-  requestedSize,
-  staying,
-  targetSize,
-  withdrawn,
-} from "./ledger.js";
-import { currentFailure } from "./observe-launches.js";
+import type { Resize, Withdrawal } from "./accept.js";
+import { awaited, type Books, held, kept, places, targetSize, whyNeverLowered } from "./ledger.js";
 
-/** A read that lags behind our last write still has the ETag which that write replaced. */
-function currentEtag(ledger: Ledger): string | undefined {
-  return ledger.written?.etag ?? ledger.etag;
+// Proposals only. Each goes to the gate, which has the last word.
+
+/** The write for what is wanted now and `adds` more. Deferred nodes go with any write. */
+function propose(books: Books, adds: number, atLeast = 0): Resize {
+  const { ledger, gate } = books;
+  const covers = awaited(ledger).filter((one) => !one.held);
+  const withdrawn = ledger.placeholders.filter((one) => one.withdrawn);
+  const accounted = places(books) + held(ledger).length;
+  const more = adds + covers.length;
+  if (gate.read.relative) {
+    // Only a larger size launches anything, so it adds to the gap and to deletes not yet counted.
+    const deleting = ledger.members?.filter(({ state }) => state === "deleting").length ?? 0;
+    const base = Math.max(accounted, Math.min(gate.size, accounted + deleting));
+    return { size: Math.max(base + more, atLeast), adds, covers, drops: [] };
+  }
+  const wanted = accounted - withdrawn.length + more;
+  const size = Math.max(wanted, atLeast);
+  return { size, adds, covers, drops: withdrawn.slice(size - wanted) };
 }
 
-/** How many VMs are back from a failed delete, in a read that is too old to show it. */
-function unshownReturns({ doubts, members = [] }: Ledger): number {
-  const isBack = (vm: Member): boolean => doubts.some(({ key }) => key === vm.key);
-  return members.filter((vm) => vm.state === "deleting" && isBack(vm)).length;
-}
-
-/** The lowest size that a write which is not meant to shrink the group may carry. */
-function safeFloor(ledger: Ledger): number {
-  const etag = currentEtag(ledger);
-  // Under the same ETag, the cloud refuses this write if the doubted one went through.
-  const doubted = ledger.doubts.filter((doubt) => etag === undefined || doubt.etag !== etag);
-  const unshown = [...ledger.trail.slice(-1), ...doubted.flatMap(({ size }) => size ?? [])];
-  // A cancelled delete may have put the size back, on top of a write that reads do not show yet.
-  const cancelled = ledger.removals.filter(
-    ({ status, attempts }) => attempts > 1 || status === "superseded" || status === "retry",
-  );
-  return Math.max(
-    ledger.size + unshownReturns(ledger),
-    ...ledger.trail,
-    ...unshown.map((size) => size + cancelled.length),
-    staying(ledger).filter(({ state }) => state !== "creating").length,
-  );
-}
-
-function checkMax(ledger: Ledger, delta: number, size: number, max: number): void {
-  if (size <= max) return;
+/** The write that an increase wants. Throws if that would pass the maximum. */
+export function planIncrease(books: Books, adds: number, max: number): Resize {
+  const { ledger } = books;
+  const resize = propose(books, adds);
+  const target = targetSize(books);
+  const size = resize.size - kept(books).filter(finder(ledger.doomed)).length;
+  if (size <= max) return resize;
+  const advice = gapAdvice(books) ?? "Ask for fewer, or raise the maximum.";
   throw new NodeGroupsError(
     "out-of-bounds",
-    `Adding ${plural(delta, "node")} would take ${ledger.group.id} from ${targetSize(ledger)} to ` +
-      `${size}, above its maximum of ${max}. Ask for fewer, or raise the maximum.`,
+    `Adding ${plural(adds + resize.covers.length, "node")} would take ${ledger.group.id} from ` +
+      `${target - resize.covers.length} to ${size}, above its maximum of ${max}. ${advice}`,
   );
 }
 
-export function checkCreations(ledger: Ledger, delta: number, max: number): void {
-  checkMax(ledger, delta, targetSize(ledger) + delta, max);
-  const unseen =
-    ledger.doubts.filter(({ key }) => key === undefined).length + unshownReturns(ledger);
-  if (targetSize(ledger) + unseen + delta <= max) return;
+/**
+ * The increase as it may go now, if it may. One that is `overdue`, or whose floor will never drop,
+ * takes the floor itself.
+ */
+export function readyIncrease(
+  books: Books,
+  wanted: Resize,
+  { max, overdue }: { readonly max: number; readonly overdue: boolean },
+): Resize | undefined {
+  const { ledger, gate } = books;
+  const fixed = !gate.read.lowering && !hasRecentWrites(gate);
+  const resize = overdue || fixed ? propose(books, wanted.adds, floor(gate)) : wanted;
+  // The gate would let these through, but the count would be off.
+  const unknown = unshown(gate).some(
+    ({ size = 0, answered }) => answered && size > Math.max(gate.size, ledger.resizedTo ?? 0),
+  );
+  const behind = gate.read.relative && gate.size > wanted.size - wanted.adds - wanted.covers.length;
+  const ready = resize.size <= max && mayResize(gate, resize.size);
+  return ready && (overdue || !(unknown || behind)) ? resize : undefined;
+}
+
+/** Whether `count` more VMs may be created now. Throws if waiting would not make room. */
+export function readyCreations(books: Books, count: number, max: number): boolean {
+  const { ledger, gate } = books;
+  const { size } = planIncrease(books, count, max);
+  const lost = gate.sent.filter(({ answered }) => !answered).length;
+  const back = leaving(gate).filter(({ serial, accepted }) => serial && !accepted);
+  const unseen = lost + back.length - back.filter(finder(kept(books))).length;
+  if (unseen === 0 || size + unseen <= max) return mostVms(gate) < max;
   throw new NodeGroupsError(
     "out-of-bounds",
-    `${plural(unseen, "earlier write")} in ${ledger.group.id} may have left VMs ` +
-      `that are not listed yet, so ${delta} more could pass its maximum of ${max}. Try again ` +
-      "after the settling time.",
+    `${plural(unseen, "earlier write")} in ${ledger.group.id} may have left VMs that are not ` +
+      `listed yet, so more could pass its maximum of ${max}. Try again after the settling time.`,
   );
 }
 
-/** `unpolled` counts the VMs whose delete could not be asked about, and so may have failed. */
-export function planIncrease(ledger: Ledger, delta: number, max: number, unpolled: number): Resize {
-  // Withdrawn capacity that the cloud still holds is asked for again first.
-  const drops = withdrawn(ledger).slice(0, delta);
-  const requested = requestedSize(ledger) + delta - drops.length;
-  const size = Math.max(requested, safeFloor(ledger), expectedSize(ledger) + unpolled);
-  checkMax(ledger, delta, size, max);
-  return { size, etag: currentEtag(ledger), requested, adds: delta, drops };
-}
-
-/** The requests that a decrease withdraws: failed ones first, then the newest. */
-export function planDecrease(ledger: Ledger, count: number): readonly Placeholder[] {
+/** What a decrease withdraws: failed requests, the newest others, then failed and stuck VMs. */
+export function planDecrease(books: Books, count: number, { now, settleMs }: Clock): Withdrawal {
+  const { ledger, gate } = books;
   const unmet = ledger.placeholders.filter((one) => !one.withdrawn).reverse();
-  if (count > unmet.length) {
+  const off = finder([...ledger.doomed, ...ledger.writtenOff]);
+  const stuck = now - gate.arrivedAt >= settleMs;
+  const vms = (ledger.members ?? []).filter(finder(kept(books))).filter((vm) => !off(vm));
+  const useless = vms.filter(({ failed, state }) => failed || (stuck && state === "creating"));
+  if (count > unmet.length + useless.length) {
     throw new NodeGroupsError(
       "out-of-bounds",
-      `${ledger.group.id} has a target of ${targetSize(ledger)} with ` +
-        `${plural(unmet.length, "node")} unmet, so it cannot drop by ${count}: the cloud would ` +
-        "choose VMs to remove. Delete the nodes that you want gone by name.",
+      `${ledger.group.id} has a target of ${targetSize(books)} with ` +
+        `${plural(unmet.length + useless.length, "node")} unmet, so it cannot drop by ${count}: the ` +
+        "cloud would choose VMs to remove. Delete the nodes that you want gone by name.",
     );
   }
-  return unmet.toSorted((a, b) => Number(!a.error) - Number(!b.error)).slice(0, count);
+  return {
+    placeholders: unmet.toSorted((a, b) => Number(!a.error) - Number(!b.error)).slice(0, count),
+    vms: useless.slice(0, Math.max(0, count - unmet.length)),
+  };
 }
 
-/** The write that gives withdrawn capacity back, or why it has to wait. */
-export function planLowering(ledger: Ledger, clock: Clock): Resize | { readonly waits: string } {
-  const candidates = withdrawn(ledger);
-  if (candidates.length === 0) return { waits: "nothing is withdrawn" };
-  if (!ledger.members) return { waits: "the cloud does not list the members" };
-  if (ledger.removals.length > 0 || leavingCount(ledger) > 0) {
-    return { waits: "a delete is unsettled" };
-  }
-  if (
-    ledger.trail.length > 0 ||
-    ledger.doubts.length > 0 ||
-    requestedSize(ledger) !== ledger.size
-  ) {
-    return { waits: "the cloud does not show the last write yet" };
-  }
-  const failure = currentFailure(ledger);
-  const allFailed = (failure?.count ?? 0) >= ledger.placeholders.length;
-  if ((ledger.launching || ledger.launches.length > 0) && !allFailed) {
-    return { waits: "a launch is in flight" };
-  }
-  // An error alone is not enough: it stays on a placeholder while the cloud tries again.
-  const all = Number.POSITIVE_INFINITY;
-  const reported = ledger.failedResize ? all : failure ? (failure.count ?? all) : 0;
-  const drops = candidates.filter(
-    (one, at) => (one.error && at < reported) || clock.now - one.since >= clock.settleMs,
+/** The write that gives withdrawn capacity back, if one may go now, or with `foreseen` later. */
+export function planLowering(books: Books, foreseen = false): Resize | undefined {
+  const { ledger, gate } = books;
+  if (withdrawnOf(books)?.never !== false) return undefined;
+  const withdrawn = ledger.placeholders.filter((one) => one.withdrawn);
+  const wanted = places(books) + held(ledger).length - withdrawn.length;
+  const size = gate.read.relative || foreseen ? wanted : Math.max(wanted, floor(gate));
+  if (size >= gate.size || !(foreseen || mayResize(gate, size))) return undefined;
+  return { size, adds: 0, covers: [], drops: withdrawn.slice(size - wanted) };
+}
+
+/** The capacity that is still to be given back, and why it has not been. */
+export function withdrawnOf(books: Books): Backlog["withdrawn"] {
+  const nodes = books.ledger.placeholders.filter((one) => one.withdrawn).length;
+  if (nodes === 0) return undefined;
+  const never = whyNeverLowered(books);
+  return { nodes, never: never !== undefined, reason: never ?? whyHeld(books) };
+}
+
+/** The write that asks again for what the cloud's size has lost of an increase, if one may go. */
+export function planTopUp(books: Books, max: number): Resize | undefined {
+  const { ledger, gate } = books;
+  if (!ledger.owed || (unshown(gate).length > 0 && leaving(gate).length > 0)) return undefined;
+  const asked = { gate, ledger: { ...ledger, placeholders: held(ledger) } };
+  const resize = propose(asked, 0);
+  const size = Math.min(resize.size, max);
+  return size > gate.size && mayResize(gate, size) ? { ...resize, size } : undefined;
+}
+
+/** Where sizes may be relative, capacity with no VM behind it stays and counts toward the maximum. */
+export function gapAdvice({ ledger, gate }: Books): string | undefined {
+  const gap = gate.read.relative ? ledger.placeholders.filter((one) => one.withdrawn).length : 0;
+  if (gap === 0) return undefined;
+  return (
+    `Its size of ${gate.size} counts ${plural(gap, "place")} with no VM, and lowering it may ` +
+    "remove running VMs. Raise the maximum, or delete every node, after which the size is reset to 0."
   );
-  const size = ledger.size - drops.length;
-  if (drops.length === 0 || size < staying(ledger).length) {
-    return { waits: "the VMs may still arrive" };
-  }
-  return { size, etag: currentEtag(ledger), requested: size, adds: 0, drops };
 }
 
-/** The write that restores what finished deletes took off an increase, if they took any. */
-export function planTopUp(ledger: Ledger, max: number): Resize | undefined {
-  const { promised } = ledger;
-  if (!promised?.slack || ledger.removals.length > 0) return undefined;
-  if (requestedSize(ledger) !== promised.size) return undefined;
-  const drops = withdrawn(ledger);
-  const size = Math.min(promised.size - drops.length, max);
-  if (size <= ledger.size || size < safeFloor(ledger)) return undefined;
-  return { size, etag: currentEtag(ledger), requested: size, adds: 0, drops };
+/** In words, what keeps a size from being sent or lowered. */
+export function whyHeld({ gate }: Books): string {
+  if (gate.blind) return "its record in the journal was damaged, and earlier writes may still land";
+  if (unshown(gate).some(({ answered }) => !answered)) return "an earlier resize may still land";
+  const deletes = leaving(gate).length;
+  if (deletes > 0) return `${plural(deletes, "delete")} may still give capacity back`;
+  if (hasRecentWrites(gate)) return "reads may not show the last write yet";
+  return gate.read.launching
+    ? "a launch is in flight"
+    : "VMs that are not listed yet may have come";
 }

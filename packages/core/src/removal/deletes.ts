@@ -1,6 +1,6 @@
 import { messageOf } from "../calls/failures.js";
 import { NodeGroupsError } from "../contract/errors.js";
-import type { CallOptions, NodeGroup, NodeGroupProvider } from "../contract/provider.js";
+import type { CallOptions, Group, NodeGroup, NodeGroupProvider } from "../contract/provider.js";
 import { hasMethods } from "../parse/options.js";
 import type { Victim } from "./victims.js";
 
@@ -16,13 +16,9 @@ export interface DeleteOptions extends CallOptions {
 /** The victims of one group. */
 export type Batch = readonly [group: NodeGroup, victims: readonly Victim[]];
 
-interface OwnGroup {
-  deleteNodes(nodes: readonly unknown[], options: DeleteOptions & { dryRun?: true }): Promise<void>;
-}
-
 /** A group of a user's own making knows no `dryRun`, and would really delete. */
-function ours(group: NodeGroup): OwnGroup | undefined {
-  return hasMethods(group, "settled") ? (group as OwnGroup) : undefined;
+function ours(group: NodeGroup): Group | undefined {
+  return hasMethods(group, "settled") ? (group as Group) : undefined;
 }
 
 /** Refuses now what the group would refuse once the pods are gone, as far as it can be asked. */

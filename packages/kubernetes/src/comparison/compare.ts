@@ -5,7 +5,13 @@ import type {
   NodeGroupProvider,
   V1NodeLike,
 } from "@nodegroups/core";
-import { checkOptions, isPlaceholderId, MILLISECONDS, RULE } from "@nodegroups/core/internal";
+import {
+  checkOptions,
+  hostNames,
+  isPlaceholderId,
+  MILLISECONDS,
+  RULE,
+} from "@nodegroups/core/internal";
 import pLimit from "p-limit";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
@@ -134,11 +140,11 @@ function ownerFinder(
     if (name) byName.set(name, byName.has(name) ? undefined : vm);
   }
   return ({ metadata }) => {
-    const { name, labels } = metadata;
-    const hostNames = [name, name.split(".")[0], labels?.["kubernetes.io/hostname"]];
     return (
       byId.get(instanceId(provider, { metadata }) ?? "") ??
-      hostNames.map((host) => byName.get(host?.toLowerCase() ?? "")).find(Boolean)
+      hostNames({ metadata })
+        .map((host) => byName.get(host))
+        .find(Boolean)
     );
   };
 }

@@ -89,7 +89,7 @@ export function instancePools(
     },
 
     // A smaller size would terminate the oldest instances, so a named one is detached.
-    async remove(group, member, token, call) {
+    async remove(group, member, { token }, call) {
       const reply = await api.write(call, computeManagement, "DetachInstancePoolInstance", (c) =>
         c.detachInstancePoolInstance({
           instancePoolId: group.id,

@@ -15,5 +15,10 @@ export interface Pools<G extends OciGroup = OciGroup> {
     to: { readonly size: number; readonly etag: string | undefined; readonly token: string },
     call: Call,
   ): Promise<Operation>;
-  remove(group: G, member: Member, token: string, call: Call): Promise<Operation>;
+  remove(
+    group: G,
+    member: Member,
+    guards: { readonly token: string; readonly etag: string | undefined },
+    call: Call,
+  ): Promise<Operation>;
 }

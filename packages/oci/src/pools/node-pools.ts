@@ -65,8 +65,11 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
       else empty.delete(key);
       const missing = shortfall(group.size, members);
       if (failure) {
-        const launching = pending || (busy && missing > (failure.count ?? 0));
-        return { group, members, launching, failure };
+        // A pool can stay UPDATING after its last attempt has failed, or be making another.
+        const unsure =
+          busy && (missing > (failure.count ?? 0) || !(await workRequests.idle(group, call)));
+        const launching = pending || unsure;
+        return { group, members, launching, failure: { ...failure, updating: busy } };
       }
       if (!fresh && missing <= 0) return { group, members, launching: busy || pending };
       const state = { busy: busy || pending, short: missing > 0 };
@@ -92,11 +95,12 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
       );
     },
 
-    async remove(group, member, _token, call) {
+    async remove(group, member, { etag }, call) {
       const reply = await api.write(call, containerEngine, "DeleteNode", (client) =>
         client.deleteNode({
           nodePoolId: group.id,
           nodeId: member.id,
+          ifMatch: etag,
           isDecrementSize: true,
           // The caller has drained it, and OKE would otherwise take up to an hour to do so again.
           overrideEvictionGraceDuration: "PT0M",

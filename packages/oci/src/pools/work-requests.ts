@@ -57,10 +57,7 @@ export class WorkRequests {
     { busy, short }: { readonly busy: boolean; readonly short: boolean },
     call: Call,
   ): Promise<{ launching: boolean; failure?: LaunchFailure }> {
-    const history = await this.#history(group, call).catch((error: unknown) => {
-      this.#warn(error, call);
-      return [];
-    });
+    const history = await this.#readHistory(group, call);
     this.#forgetOldShrinks(group, history);
     const at = history.findIndex((request) => this.#isResize(request));
     const newest = history[at];
@@ -79,6 +76,12 @@ export class WorkRequests {
     }
     const error = await this.#cause(newest.id, group, call);
     return { launching, failure: { id: newest.id, error } };
+  }
+
+  /** Whether the pool's work requests can be read, and show that every attempt has ended. */
+  async idle(group: OciGroup, call: Call): Promise<boolean> {
+    const history = await this.#readHistory(group, call);
+    return history.length > 0 && !history.some(inFlight);
   }
 
   /** Notes a write, and follows it if its reply named a work request. */
@@ -117,6 +120,13 @@ export class WorkRequests {
 
   #isResize({ id, operationType = "" }: WorkRequest): boolean {
     return this.#source.resizes.test(operationType) && !this.#shrinks.has(id);
+  }
+
+  #readHistory(group: OciGroup, call: Call): Promise<WorkRequest[]> {
+    return this.#history(group, call).catch((error: unknown) => {
+      this.#warn(error, call);
+      return [];
+    });
   }
 
   /** Newest first. An old pool has a long history, so this stops once the rest must be older. */

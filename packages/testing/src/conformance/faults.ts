@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { type Case, refuses, SIZE, type Trial } from "./trial.js";
+import { endsWithin } from "@nodegroups/core/internal";
+import { type Case, refuses, SHORT_SETTLE_MS, SIZE, type Trial } from "./trial.js";
 import type { ConformanceFault } from "./types.js";
 
 const REFUSALS = [
@@ -39,6 +40,7 @@ export const faults: readonly Case[] = [
     "no-capacity",
     "shows a late failure by the next refresh, and withdraws it",
     async (trial) => {
+      await trial.restart({ settleTimeMs: SHORT_SETTLE_MS });
       await trial.group.increaseSize(2);
       await trial.settle();
       const failed = trial.group.instances().filter(({ error }) => error);
@@ -55,7 +57,7 @@ export const faults: readonly Case[] = [
       );
       await trial.group.deleteNodes(trial.failed());
       assert.equal(trial.group.targetSize(), SIZE);
-      await trial.settle();
+      await trial.givenBack();
       await trial.endsWith(SIZE);
     },
   ),
@@ -81,16 +83,12 @@ export const faults: readonly Case[] = [
     await trial.settle();
     assert.equal(trial.group.targetSize(), SIZE + 3);
     const before = [...trial.cloud.vms()];
-    const added = await trial.group.increaseSize(1).then(
-      () => 1,
-      // A stale ETag may stop it, which loses nothing.
-      (error) => {
-        assert.equal(error.code, "conflict");
-        return 0;
-      },
-    );
+    // A stale ETag may hold it until reads catch up.
+    const added = trial.group.increaseSize(1);
+    await endsWithin(added, 100);
     lift();
-    await trial.endsWith(SIZE + 3 + added, before);
+    await added;
+    await trial.endsWith(SIZE + 4, before);
   }),
   under("frozen-reads", "lets no lagging read undo a delete", async (trial, lift) => {
     await trial.group.deleteNodes([trial.first[2]]);

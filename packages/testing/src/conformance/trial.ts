@@ -6,9 +6,12 @@ import {
   type NodeGroupProvider,
   type ProviderOptions,
 } from "@nodegroups/core";
+import { backlogOf, sleep } from "@nodegroups/core/internal";
 import type { ConformanceFault, ConformanceSubject } from "./types.js";
 
 export const [MIN, SIZE, MAX] = [2, 3, 8];
+/** For the cases that wait it out, in which reads do not lag. */
+export const SHORT_SETTLE_MS = 50;
 
 export interface Case {
   readonly name: string;
@@ -58,6 +61,14 @@ export class Trial {
     await this.provider.refresh();
   }
 
+  /** Refreshes until withdrawn capacity has gone back to the cloud, if it ever can. */
+  async givenBack(): Promise<void> {
+    for (let n = 0; n < 100 && backlogOf(this.group)?.withdrawn?.never === false; n++) {
+      await sleep(SHORT_SETTLE_MS, undefined);
+      await this.settle();
+    }
+  }
+
   failed(): string[] {
     return this.group.instances().flatMap(({ id, error }) => (error ? [id] : []));
   }
@@ -71,6 +82,7 @@ export class Trial {
   async endsWith(size: number, kept: readonly string[] = this.first): Promise<void> {
     await this.settle();
     const vms = this.cloud.vms();
+    const gap = backlogOf(this.group)?.withdrawn;
     assert.deepEqual(
       kept.filter((vm) => !vms.includes(vm)),
       [],
@@ -78,7 +90,7 @@ export class Trial {
     );
     assert.deepEqual(
       {
-        size: this.cloud.size(),
+        size: this.cloud.size() - (gap?.never ? gap.nodes : 0),
         target: this.group.targetSize(),
         instances: this.group.instances().length,
         states: vms.map((vm) => this.stateOf(vm)),

@@ -3,19 +3,20 @@ import { codeForStatus } from "@nodegroups/core/driver";
 import { Cloud } from "../engine/cloud.js";
 import { Group } from "../engine/group.js";
 import { Refusal } from "../engine/writes.js";
-import { Faults } from "../http/faults.js";
+import { Faults, isDropped } from "../http/faults.js";
 import { memoryDriver, NO_CAPACITY, SCHEME, type Transport } from "./driver.js";
 import type { MemoryCloud, MemoryCloudOptions, MemoryGroupOptions } from "./types.js";
 
 const REFUSALS = {
   "stale-etag": ["conflict", 412],
   busy: ["conflict", 409],
+  "group-busy": ["conflict", 409],
   quota: ["out-of-resources", 409],
 } as const;
 
 /** The simulators' engine behind a driver of its own: no server, no SDK. */
 export function simulateInMemory(options: MemoryCloudOptions = {}): MemoryCloud {
-  const { growth = "size", etags = true } = options;
+  const { growth = "size", etags = true, mayBeRelative = false } = options;
   const cloud = new Cloud(options.behaviour);
   const faults = new Faults();
 
@@ -58,19 +59,25 @@ export function simulateInMemory(options: MemoryCloudOptions = {}): MemoryCloud 
   }
 
   const transport: Transport = async (method, name, act) => {
-    const { applied, until, effect, status, code, message } = faults.take(method, name) ?? {};
+    const fault = faults.take(method, name) ?? {};
+    const { applied, landsAfterMs, until, effect, status, code, message } = fault;
+    if (landsAfterMs !== undefined) cloud.later(landsAfterMs, () => attempt(act));
     const early = applied ? attempt(act) : undefined;
     await Promise.allSettled([until]);
     if (effect === "hang") await new Promise(() => {});
-    if (effect === "reset") throw new NodeGroupsError("outcome-unknown", "The reply was lost.");
+    if (isDropped(fault)) throw new NodeGroupsError("outcome-unknown", "The reply was lost.");
     if (status === undefined) return (early ?? attempt(act))();
-    const details = { status, cloudCode: code };
+    const details = {
+      status,
+      cloudCode: code,
+      retryAfterMs: fault.retryAfterSeconds && fault.retryAfterSeconds * 1000,
+    };
     throw new NodeGroupsError(codeForStatus(status), message ?? `Injected ${status}.`, details);
   };
 
   return {
     ...cloud.controls(),
-    driver: memoryDriver(cloud, transport, machines, { growth, etags }),
+    driver: memoryDriver(cloud, transport, machines, { growth, etags, mayBeRelative }),
     addGroup,
     inject: (fault) => faults.add(fault),
     clearFaults: () => faults.clear(),

@@ -27,7 +27,11 @@ export function memoryDriver(
   cloud: Cloud,
   transport: Transport,
   machines: ReadonlyMap<string, MemoryGroupOptions>,
-  { growth, etags }: Required<Pick<MemoryCloudOptions, "growth" | "etags">>,
+  {
+    growth,
+    etags,
+    mayBeRelative,
+  }: Required<Pick<MemoryCloudOptions, "growth" | "etags" | "mayBeRelative">>,
 ): CloudDriver {
   const read = <T>(call: Call, name: string, act: () => T, retry = true): Promise<T> =>
     call.read(name, () => transport("GET", name, act), { retry });
@@ -42,7 +46,7 @@ export function memoryDriver(
     return vm && vm.state !== "gone" ? vm : missing(key);
   }
 
-  function definition({ id, kind }: Group, view: View): DriverGroup {
+  function definition({ id, kind, behaviour }: Group, view: View): DriverGroup {
     const etag = etags ? view.etag : undefined;
     const { instanceType, zones, spot } = machines.get(id) ?? {};
     return {
@@ -54,6 +58,7 @@ export function memoryDriver(
       size: view.size,
       etag,
       growth,
+      relativeSize: mayBeRelative || behaviour.relativeSizes,
       removeBatch: 2,
       instanceType,
       zones,
@@ -124,6 +129,7 @@ export function memoryDriver(
           ),
         ),
       ),
+    isBusy: ({ cloudCode }) => cloudCode === "group-busy",
     powerOff: ({ key }, call) =>
       write(call, "powerOff", () => follow(setPower(existing(key), "stopping", "stopped"))),
   };

@@ -18,6 +18,8 @@ export interface MemoryCloudOptions {
   readonly growth?: "size" | "create";
   /** Whether size writes are checked against an ETag. Default: true. */
   readonly etags?: boolean;
+  /** The driver says that sizes may be relative, even where `relativeSizes` is off. */
+  readonly mayBeRelative?: boolean;
 }
 
 /** A fault's `method` is `GET` or `write`, and its `path` is the name of a driver method. */

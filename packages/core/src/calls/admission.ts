@@ -9,7 +9,7 @@ export type Lane = "write" | "read";
 const LONGEST_PAUSE_MS = 5000;
 
 /** Admits one cloud's requests: a bounded number at once, at the pace that the cloud allows. */
-export class Gate {
+export class Admission {
   readonly #concurrency: number;
   readonly #pace = new Pace();
   readonly #waiting: Record<Lane, (() => void)[]> = { write: [], read: [] };

@@ -1,0 +1,40 @@
+import type { NodeGroup } from "./provider.js";
+
+// What our own server and commands need of a group, beyond the public types. Symbols pass through
+// a user's wrapper, and mean nothing to a provider of their own.
+
+/** An option of a write. It is given a function that defers the rest, or says that it cannot. */
+export const HAND_OVER: unique symbol = Symbol.for("nodegroups.handOver");
+
+/** A write that is handed over still settles its promise, and can still be cancelled. */
+export interface HandOver {
+  readonly [HAND_OVER]?: ((defer: () => boolean) => void) | undefined;
+}
+
+export const BACKLOG: unique symbol = Symbol.for("nodegroups.backlog");
+
+/** What a group has been asked for and its cloud has not accepted yet. */
+export interface Backlog {
+  readonly writes: readonly {
+    readonly what: string;
+    readonly state: "in-flight" | "held" | "deferred";
+    readonly ageMs: number;
+    readonly reason?: string | undefined;
+  }[];
+  /** Capacity that is off the target, and still in the cloud's size. */
+  readonly withdrawn?: { readonly nodes: number; readonly never: boolean; readonly reason: string };
+}
+
+export function backlogOf(group: NodeGroup): Backlog | undefined {
+  return (group as { [BACKLOG]?: () => Backlog })[BACKLOG]?.();
+}
+
+export const STAND_BY: unique symbol = Symbol.for("nodegroups.standBy");
+
+/**
+ * On, a group forgets what it had deferred or withdrawn, and its refreshes send nothing. Off, it
+ * reloads the journal, and is read again by the next refresh.
+ */
+export async function standBy(group: NodeGroup, on: boolean): Promise<void> {
+  await (group as { [STAND_BY]?: (on: boolean) => Promise<void> })[STAND_BY]?.(on);
+}
