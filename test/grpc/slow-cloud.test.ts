@@ -176,19 +176,19 @@ describe("DecreaseTargetSize", () => {
     expect(await client.target("web")).toBe(2);
   });
 
-  it("lowers a target that still counts a VM whose delete is stuck", async (test) => {
+  it("finds a VM whose delete is stuck off the target already", async (test) => {
     const behaviour = { ...stuck, sizeDrops: "completed" };
     const { client, group, provider } = await served(test, [{ name: "web", size: 3, behaviour }]);
     const [leaving] = group("web").vms();
     leaving.set({ body: { properties: { provisioningState: "Deleting" } } });
     await provider.refresh({ full: true });
     await client.increase("web", 2);
-    expect(await client.target("web")).toBe(5);
+    expect(await client.target("web")).toBe(4);
     await client.decrease("web", -3);
     expect(await client.target("web")).toBe(2);
     await client.decrease("web", -1);
     expect(await client.target("web")).toBe(2);
-    expect(group("web").size).toBe(5);
+    expect(group("web").size).toBe(4);
 
     leaving.evict();
     const instances = () => client.instances("web");
@@ -198,7 +198,9 @@ describe("DecreaseTargetSize", () => {
 
   it("reaches the cloud once, for capacity that failed", async (test) => {
     const behaviour = { launchFailure: { deliver: 1 } };
-    const { client, group } = await served(test, [{ name: "web", size: 1, behaviour }]);
+    const { client, group } = await served(test, [{ name: "web", size: 1, behaviour }], {
+      provider: { settleTimeMs: 300 },
+    });
     await client.increase("web", 4);
     await until("the failure", async () => (await client.instances("web")).some((i) => i.error));
     group("web").behave({ launchFailure: {} });

@@ -2,9 +2,9 @@ import { NodeGroupsError } from "@nodegroups/core";
 import { quote } from "@nodegroups/core/internal";
 import type { Settings } from "./options.js";
 import type { Refresher } from "./state/refresher.js";
-import type { Roster } from "./state/roster.js";
-import type { ServedGroup } from "./state/served-group.js";
+import type { Roster, ServedGroup } from "./state/roster.js";
 import { wireGroup, wireInstance } from "./wire/groups.js";
+import { isFake } from "./wire/nodes.js";
 import { wireOptions } from "./wire/options.js";
 import { type Caller, type Handlers, isAutoscaler } from "./wire/service.js";
 import type { Writer } from "./writes/writer.js";
@@ -76,10 +76,12 @@ export function createHandlers({ roster, refresher, writer, settings }: Parts): 
       const served = node && roster.forNode(node);
       return { nodeGroup: served ? wireGroup(served.group) : {} };
     },
-    nodeGroupTargetSize: ({ id }) => ({ targetSize: find(id).targetSize() }),
+    nodeGroupTargetSize: ({ id }) => ({ targetSize: find(id).group.targetSize() }),
     nodeGroupNodes({ id }, caller) {
       checkLoopHasBegun(caller);
-      return { instances: find(id).instances().map(wireInstance) };
+      // With ids as their Nodes spell them: the autoscaler deletes an instance that matches none.
+      const instances = find(id).group.instances();
+      return { instances: instances.map((one) => wireInstance(one, roster.nodes.spelling(one))) };
     },
     nodeGroupTemplateNodeInfo({ id }) {
       const bytes = find(id).template.bytes;
@@ -93,15 +95,17 @@ export function createHandlers({ roster, refresher, writer, settings }: Parts): 
     }),
 
     async nodeGroupIncreaseSize({ id, delta }, caller) {
-      await writer.increase(find(id), delta, caller);
+      await writer.increase(find(id).group, delta, caller);
       return {};
     },
     async nodeGroupDecreaseTargetSize({ id, delta }, caller) {
-      await writer.decrease(find(id), delta, caller);
+      await writer.decrease(find(id).group, delta, caller);
       return {};
     },
     async nodeGroupDeleteNodes({ id, nodes }, caller) {
-      await writer.delete(find(id), nodes, caller);
+      // Just after our restart, we have not seen the Nodes that might be running on these.
+      if (nodes.some(isFake)) checkLoopHasBegun(caller);
+      await writer.delete(find(id).group, nodes, caller);
       return {};
     },
   };

@@ -1,11 +1,11 @@
 import { Server } from "@grpc/grpc-js";
 import type { NodeGroupProvider } from "@nodegroups/core";
+import { endsWithin } from "@nodegroups/core/internal";
 import { createHandlers } from "./handlers.js";
 import { type GrpcServer, type ServeOptions, settingsOf } from "./options.js";
 import { Refresher } from "./state/refresher.js";
 import { Roster } from "./state/roster.js";
 import { listen } from "./transport/listener.js";
-import { endsWithin } from "./waiting.js";
 import { addCloudProvider } from "./wire/service.js";
 import { Writer } from "./writes/writer.js";
 
@@ -28,7 +28,7 @@ export async function serve(
   const { logger } = settings;
   const roster = new Roster(provider, logger);
   const refresher = new Refresher(provider, roster, settings);
-  const writer = new Writer(provider, logger, () => refresher.hurry());
+  const writer = new Writer(provider, roster.nodes, logger, () => refresher.hurry());
 
   const server = new Server({
     "grpc.enable_channelz": 0,

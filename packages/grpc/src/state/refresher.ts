@@ -1,12 +1,15 @@
 import { setMaxListeners } from "node:events";
-import { type DiscoveryReport, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
-import { messageOf, plural } from "@nodegroups/core/internal";
+import {
+  type DiscoveryReport,
+  type NodeGroup,
+  type NodeGroupProvider,
+  NodeGroupsError,
+} from "@nodegroups/core";
+import { abortable, endsWithin, messageOf, plural, withTimeLimit } from "@nodegroups/core/internal";
 import { fieldsOf } from "../failures.js";
 import type { Settings } from "../options.js";
-import { endsWithin } from "../waiting.js";
 import { pauseMs } from "./pace.js";
-import type { Roster } from "./roster.js";
-import type { ServedGroup } from "./served-group.js";
+import type { Roster, ServedGroup } from "./roster.js";
 
 const LONGEST_REFRESH_MS = 10 * 60_000;
 
@@ -88,18 +91,13 @@ export class Refresher {
     this.#schedule();
   }
 
-  async #refresh(): Promise<DiscoveryReport> {
-    const cancel = new AbortController();
-    const abort = (): void => cancel.abort();
-    this.#stopped.signal.addEventListener("abort", abort);
-    try {
-      const refresh = this.#provider.refresh({ signal: cancel.signal });
-      if (await endsWithin(refresh, LONGEST_REFRESH_MS)) return await refresh;
-      abort();
-      throw new NodeGroupsError("unavailable", "The refresh did not end, and was cancelled.");
-    } finally {
-      this.#stopped.signal.removeEventListener("abort", abort);
-    }
+  #refresh(): Promise<DiscoveryReport> {
+    return withTimeLimit(
+      this.#stopped.signal,
+      LONGEST_REFRESH_MS,
+      (signal) => abortable(this.#provider.refresh({ signal }), signal),
+      () => new NodeGroupsError("unavailable", "The refresh did not end, and was cancelled."),
+    );
   }
 
   async #take({ complete, searched, groups, problems }: DiscoveryReport): Promise<void> {
@@ -117,7 +115,7 @@ export class Refresher {
       offered.map((served) =>
         endsWithin(
           served.template.settled(),
-          served.isWaking() ? WAKING_TEMPLATE_WAIT_MS : TEMPLATE_WAIT_MS,
+          isWaking(served.group) ? WAKING_TEMPLATE_WAIT_MS : TEMPLATE_WAIT_MS,
         ),
       ),
     );
@@ -133,7 +131,7 @@ export class Refresher {
     const { refreshIntervalMs, logger } = this.#settings;
     this.#roster.update();
     const offered = this.#roster.offered();
-    const moving = offered.some((served) => !served.group.stale && served.inMotion());
+    const moving = offered.some(({ group }) => !group.stale && inMotion(group));
     if (moving && !this.#moving) this.#stirredAt = performance.now();
     this.#moving = moving;
     for (const { group, template } of offered) {
@@ -171,4 +169,16 @@ export class Refresher {
     clearTimeout(this.#next?.timer);
     this.#next = { timer: setTimeout(() => this.#run(), pause).unref(), at: now + pause };
   }
+}
+
+function inMotion(group: NodeGroup): boolean {
+  const instances = group.instances();
+  const changing = instances.some(({ state }) => state === "creating" || state === "deleting");
+  return changing || group.targetSize() > instances.length;
+}
+
+/** It is growing from zero. */
+function isWaking(group: NodeGroup): boolean {
+  const running = group.instances().some(({ state }) => state === "running");
+  return group.targetSize() > 0 && !running && inMotion(group);
 }

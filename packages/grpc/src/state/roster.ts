@@ -3,7 +3,8 @@ import { messageOf } from "@nodegroups/core/internal";
 import type { ExternalGrpcNode } from "../wire/externalgrpc_pb.js";
 import { isFake, nodeRef } from "../wire/nodes.js";
 import { hasOverrides } from "../wire/options.js";
-import { ServedGroup } from "./served-group.js";
+import { KnownNodes } from "./nodes.js";
+import { PrefetchedTemplate } from "./template.js";
 
 /** Well short of the 15 minutes after which the autoscaler acts on a size that looks wrong. */
 const UNREADABLE_MINUTES = 5;
@@ -11,8 +12,13 @@ const UNREADABLE_MINUTES = 5;
 /** The autoscaler goes on asking about a group until its loop and its drains have ended. */
 const RETIRED_MS = 30 * 60_000;
 
-interface Entry {
-  readonly served: ServedGroup;
+/** One group as the autoscaler sees it. */
+export interface ServedGroup {
+  group: NodeGroup;
+  readonly template: PrefetchedTemplate;
+}
+
+interface Entry extends ServedGroup {
   staleSince?: number | undefined;
   retiredAt?: number | undefined;
   /** Why it is not offered, if it is not. */
@@ -22,6 +28,7 @@ interface Entry {
 
 /** Decides which of the provider's groups the autoscaler is offered. */
 export class Roster {
+  readonly nodes: KnownNodes;
   readonly #entries = new Map<string, Entry>();
   readonly #provider: NodeGroupProvider;
   readonly #logger: Logger;
@@ -29,29 +36,26 @@ export class Roster {
   constructor(provider: NodeGroupProvider, logger: Logger) {
     this.#provider = provider;
     this.#logger = logger;
+    this.nodes = new KnownNodes(provider, logger);
   }
 
   /** Also a group that is no longer offered, since one failed read aborts the autoscaler's loop. */
   get(id: string): ServedGroup | undefined {
-    return this.#entries.get(id)?.served;
+    return this.#entries.get(id);
   }
 
   offered(): ServedGroup[] {
-    return [...this.#entries.values()].filter(isOffered).map(({ served }) => served);
+    return [...this.#entries.values()].filter(isOffered);
   }
 
-  /** The node's group, if that is offered. Learns how a real Node spells its providerID. */
+  /** The node's group, if that is offered. Takes note of a real Node. */
   forNode(node: ExternalGrpcNode): ServedGroup | undefined {
     try {
       const ref = nodeRef(node);
+      if (!isFake(node)) this.nodes.learn(ref);
       const group = this.#provider.nodeGroupForNode(ref);
       const entry = group && this.#entries.get(group.id);
-      if (!entry || entry.served.group.cloud !== group.cloud) return undefined;
-      if (node.providerID && !isFake(node)) {
-        const found = this.#provider.resolve(ref);
-        entry.served.spellings.learn(node.providerID, found.group && found.instance);
-      }
-      return isOffered(entry) ? entry.served : undefined;
+      return entry && entry.group.cloud === group.cloud && isOffered(entry) ? entry : undefined;
     } catch (error) {
       // An error would abort the autoscaler's loop for the sake of one node.
       this.#logger.error({ node: node.name }, `A node could not be looked up: ${messageOf(error)}`);
@@ -66,10 +70,9 @@ export class Roster {
     for (const group of this.#provider.nodeGroups()) {
       if (listed.has(group.id)) continue;
       listed.add(group.id);
-      const entry = this.#entries.get(group.id) ?? { served: new ServedGroup(group) };
+      const entry = this.#entries.get(group.id) ?? { group, template: new PrefetchedTemplate() };
       this.#entries.set(group.id, entry);
-      entry.served.group = group;
-      entry.served.prune();
+      entry.group = group;
       entry.retiredAt = undefined;
       this.#judge(entry, group.stale, now);
     }
@@ -78,6 +81,7 @@ export class Roster {
       entry.retiredAt ??= now;
       if (now - entry.retiredAt > RETIRED_MS) this.#entries.delete(id);
     }
+    this.nodes.keep([...this.#entries.values()].flatMap(({ group }) => group.instances()));
   }
 
   /** For a refresh that failed as a whole. */
@@ -86,7 +90,7 @@ export class Roster {
   }
 
   #judge(entry: Entry, stale: boolean, now: number): void {
-    const { group } = entry.served;
+    const { group } = entry;
     const fields = { group: group.id };
     entry.staleSince = stale ? (entry.staleSince ?? now) : undefined;
     const leftOut = whyLeftOut(group, now - (entry.staleSince ?? now));
@@ -107,8 +111,8 @@ export class Roster {
 }
 
 /** A write can find a group read-only between two refreshes. */
-function isOffered({ served, retiredAt, leftOut }: Entry): boolean {
-  return retiredAt === undefined && !leftOut && served.group.readOnlyReason === undefined;
+function isOffered({ group, retiredAt, leftOut }: Entry): boolean {
+  return retiredAt === undefined && !leftOut && group.readOnlyReason === undefined;
 }
 
 function whyLeftOut({ readOnlyReason }: NodeGroup, staleMs: number): string | undefined {

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { type Server, ServerCredentials } from "@grpc/grpc-js";
 import { NodeGroupsError } from "@nodegroups/core";
+import { endsWithin } from "@nodegroups/core/internal";
 import type { Settings } from "../options.js";
-import { endsWithin } from "../waiting.js";
 import { mutualTls } from "./tls.js";
 
 /** For the last replies to leave. */

@@ -20,8 +20,11 @@ export function wireGroup(group: NodeGroup): MessageInitShape<typeof NodeGroupSc
   };
 }
 
-export function wireInstance(instance: Instance): MessageInitShape<typeof InstanceSchema> {
-  const { id, state, error } = instance;
+export function wireInstance(
+  instance: Instance,
+  id = instance.id,
+): MessageInitShape<typeof InstanceSchema> {
+  const { state, error } = instance;
   if (state === "deleting") return { id, status: { instanceState: State.instanceDeleting } };
   // The protocol has no state for a stopped VM, which still counts toward the target.
   if (state !== "creating") return { id, status: { instanceState: State.instanceRunning } };

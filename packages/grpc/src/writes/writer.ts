@@ -1,100 +1,121 @@
-import { type Logger, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
-import { messageOf, plural } from "@nodegroups/core/internal";
+import {
+  type Logger,
+  type NodeGroup,
+  type NodeGroupProvider,
+  NodeGroupsError,
+} from "@nodegroups/core";
+import { hasCode } from "@nodegroups/core/driver";
+import { endsWithin, messageOf, plural, quote } from "@nodegroups/core/internal";
 import { fieldsOf } from "../failures.js";
-import type { ServedGroup } from "../state/served-group.js";
+import type { KnownNodes } from "../state/nodes.js";
 import type { ExternalGrpcNode } from "../wire/externalgrpc_pb.js";
-import { isFake, nodeRef } from "../wire/nodes.js";
+import { isFailedCreate, isFake, nodeRef } from "../wire/nodes.js";
 import type { Caller } from "../wire/service.js";
-import { checkFake } from "./fakes.js";
 import { sendInTime, type Write } from "./in-time.js";
+
+/** Short of the 30 seconds that Kubernetes gives a pod to stop. */
+const CLOSE_MS = 20_000;
 
 /** Turns the autoscaler's three writes into the provider's, and sees them to their end. */
 export class Writer {
   readonly #provider: NodeGroupProvider;
+  readonly #nodes: KnownNodes;
   readonly #logger: Logger;
   readonly #onWrite: () => void;
-  readonly #underWay = new Set<Promise<unknown>>();
+  readonly #underWay = new Map<AbortController, Promise<unknown>>();
   #closed = false;
 
-  constructor(provider: NodeGroupProvider, logger: Logger, onWrite: () => void) {
+  constructor(provider: NodeGroupProvider, nodes: KnownNodes, logger: Logger, onWrite: () => void) {
     this.#provider = provider;
+    this.#nodes = nodes;
     this.#logger = logger;
     this.#onWrite = onWrite;
   }
 
-  async increase(served: ServedGroup, delta: number, caller: Caller): Promise<void> {
+  async increase(group: NodeGroup, delta: number, caller: Caller): Promise<void> {
     if (delta <= 0) throw badDelta("above", delta);
-    const { group } = served;
-    const before = group.targetSize();
-    const target = served.targetSize() + delta;
-    await this.#send(served, caller, {
+    await this.#send(group, caller, {
       what: `add ${plural(delta, "node")} to ${group.id}`,
-      send: (signal) => group.increaseSize(delta, { signal }),
-      moving: () => group.targetSize() > before,
-      pledge: target <= group.maxSize ? { target } : undefined,
+      send: (options) => group.increaseSize(delta, options),
     });
   }
 
   /** An error would abort the autoscaler's loop for every group, so failures are only logged. */
-  async decrease(served: ServedGroup, delta: number, caller: Caller): Promise<void> {
+  async decrease(group: NodeGroup, delta: number, caller: Caller): Promise<void> {
     if (delta >= 0) throw badDelta("below", delta);
     this.checkOpen();
-    const { group } = served;
-    const count = Math.min(-delta, served.unmet());
-    // If the target did not drop, the autoscaler would ask in every loop and never scale up.
-    served.writeOff(-delta - count);
-    if (count === 0) return;
-    await this.#send(served, caller, {
-      what: `withdraw ${plural(count, "node")} from ${group.id}`,
-      // Deferring needs no cloud, so it works in an outage and leaves no doubt about the outcome.
-      // The refresh that follows sends the write.
-      send: (signal) => group.decreaseTargetSize(-count, { defer: true, signal }),
+    const started = group.instances().filter(({ state }) => /running|stopped/.test(state));
+    const most = Math.min(-delta, group.targetSize() - started.length);
+    if (most <= 0) return;
+    await this.#send(group, caller, {
+      what: `withdraw up to ${plural(most, "node")} from ${group.id}`,
+      // If the target did not drop, the autoscaler would ask in every loop and never scale up.
+      // Deferring needs no cloud, so it works in an outage. A later refresh sends the write.
+      async send({ signal }) {
+        for (let count = most; ; count--) {
+          try {
+            return await group.decreaseTargetSize(-count, { defer: true, signal });
+          } catch (error) {
+            if (count === 1 || !hasCode(error, "out-of-bounds")) throw error;
+          }
+        }
+      },
     }).catch(() => {});
   }
 
   async delete(
-    served: ServedGroup,
+    group: NodeGroup,
     nodes: readonly ExternalGrpcNode[],
     caller: Caller,
   ): Promise<void> {
-    if (nodes.length === 0) return;
-    const { group } = served;
-    const deleting = new Set<string>();
-    let drained = true;
-    for (const node of nodes) {
-      const found = this.#provider.resolve(nodeRef(node));
-      const instance = found.group && found.group.id === group.id ? found.instance : undefined;
-      const fake = isFake(node);
-      if (instance && fake) checkFake(node, instance, served.spellings.of(instance));
-      if (instance) deleting.add(instance.id);
-      drained &&= !fake;
+    const reasons = nodes.map((node) => this.#whyKept(node));
+    const going = nodes.filter((_, at) => !reasons[at]);
+    if (going.length > 0) {
+      await this.#send(group, caller, {
+        what: `delete ${plural(going.length, "node")} from ${group.id}`,
+        send: (options) => group.deleteNodes(going.map(nodeRef), options),
+        // On an error the autoscaler lets pods back onto a node whose VM may be about to go.
+        seeThrough: !going.some(isFake),
+      });
     }
-    const before = group.targetSize();
-    const withinBounds = !drained || served.targetSize() - deleting.size >= group.minSize;
-    await this.#send(served, caller, {
-      what: `delete ${plural(nodes.length, "node")} from ${group.id}`,
-      send: (signal) => group.deleteNodes(nodes.map(nodeRef), { signal }),
-      moving: () => group.targetSize() < before,
-      pledge: deleting.size === nodes.length && withinBounds ? { deleting } : undefined,
-      // On an error the autoscaler lets pods back onto a node whose VM may be about to go.
-      seeThrough: drained,
-    });
+    const at = reasons.findIndex(Boolean);
+    if (at < 0) return;
+    const message = `${quote(nodes[at]?.providerID ?? "")} was not deleted: ${reasons[at]}.`;
+    throw new NodeGroupsError("conflict", message);
   }
 
-  /** Refuses further writes, and waits for those under way. */
+  /** Refuses further writes, and waits a while for those under way. */
   async close(): Promise<void> {
     this.#closed = true;
-    await Promise.all(this.#underWay);
+    if (await endsWithin(Promise.all(this.#underWay.values()), CLOSE_MS)) return;
+    const reason = new NodeGroupsError("unavailable", "The server shut down first.");
+    for (const cancel of this.#underWay.keys()) cancel.abort(reason);
+    await endsWithin(Promise.all(this.#underWay.values()), 100);
   }
 
   checkOpen(): void {
     if (this.#closed) throw new NodeGroupsError("unavailable", "The server is shutting down.");
   }
 
-  #send(served: ServedGroup, caller: Caller, write: Write): Promise<void> {
+  /**
+   * The autoscaler deletes a fake node without a drain, from a list of instances that it keeps for
+   * minutes. This says why we know better, if we do.
+   */
+  #whyKept(node: ExternalGrpcNode): string | undefined {
+    const found = isFake(node) ? this.#provider.resolve(nodeRef(node)) : undefined;
+    const instance = found?.group && found.instance;
+    if (!instance || instance.state === "deleting" || instance.error) return undefined;
+    const spelling = this.#nodes.spelling(instance);
+    if (spelling && spelling !== node.providerID) return `it is registered, as ${quote(spelling)}`;
+    if (isFailedCreate(node) && instance.state !== "creating") return "it has started after all";
+    return this.#nodes.mismatch(instance);
+  }
+
+  #send(group: NodeGroup, caller: Caller, write: Write): Promise<void> {
     this.checkOpen();
-    const fields = { group: served.group.id };
-    const { answer, end } = sendInTime(served, caller, write);
+    const fields = { group: group.id };
+    const cancel = new AbortController();
+    const { answer, end } = sendInTime(write, caller, cancel);
     const logged = end
       .then(
         () => this.#logger.info(fields, `Accepted the autoscaler's request to ${write.what}.`),
@@ -105,10 +126,10 @@ export class Writer {
           ),
       )
       .finally(() => {
-        this.#underWay.delete(logged);
+        this.#underWay.delete(cancel);
         this.#onWrite();
       });
-    this.#underWay.add(logged);
+    this.#underWay.set(cancel, logged);
     return answer;
   }
 }
