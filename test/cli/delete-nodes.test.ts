@@ -1,7 +1,6 @@
 import type { Behaviour } from "@nodegroups/testing";
 import { expect, it, vi } from "vitest";
 import { until, useControlPlane } from "../support/control-plane.js";
-import { groupsCanRehearse } from "../support/rehearsal.js";
 import { ociCloud } from "./oci-cloud.js";
 import { start } from "./run.js";
 
@@ -111,8 +110,7 @@ it("checks membership before it touches a node, and changes nothing in a dry run
   expect(await podsOn(nodes[0])).toHaveLength(1);
 });
 
-it("checks the minimum before it touches a node", async ({ skip }) => {
-  if (!(await groupsCanRehearse())) skip("deleteNodes has no dry run");
+it("checks the minimum before it touches a node", async () => {
   const { cloud, nodes, remove } = await estate();
   expect(await remove(...nodes)).toMatchObject({
     status: 1,

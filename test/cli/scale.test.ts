@@ -1,9 +1,7 @@
 import type { Behaviour } from "@nodegroups/testing";
-import { afterEach, expect, it, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { ociCloud } from "./oci-cloud.js";
 import { start } from "./run.js";
-
-afterEach(() => void vi.useRealTimers());
 
 async function pool(behaviour?: Behaviour) {
   const { cloud, env, spec } = await ociCloud([
@@ -95,16 +93,33 @@ it("says so when the VMs arrive before they can be withdrawn", async () => {
 });
 
 it("waits out the settling time for a shortfall that the cloud does not explain", async () => {
-  const { group, begin } = await pool();
-  const size = group.size + 1;
-  group.update({ body: { nodeConfigDetails: { size } } });
-  const { output, ended } = begin("--by", "-1", "--wait", "-o", "json");
-  await logged(output, "waiting to see");
-  expect(group.writes).toEqual([]);
-  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 121_000 });
-  const { status, json } = await ended;
-  expect(json()).toMatchObject({ outcome: "done", writes: [{ action: "set-size", size: 2 }] });
+  const { group, scale } = await pool();
+  group.vms()[0]!.evict({ keepSize: true });
+  const quick = ["--by", "-1", "--settle-time", "300ms", "-o", "json"];
+  expect([(await scale(...quick)).json().outcome, group.writes]).toEqual(["deferred", []]);
+  const { status, json } = await scale(...quick, "--wait");
+  expect(json()).toMatchObject({ outcome: "done", writes: [{ action: "set-size", size: 1 }] });
   expect(status).toBe(0);
+});
+
+it("waits unasked to give back failed capacity, and says so at once if it never can", async () => {
+  const { group, scale } = await pool({ launchFailure: {} });
+  await scale("--by", "2");
+  const never = await scale("--by", "-2", "--lowering", "never", "--wait");
+  expect([never.status, never.stdout]).toEqual([1, expect.stringContaining("turned off")]);
+  const dry = await scale("--by", "-2", "--dry-run", "-o", "json");
+  expect([dry.json().outcome, dry.json().targetSize, group.size]).toEqual(["planned", 2, 4]);
+
+  const { status, json, stderr } = await scale(
+    "--by",
+    "-2",
+    "--settle-time",
+    "300ms",
+    "-o",
+    "json",
+  );
+  expect([status, json().outcome, group.size]).toEqual([0, "accepted", 2]);
+  expect(stderr).toContain("waiting to see");
 });
 
 it("stops waiting for a group that is no longer selected", async () => {

@@ -1,7 +1,29 @@
 import { Option } from "commander";
 import { DurationOption } from "./values.js";
 
-export interface WriteFlags {
+/** For `openProvider`, in a command that writes to groups. */
+export interface SafetyFlags {
+  readonly journal?: string;
+  readonly lowering?: "settled" | "never";
+  readonly settleTime?: number;
+}
+
+export function safetyOptions(): Option[] {
+  return [
+    new Option(
+      "--journal <place>",
+      "where recent writes are kept: a directory, configmap:NAMESPACE/NAME or none (default: $XDG_STATE_HOME/nodegroups)",
+    ),
+    new Option("--lowering <when>", "whether a size is lowered to give unmet capacity back")
+      .choices(["settled", "never"])
+      .default("settled"),
+    new DurationOption("--settle-time <duration>", "how long the cloud's reads may lag").default(
+      "2m",
+    ),
+  ];
+}
+
+export interface WriteFlags extends SafetyFlags {
   readonly dryRun?: boolean;
   readonly wait?: boolean;
   readonly waitTimeout: number;
@@ -14,5 +36,6 @@ export function writeOptions(): Option[] {
     new DurationOption("--wait-timeout <duration>", "--wait, for at most this long; 0s is for ever")
       .default("15m")
       .implies({ wait: true }),
+    ...safetyOptions(),
   ];
 }

@@ -1,9 +1,4 @@
-import {
-  type DiscoveryReport,
-  type NodeGroup,
-  type NodeGroupProvider,
-  NodeGroupsError,
-} from "@nodegroups/core";
+import { type DiscoveryReport, type Group, NodeGroupsError, type Provider } from "@nodegroups/core";
 import { nearest, quote, throwIfIncomplete, unquote } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
@@ -12,7 +7,7 @@ import { connect, type ProviderHooks } from "../wiring/provider.js";
 
 /** A provider after its first refresh. */
 export interface Survey {
-  readonly provider: NodeGroupProvider;
+  readonly provider: Provider;
   readonly report: DiscoveryReport;
   readonly demo: Demo | undefined;
 }
@@ -36,7 +31,7 @@ export async function survey(
 ): Promise<Survey> {
   context.progress.update("Listing the groups");
   const { provider, demo } = await connect(context, flags, hooks);
-  const report = await provider.refresh({ signal: context.signal });
+  const report = await provider.refresh({ full: true, signal: context.signal });
   context.signal.throwIfAborted();
   return { provider, report, demo };
 }
@@ -47,36 +42,22 @@ export function statusOf(report: DiscoveryReport): ExitStatus {
 }
 
 /** The group with this id or name, or that a `--nodes` spec calls so, in any letter case. */
-export function findGroup({ provider, report }: Survey, given: string): NodeGroup {
+export function findGroup({ provider, report }: Survey, given: string): Group {
   const wanted = unquote(given).toLowerCase();
-  const called = <T extends { id: string; name: string }>(all: readonly T[]): T[] => {
-    const byId = all.filter(({ id }) => id.toLowerCase() === wanted);
-    return byId.length > 0 ? byId : all.filter(({ name }) => name.toLowerCase() === wanted);
-  };
-  const groups = provider.nodeGroups();
-  const found = called(groups);
-  if (found.length > 1) {
-    const ids = found.map(({ id }) => id).join(" and ");
-    throw new NodeGroupsError("invalid-argument", `${quote(given)} fits ${ids}. Give the id.`);
-  }
-  const named = report.groups.find(({ matchedBy }) => nameInSpec(matchedBy) === wanted);
-  const group = found[0] ?? groups.find(({ id }) => id === named?.id);
+  const group = provider.nodeGroup(unquote(given));
   if (group) return group;
 
-  const [ignored] = called(report.ignored);
+  const ignored = report.ignored.find(({ id, name }) =>
+    [id, name].some((one) => one.toLowerCase() === wanted),
+  );
   if (ignored) {
     throw new NodeGroupsError("not-found", `${quote(given)} is not selected: ${ignored.reason}`);
   }
   throwIfIncomplete(report, `${quote(given)} was not found`);
   const guess = nearest(
     wanted,
-    groups.map(({ name }) => name),
+    provider.nodeGroups().map(({ name }) => name),
   );
   const hint = guess ? `The nearest is ${quote(guess)}.` : "The specs match none.";
   throw new NodeGroupsError("not-found", `There is no group ${quote(given)}. ${hint}`);
-}
-
-function nameInSpec(spec: string): string | undefined {
-  const name = /^[^:a-z]+:[^:]+:(.+)$/i.exec(spec)?.[1];
-  return name && unquote(name).toLowerCase();
 }

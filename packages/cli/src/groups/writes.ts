@@ -3,6 +3,7 @@ import type { Context } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
 import type { WriteFlags } from "../flags/writes.js";
 import { withoutLogsOf } from "../output/logger.js";
+import { openJournal } from "../wiring/journal.js";
 import { requireSpecs, type Survey, survey } from "./survey.js";
 
 export type Write = Omit<Extract<ProviderEvent, { type: "write" }>, "type" | "dryRun">;
@@ -16,6 +17,7 @@ export async function surveyForWrites(
   const writes: Write[] = [];
   const found = await survey(context, flags, {
     dryRun: flags.dryRun,
+    journal: await openJournal(context, flags),
     logger: flags.dryRun ? withoutLogsOf("action", context.logger) : context.logger,
     onEvent(event) {
       if (event.type !== "write") return;

@@ -1,28 +1,29 @@
-import { createProvider, type NodeGroupProvider, type ProviderOptions } from "@nodegroups/core";
+import { createProvider, type Provider, type ProviderOptions } from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
 import type { Context } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
+import type { SafetyFlags } from "../flags/writes.js";
 import { cloudConfigs, cloudsNamed, loadClouds } from "./clouds.js";
 import type { Demo } from "./demo.js";
 import { readTemplateOverrides, readVmTemplates } from "./template-files.js";
 
-export type ProviderHooks = Pick<ProviderOptions, "onEvent" | "dryRun" | "logger">;
+export type ProviderHooks = Pick<ProviderOptions, "onEvent" | "dryRun" | "logger" | "journal">;
 
 /** The provider that the flags describe, not yet refreshed. It closes when the command ends. */
 export async function openProvider(
   context: Context,
-  flags: ProviderFlags,
+  flags: ProviderFlags & SafetyFlags,
   hooks: ProviderHooks = {},
-): Promise<NodeGroupProvider> {
+): Promise<Provider> {
   return (await connect(context, flags, hooks)).provider;
 }
 
 /** As `openProvider`, with what stands in for a cluster under `--demo`. */
 export async function connect(
   context: Context,
-  flags: ProviderFlags,
+  flags: ProviderFlags & SafetyFlags,
   hooks: ProviderHooks,
-): Promise<{ provider: NodeGroupProvider; demo: Demo | undefined }> {
+): Promise<{ provider: Provider; demo: Demo | undefined }> {
   const templateOverrides = await readTemplateOverrides(flags.templateOverrides);
   const { clouds, demo } = await openClouds(context, flags);
   const provider = createProvider({
@@ -31,6 +32,8 @@ export async function connect(
     autoDiscovery: flags.nodeGroupAutoDiscovery ?? (flags.nodes ? undefined : demo?.specs),
     allowWrites: flags.allowWrites,
     templateOverrides,
+    lowering: flags.lowering,
+    settleTimeMs: flags.settleTime && Math.ceil(flags.settleTime),
     logger: context.logger,
     ...hooks,
   });

@@ -1,4 +1,5 @@
 import { type NodeGroup, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
+import { backlogOf, isPlaceholderId } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ProviderFlags } from "../../flags/provider.js";
 import type { WriteFlags } from "../../flags/writes.js";
@@ -12,27 +13,24 @@ interface Flags extends ProviderFlags, WriteFlags {
   readonly by: number;
 }
 
-/** Refreshes until `pending` returns nothing. False if it gave up. Absent without `--wait`. */
-type Wait = ((pending: () => string | undefined) => Promise<boolean>) | undefined;
+/** Refreshes until `pending` returns nothing. False if it gave up. */
+type Wait = (pending: () => string | undefined) => Promise<boolean>;
 
 export async function run(context: Context, flags: Flags, [name]: [string]): Promise<ExitStatus> {
   const found = await surveyForWrites(context, flags);
   const { provider, writes } = found;
   const group = findGroup(found, name);
   const from = group.targetSize();
-  const wait: Wait =
-    flags.wait && !flags.dryRun
-      ? (pending) =>
-          waitUntilSettled(context, provider, flags.waitTimeout, () => {
-            requireListed(provider, group);
-            return pending();
-          })
-      : undefined;
+  const wait: Wait = (pending) =>
+    waitUntilSettled(context, provider, flags.waitTimeout, () => {
+      requireListed(provider, group);
+      return pending();
+    });
 
   context.progress.update(`Scaling ${group.name}`);
   const outcome =
     flags.by > 0
-      ? await increase(context, group, flags.by, wait)
+      ? await increase(context, group, flags.by, flags.wait && !flags.dryRun ? wait : undefined)
       : await withdraw(context, group, { flags, writes }, wait);
 
   const result: ScaleResult = {
@@ -65,7 +63,7 @@ async function increase(
   { signal }: Context,
   group: NodeGroup,
   by: number,
-  wait: Wait,
+  wait: Wait | undefined,
 ): Promise<ScaleOutcome> {
   const failed = (): number => group.instances().filter(({ error }) => error).length;
   const delivered = (): string[] =>
@@ -96,17 +94,19 @@ async function withdraw(
   wait: Wait,
 ): Promise<ScaleOutcome> {
   const from = group.targetSize();
+  const failed = group.instances().filter(({ id, error }) => error && isPlaceholderId(id));
   await group.decreaseTargetSize(flags.by, { signal });
   const wanted = flags.dryRun ? from + flags.by : group.targetSize();
-  const inCloud = (): number => writtenSize(writes) ?? from;
-  if (writes.length > 0 && inCloud() <= wanted) return wait ? "done" : "accepted";
-  if (!wait) return "deferred";
+  const sent = (): boolean => (writtenSize(writes) ?? Number.POSITIVE_INFINITY) <= wanted;
+  const done = flags.wait && !flags.dryRun ? "done" : "accepted";
+  if (sent()) return done;
+  const pending = (): boolean => backlogOf(group)?.withdrawn?.never === false;
+  // Capacity that has failed is sure to be given back, so that is waited for unasked.
+  if (flags.dryRun || !pending() || !(flags.wait || failed.length >= -flags.by)) return "deferred";
 
-  const settled = await wait(() =>
-    inCloud() > group.targetSize() ? `${group.name}: waiting to see that no VM arrives` : undefined,
-  );
-  if (!settled) return "deferred";
-  return inCloud() <= wanted ? "done" : "overtaken";
+  const waiting = `${group.name}: waiting to see that no VM arrives`;
+  if (!(await wait(() => (pending() ? waiting : undefined)))) return "deferred";
+  return group.targetSize() <= wanted ? done : "overtaken";
 }
 
 function writtenSize(writes: readonly Write[]): number | undefined {

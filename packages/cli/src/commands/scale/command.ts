@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import type { CommandDefinition } from "../../command.js";
-import { outputOption } from "../../flags/common.js";
+import { clusterOptions, outputOption } from "../../flags/common.js";
 import { providerOptions } from "../../flags/provider.js";
 import { integer } from "../../flags/values.js";
 import { writeOptions } from "../../flags/writes.js";
@@ -21,6 +21,7 @@ export const scale: CommandDefinition = {
       .makeOptionMandatory(),
     ...writeOptions(),
     ...providerOptions(),
+    ...clusterOptions(),
     outputOption(),
   ],
   examples: [

@@ -1,5 +1,5 @@
 import type { Instance, NodeGroup } from "@nodegroups/core";
-import { isPlaceholderId, plural } from "@nodegroups/core/internal";
+import { backlogOf, isPlaceholderId, plural } from "@nodegroups/core/internal";
 import { countText, launchErrors } from "../../groups/instances-view.js";
 import type { Write } from "../../groups/writes.js";
 import { type Block, styled } from "../../output/layout.js";
@@ -17,7 +17,8 @@ export interface ScaleResult {
   readonly writes: readonly Write[];
 }
 
-export function scaleView({ name }: NodeGroup, by: number, result: ScaleResult): Block[] {
+export function scaleView(group: NodeGroup, by: number, result: ScaleResult): Block[] {
+  const { name } = group;
   const { outcome, dryRun, previousSize, targetSize, instances } = result;
   const change = `from ${previousSize} to ${targetSize}`;
   const has = `${name} has a size of ${targetSize}, with ${countText(instances)}`;
@@ -44,9 +45,16 @@ export function scaleView({ name }: NodeGroup, by: number, result: ScaleResult):
           "yellow",
           `Not done: the size of ${name} ${dryRun ? "would still be" : "is still"} ${targetSize}, not ${previousSize + by}.`,
         ),
-        "Lowering it is safe only after 2 minutes with no launch in flight. Run this again with --wait, and give it that long.",
+        whyDeferred(group, dryRun),
       ];
   }
+}
+
+function whyDeferred(group: NodeGroup, dryRun: boolean): string {
+  const { withdrawn } = backlogOf(group) ?? {};
+  if (withdrawn?.never) return `It cannot be lowered, because ${withdrawn.reason}.`;
+  if (!withdrawn && !dryRun) return "A failed or stuck VM leaves only by name: use delete-nodes.";
+  return "Lowering it is safe only once no launch has been in flight for the settling time. Run this again with --wait, and give it that long.";
 }
 
 function cleanUp(name: string, instances: readonly Instance[]): string[] {

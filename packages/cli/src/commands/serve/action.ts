@@ -3,12 +3,15 @@ import { NodeGroupsError } from "@nodegroups/core";
 import { ProviderMetrics } from "@nodegroups/core/metrics";
 import { type GrpcServer, serve, type TlsFiles } from "@nodegroups/grpc";
 import type { Context, ExitStatus } from "../../command.js";
+import type { ClusterFlags } from "../../flags/common.js";
 import type { ProviderFlags } from "../../flags/provider.js";
+import type { SafetyFlags } from "../../flags/writes.js";
 import { hasSpecs } from "../../groups/survey.js";
 import { serveHealth } from "../../wiring/health.js";
+import { openJournal } from "../../wiring/journal.js";
 import { openProvider } from "../../wiring/provider.js";
 
-interface Flags extends ProviderFlags, Partial<TlsFiles> {
+interface Flags extends ProviderFlags, SafetyFlags, ClusterFlags, Partial<TlsFiles> {
   readonly address: string;
   readonly allowPlaintext?: boolean;
   readonly healthAddress?: string;
@@ -30,6 +33,7 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
   const metrics = new ProviderMetrics();
   const provider = await openProvider(context, flags, {
     dryRun: flags.dryRun,
+    journal: await openJournal(context, flags),
     onEvent: (event) => metrics.count(event),
   });
 

@@ -1,8 +1,9 @@
 import { Option } from "commander";
 import type { CommandDefinition } from "../../command.js";
-import { healthOption } from "../../flags/common.js";
+import { clusterOptions, healthOption } from "../../flags/common.js";
 import { providerOptions, templateOverridesOption } from "../../flags/provider.js";
 import { DurationOption, repeatable } from "../../flags/values.js";
+import { safetyOptions } from "../../flags/writes.js";
 
 export const serve: CommandDefinition = {
   usage: "serve",
@@ -25,6 +26,8 @@ export const serve: CommandDefinition = {
     ).default("30s"),
     new Option("--gpu-label <label>", "the label that marks a GPU node"),
     new Option("--gpu-type <type>", "a value of that label (repeatable)").argParser(repeatable),
+    ...safetyOptions(),
+    ...clusterOptions(),
     // Taken only to be refused with the reason.
     new Option("--dry-run").hideHelp(),
   ],
