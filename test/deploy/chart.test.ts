@@ -1,330 +1,351 @@
-import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { simulateAzure, simulateOci, simulateScheduledEvents } from "@nodegroups/testing";
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { rig } from "../autoscaler/rig.js";
 import { file, scratch, spawnCli } from "../cli/run.js";
+import { AutoscalerClient } from "../grpc/support/client.js";
 import { addNode, listen } from "../lifecycle/fixtures.js";
-import { condaAvailable, condaInstall, onPath } from "../support/conda.js";
+import { freePorts } from "../support/control-plane/processes.js";
 import { podPath, until, useControlPlane } from "../support/control-plane.js";
+import { AUTOSCALER, CHART, helmMissing, useHelm } from "./helm.js";
 
-const CHART = fileURLToPath(new URL("../../examples/deploy/chart", import.meta.url));
-const HELM = ["kubernetes-helm"];
-const AUTOSCALER = { enabled: true, image: "cluster-autoscaler:test", serve: { nodes: ["0:5:a"] } };
+describe.skipIf(helmMissing)("the Helm chart", () => {
+  const plane = useControlPlane({ controllers: [] });
+  const helm = useHelm(plane);
 
-describe.skipIf(!process.env.CI && !condaAvailable(HELM) && !onPath("helm"))(
-  "the Helm chart",
-  () => {
-    const plane = useControlPlane({ controllers: [] });
-    let program = "helm";
-    beforeAll(async () => {
-      if (condaAvailable(HELM)) program = join(await condaInstall(HELM), "helm");
-    }, 300_000);
+  /** Installs a release in a namespace of its own, and reads its objects back from the server. */
+  async function install(namespace, values) {
+    const options = ["--namespace", namespace, "--create-namespace"];
+    await helm("install", "ng", CHART, ...options, "--values", file("values.json", values));
+    const apps = `/apis/apps/v1/namespaces/${namespace}`;
+    return {
+      handler: await plane.api.get(`${apps}/daemonsets/ng-termination-handler`),
+      autoscaler: await plane.api.get(`${apps}/deployments/ng-autoscaler`),
+      maintenance: await plane.api.get(`${apps}/daemonsets/ng-maintenance-handler`),
+      fencer: await plane.api.get(`${apps}/deployments/ng-fence-controller`),
+    };
+  }
 
-    const helm = (...args) =>
-      promisify(execFile)(program, args, {
-        env: { PATH: process.env.PATH, HOME: plane.dir, KUBECONFIG: plane.kubeconfig },
-      });
+  async function may(
+    namespace,
+    verb,
+    resource,
+    { as = "termination-handler", account = `ng-${as}`, ...more } = {},
+  ) {
+    const user = `system:serviceaccount:${namespace}:${account}`;
+    const spec = { user, resourceAttributes: { verb, resource, namespace, ...more } };
+    const review = await plane.api.post("/apis/authorization.k8s.io/v1/subjectaccessreviews", {
+      spec,
+    });
+    return review.status.allowed;
+  }
 
-    /** Installs a release in a namespace of its own, and reads its objects back from the server. */
-    async function install(namespace, values) {
-      const options = ["--namespace", namespace, "--create-namespace"];
-      await helm("install", "ng", CHART, ...options, "--values", file("values.json", values));
-      const apps = `/apis/apps/v1/namespaces/${namespace}`;
-      return {
-        handler: await plane.api.get(`${apps}/daemonsets/ng-termination-handler`),
-        autoscaler: await plane.api.get(`${apps}/deployments/ng-autoscaler`),
-        maintenance: await plane.api.get(`${apps}/daemonsets/ng-maintenance-handler`),
-        fencer: await plane.api.get(`${apps}/deployments/ng-fence-controller`),
-      };
+  /** Does a kubelet's part: runs the command with a container's arguments, variables and files. */
+  async function runContainer({ metadata, spec }, container, nodeName, moreEnv = {}) {
+    const { namespace } = metadata;
+    const pod = spec.template.spec;
+    const read = async (kind, name) => {
+      const { data } = await plane.api.get(`/api/v1/namespaces/${namespace}/${kind}/${name}`);
+      const decode = kind === "secrets" ? atob : String;
+      return Object.fromEntries(Object.entries(data).map(([key, text]) => [key, decode(text)]));
+    };
+    const { kubeconfig } = await plane.serviceAccount(pod.serviceAccountName, { namespace });
+    const env = { KUBECONFIG: kubeconfig, ...moreEnv };
+    for (const {
+      name,
+      value,
+      valueFrom: { fieldRef, secretKeyRef: secret } = {},
+    } of container.env ?? []) {
+      env[name] = secret ? (await read("secrets", secret.name))[secret.key] : value;
+      if (fieldRef?.fieldPath === "spec.nodeName") env[name] = nodeName;
     }
-
-    async function may(namespace, verb, resource, { as = "termination-handler", ...more } = {}) {
-      const user = `system:serviceaccount:${namespace}:ng-${as}`;
-      const spec = { user, resourceAttributes: { verb, resource, namespace, ...more } };
-      const review = await plane.api.post("/apis/authorization.k8s.io/v1/subjectaccessreviews", {
-        spec,
-      });
-      return review.status.allowed;
+    let { args } = container;
+    for (const { name, mountPath } of container.volumeMounts ?? []) {
+      const { configMap, secret } = pod.volumes.find((volume) => volume.name === name);
+      const files = await (secret
+        ? read("secrets", secret.secretName)
+        : read("configmaps", configMap.name));
+      const folder = scratch();
+      for (const [key, text] of Object.entries(files)) writeFileSync(join(folder, key), text);
+      args = args.map((arg) => arg.replace(mountPath, folder));
     }
-
-    /** Does a kubelet's part: runs the command with a container's arguments, variables and files. */
-    async function runContainer({ metadata, spec }, container, nodeName, moreEnv = {}) {
-      const { namespace } = metadata;
-      const pod = spec.template.spec;
-      const read = async (kind, name) => {
-        const { data } = await plane.api.get(`/api/v1/namespaces/${namespace}/${kind}/${name}`);
-        const decode = kind === "secrets" ? atob : String;
-        return Object.fromEntries(Object.entries(data).map(([key, text]) => [key, decode(text)]));
-      };
-      const { kubeconfig } = await plane.serviceAccount(pod.serviceAccountName, { namespace });
-      const env = { KUBECONFIG: kubeconfig, ...moreEnv };
-      for (const {
-        name,
-        value,
-        valueFrom: { fieldRef, secretKeyRef: secret } = {},
-      } of container.env ?? []) {
-        env[name] = secret ? (await read("secrets", secret.name))[secret.key] : value;
-        if (fieldRef?.fieldPath === "spec.nodeName") env[name] = nodeName;
-      }
-      let { args } = container;
-      for (const { name, mountPath } of container.volumeMounts ?? []) {
-        const { configMap, secret } = pod.volumes.find((volume) => volume.name === name);
-        const files = await (secret
-          ? read("secrets", secret.secretName)
-          : read("configmaps", configMap.name));
-        const folder = scratch();
-        for (const [key, text] of Object.entries(files)) writeFileSync(join(folder, key), text);
-        args = args.map((arg) => arg.replace(mountPath, folder));
-      }
-      expect(args).toContain(`--health-address=:${container.ports[0].containerPort}`);
-      const { output, child } = spawnCli([...args, "--health-address=127.0.0.1:0"], { env });
-      const [, port] = await until("the health port", () => {
-        if (child.exitCode !== null) throw new Error(output.stderr);
-        return /"port":(\d+)/.exec(output.stderr);
-      });
-      for (const { httpGet } of [container.livenessProbe, container.readinessProbe]) {
-        await until(
-          httpGet.path,
-          async () => (await fetch(`http://127.0.0.1:${port}${httpGet.path}`)).ok,
-        );
-      }
-      return output;
+    expect(args).toContain(`--health-address=:${container.ports[0].containerPort}`);
+    const { output, child, ended } = spawnCli([...args, "--health-address=127.0.0.1:0"], { env });
+    const [, port] = await until("the health port", () => {
+      if (child.exitCode !== null) throw new Error(output.stderr);
+      return /"port":(\d+)/.exec(output.stderr);
+    });
+    for (const { httpGet } of [container.livenessProbe, container.readinessProbe]) {
+      await until(
+        httpGet.path,
+        async () => (await fetch(`http://127.0.0.1:${port}${httpGet.path}`)).ok,
+      );
     }
+    return Object.assign(output, { stop: () => child.kill("SIGKILL") && ended });
+  }
 
-    const addSecret = (namespace, name, stringData) =>
-      plane.api.post(`/api/v1/namespaces/${namespace}/secrets`, { metadata: { name }, stringData });
+  const addSecret = (namespace, name, stringData) =>
+    plane.api.post(`/api/v1/namespaces/${namespace}/secrets`, { metadata: { name }, stringData });
 
-    test("passes lint, and its pods meet the restricted Pod Security Standard", async () => {
-      await helm("lint", "--strict", CHART);
-      const labels = { "pod-security.kubernetes.io/enforce": "restricted" };
-      await plane.api.post("/api/v1/namespaces", { metadata: { name: "strict", labels } });
-      const workloads = await install("strict", {
-        autoscaler: AUTOSCALER,
-        maintenanceHandler: { enabled: true, nodeSelector: { cloud: "oci" } },
-        fenceController: { enabled: true },
-      });
-      for (const { metadata, spec } of Object.values(workloads)) {
-        const pod = { metadata: { name: metadata.name }, spec: spec.template.spec };
-        const admitted = await plane.api.post("/api/v1/namespaces/strict/pods?dryRun=All", pod);
-        expect(admitted.spec.securityContext.runAsUser).toBeGreaterThan(0);
-      }
+  test("passes lint, and its pods meet the restricted Pod Security Standard", async () => {
+    await helm("lint", "--strict", CHART);
+    const labels = { "pod-security.kubernetes.io/enforce": "restricted" };
+    await plane.api.post("/api/v1/namespaces", { metadata: { name: "strict", labels } });
+    const workloads = await install("strict", {
+      autoscaler: AUTOSCALER,
+      maintenanceHandler: { enabled: true, nodeSelector: { cloud: "oci" } },
+      fenceController: { enabled: true },
     });
+    for (const { metadata, spec } of Object.values(workloads)) {
+      const pod = { metadata: { name: metadata.name }, spec: spec.template.spec };
+      const admitted = await plane.api.post("/api/v1/namespaces/strict/pods?dryRun=All", pod);
+      expect(admitted.spec.securityContext.runAsUser).toBeGreaterThan(0);
+    }
+  });
 
-    test("on OpenShift the handler gets the host's network, one constraint and no fixed user", async () => {
-      const { handler, ...off } = await install("shift", { openshift: true });
-      const pod = handler.spec.template.spec;
-      expect(pod).toMatchObject({ hostNetwork: true, securityContext: { runAsNonRoot: true } });
-      expect([pod.securityContext.runAsUser, off]).toEqual([undefined, {}]);
-      const mayUse = (name) =>
-        may("shift", "use", "securitycontextconstraints", { group: "security.openshift.io", name });
-      await until("the grant", () => mayUse("hostnetwork-v2"));
-      expect(await mayUse("privileged")).toBe(false);
-    });
+  test("on OpenShift the handler gets the host's network, one constraint and no fixed user", async () => {
+    const { handler, ...off } = await install("shift", { openshift: true });
+    const pod = handler.spec.template.spec;
+    expect(pod).toMatchObject({ hostNetwork: true, securityContext: { runAsNonRoot: true } });
+    expect([pod.securityContext.runAsUser, off]).toEqual([undefined, {}]);
+    const mayUse = (name) =>
+      may("shift", "use", "securitycontextconstraints", { group: "security.openshift.io", name });
+    await until("the grant", () => mayUse("hostnetwork-v2"));
+    expect(await mayUse("privileged")).toBe(false);
+  });
 
-    test("the handler does all its work under its own service account, and may do no more", async (context) => {
-      const service = await simulateScheduledEvents();
-      onTestFinished(() => service.close());
-      const hook = await listen(context, (_, response) => response.end());
-      const { handler } = await install("handler", {
-        terminationHandler: {
-          actions: { Freeze: "drain" },
-          approve: true,
-          taint: "NoExecute",
-          webhook: { secretName: "hook", template: "{{type}}", contentType: "text/plain" },
-          extraArgs: [`--endpoint=${service.endpoint}`, "--poll-interval=50ms"],
-        },
-      });
-      await addSecret("handler", "hook", { url: hook.url });
-      await until("the grants", () => may("handler", "create", "events", { namespace: "default" }));
-      const node = await addNode(plane);
-      const owner = { kind: "DaemonSet", name: handler.metadata.name };
-      const own = await node.addPod("handler", { namespace: "handler", owner });
-      const app = await node.addPod("app", { stopMs: 100 });
-      const output = await runContainer(
-        handler,
-        handler.spec.template.spec.containers[0],
-        node.name,
-      );
-
-      const id = service.schedule({ type: "Freeze", resources: [node.name] });
-      await until("approval", () => service.approved.length);
-      expect(await plane.api.get(podPath(app))).toBeUndefined();
-      expect((await plane.api.get(podPath(own))).metadata.deletionTimestamp).toBeUndefined();
-      service.finish(id);
-      await node.event("TerminationReleased");
-      await until("the webhook", () => hook.requests.at(-1)?.body === "released");
-      expect([await node.cordoned(), await node.taints()]).toEqual([false, []]);
-      expect(output.stderr).not.toContain('"warn"');
-
-      for (const call of [
-        "delete pods",
-        "delete nodes",
-        "list nodes",
-        "get secrets",
-        "create events",
-      ]) {
-        expect(await may("handler", ...call.split(" ")), call).toBe(false);
-      }
-    });
-
-    test("the maintenance handler drains under its own service account", async () => {
-      const cloud = await simulateOci({ groups: [{ name: "a", size: 1 }] });
-      onTestFinished(() => cloud.close());
-      const { maintenance } = await install("oci", {
-        terminationHandler: { enabled: false },
-        maintenanceHandler: {
-          enabled: true,
-          env: [{ name: "OCI_COMPUTE_HOST_OVERRIDE", value: cloud.url }],
-          secretName: "cloud",
-          cloudConfig: "oci.conf",
-          extraArgs: ["--poll-interval=50ms"],
-        },
-      });
-      await addSecret("oci", "cloud", { "oci.conf": "[Global]\n" });
-      const as = "maintenance-handler";
-      await until("the grants", () => may("oci", "create", "events", { as, namespace: "default" }));
-      const [{ providerID }] = cloud.group("a").vms();
-      const node = await addNode(plane, { providerID });
-      const app = await node.addPod("app");
-      const [container] = maintenance.spec.template.spec.containers;
-      const env = await cloud.environment(scratch());
-      const output = await runContainer(maintenance, container, node.name, env);
-
-      const event = cloud.scheduleMaintenance({ providerID, inMs: 600_000 });
-      await node.event("TerminationDrained");
-      expect(await plane.api.get(podPath(app))).toBeUndefined();
-      event.end();
-      await node.event("TerminationReleased");
-      expect(output.stderr).not.toMatch(/forbidden|"error"/);
-      expect(await may("oci", "delete", "pods", { as })).toBe(false);
-    });
-
-    test("the fence controller does all its work under its own service account, and may do no more", async () => {
-      const cloud = await simulateAzure({ groups: [{ name: "a", size: 1 }] });
-      onTestFinished(() => cloud.close());
-      const settings = {
-        grace: "100ms",
-        minHealthy: 0,
-        secretName: "clouds",
-        cloudConfigs: ["azure.json"],
-      };
-      const { fencer } = await install("fence", {
-        fenceController: { enabled: true, ...settings },
-      });
-      const { ARM_SUBSCRIPTION_ID: subscriptionId, ...env } = await cloud.environment(scratch());
-      await addSecret("fence", "clouds", { "azure.json": JSON.stringify({ subscriptionId }) });
-      const as = "fence-controller";
-      await until("the grants", () =>
-        may("fence", "create", "events", { as, namespace: "default" }),
-      );
-      const [vm] = cloud.group("a").vms();
-      const node = await addNode(plane, { providerID: vm.providerID });
-      const pod = await node.addPod("db-0");
-      const output = await runContainer(
-        fencer,
-        fencer.spec.template.spec.containers[0],
-        undefined,
-        env,
-      );
-
-      vm.set({ power: "stopped" });
-      await plane.kubelet.setReady(node.name, "Unknown");
-      await until("the pod to go", async () => !(await plane.api.get(podPath(pod))));
-      await plane.kubelet.setReady(node.name, "True");
-      await node.event("Unfenced");
-      expect([await node.taints(), cloud.writes()]).toEqual([[], []]);
-      expect(output.stderr).not.toContain("forbidden");
-      for (const call of ["delete nodes", "create pods", "get secrets", "create events"]) {
-        expect(await may("fence", ...call.split(" "), { as }), call).toBe(false);
-      }
-    });
-
-    test("a dry run has no right to write", async () => {
-      const { handler, fencer } = await install("dry", {
-        terminationHandler: { dryRun: true },
-        fenceController: { enabled: true, dryRun: true },
-      });
-      for (const { spec } of [handler, fencer]) {
-        const [{ name: as, args }] = spec.template.spec.containers;
-        expect(args).toContain("--dry-run");
-        await until("the grant", () => may("dry", "get", "nodes", { as }));
-        expect(await may("dry", "patch", "nodes", { as })).toBe(false);
-        expect(await may("dry", "delete", "pods", { as })).toBe(false);
-      }
-    });
-
-    test("serve is the one writer, on the loopback address that the autoscaler is given", async () => {
-      const cloud = await simulateAzure({ groups: [{ name: "a", size: 1, tags: { on: "yes" } }] });
-      onTestFinished(() => cloud.close());
-      const serve = {
-        autoDiscovery: ["label:on=yes,min=0,max=5"],
-        secretName: "clouds",
-        cloudConfigs: ["azure.json"],
-        extraArgs: ["--address=127.0.0.1:0"],
-      };
-      const { autoscaler, handler } = await install("scaler", {
-        terminationHandler: { enabled: false },
-        autoscaler: { ...AUTOSCALER, serve },
-      });
-      expect([handler, autoscaler.spec]).toMatchObject([
-        undefined,
-        { replicas: 1, strategy: { type: "Recreate" } },
-      ]);
-      const [sidecar] = autoscaler.spec.template.spec.initContainers;
-      const { data } = await plane.api.get("/api/v1/namespaces/scaler/configmaps/ng-autoscaler");
-      const { address } = parse(data["externalgrpc.yaml"]);
-      expect([address, sidecar.args[1]]).toEqual(["127.0.0.1:8086", `--address=${address}`]);
-
-      const { ARM_SUBSCRIPTION_ID: subscriptionId, ...env } = await cloud.environment(scratch());
-      await addSecret("scaler", "clouds", { "azure.json": JSON.stringify({ subscriptionId }) });
-      await runContainer(autoscaler, sidecar, undefined, env);
-    });
-
-    test.runIf(process.env.CLUSTER_AUTOSCALER)(
-      "the real autoscaler has the rights that it needs",
-      { timeout: 180_000 },
-      async (context) => {
-        const extraArgs = ["--scale-down-unneeded-time=2s", "--scale-down-delay-after-add=0s"];
-        const { autoscaler } = await install("real", { autoscaler: { ...AUTOSCALER, extraArgs } });
-        const { serviceAccountName, containers } = autoscaler.spec.template.spec;
-        const { kubeconfig } = await plane.serviceAccount(serviceAccountName, {
-          namespace: "real",
-        });
-        const args = containers[0].args.filter((arg) => !arg.startsWith("--cloud-config="));
-        const flags = [...args, `--kubeconfig=${kubeconfig}`, "--leader-elect=true"];
-        await plane.api.delete("/api/v1/nodes");
-        const world = await rig(context, plane, [{ name: "web", size: 2 }], { flags });
-        const web = world.group("web");
-        const annotations = { "cluster-autoscaler.kubernetes.io/safe-to-evict": "true" };
-        for (const { nodeName: node } of web.vms())
-          await plane.kubelet.addPod(node, { node, annotations, owner: null });
-        await world.startServe();
-        const { log } = world.startAutoscaler();
-        await until("an eviction and a removal", () => web.vms().length < 2);
-        expect(
-          await plane.api.get(`/api/v1/namespaces/default/pods/${web.writes[0].vms[0].nodeName}`),
-        ).toBeUndefined();
-        expect(log()).not.toMatch(/is forbidden/);
+  test("the handler does all its work under its own service account, and may do no more", async (context) => {
+    const service = await simulateScheduledEvents();
+    onTestFinished(() => service.close());
+    const hook = await listen(context, (_, response) => response.end());
+    const { handler } = await install("handler", {
+      terminationHandler: {
+        actions: { Freeze: "drain" },
+        approve: true,
+        taint: "NoExecute",
+        webhook: { secretName: "hook", template: "{{type}}", contentType: "text/plain" },
+        extraArgs: [`--endpoint=${service.endpoint}`, "--poll-interval=50ms"],
       },
+    });
+    await addSecret("handler", "hook", { url: hook.url });
+    await until("the grants", () => may("handler", "create", "events", { namespace: "default" }));
+    const node = await addNode(plane);
+    const owner = { kind: "DaemonSet", name: handler.metadata.name };
+    const own = await node.addPod("handler", { namespace: "handler", owner });
+    const app = await node.addPod("app", { stopMs: 100 });
+    const output = await runContainer(handler, handler.spec.template.spec.containers[0], node.name);
+
+    const id = service.schedule({ type: "Freeze", resources: [node.name] });
+    await until("approval", () => service.approved.length);
+    expect(await plane.api.get(podPath(app))).toBeUndefined();
+    expect((await plane.api.get(podPath(own))).metadata.deletionTimestamp).toBeUndefined();
+    service.finish(id);
+    await node.event("TerminationReleased");
+    await until("the webhook", () => hook.requests.at(-1)?.body === "released");
+    expect([await node.cordoned(), await node.taints()]).toEqual([false, []]);
+    expect(output.stderr).not.toContain('"warn"');
+
+    for (const call of [
+      "delete pods",
+      "delete nodes",
+      "list nodes",
+      "get secrets",
+      "create events",
+    ]) {
+      expect(await may("handler", ...call.split(" ")), call).toBe(false);
+    }
+  });
+
+  test("the maintenance handler drains under its own service account", async () => {
+    const cloud = await simulateOci({ groups: [{ name: "a", size: 1 }] });
+    onTestFinished(() => cloud.close());
+    const { maintenance } = await install("oci", {
+      terminationHandler: { enabled: false },
+      maintenanceHandler: {
+        enabled: true,
+        env: [{ name: "OCI_COMPUTE_HOST_OVERRIDE", value: cloud.url }],
+        secretName: "cloud",
+        cloudConfig: "oci.conf",
+        extraArgs: ["--poll-interval=50ms"],
+      },
+    });
+    await addSecret("oci", "cloud", { "oci.conf": "[Global]\n" });
+    const as = "maintenance-handler";
+    await until("the grants", () => may("oci", "create", "events", { as, namespace: "default" }));
+    const [{ providerID }] = cloud.group("a").vms();
+    const node = await addNode(plane, { providerID });
+    const app = await node.addPod("app");
+    const [container] = maintenance.spec.template.spec.containers;
+    const env = await cloud.environment(scratch());
+    const output = await runContainer(maintenance, container, node.name, env);
+
+    const event = cloud.scheduleMaintenance({ providerID, inMs: 600_000 });
+    await node.event("TerminationDrained");
+    expect(await plane.api.get(podPath(app))).toBeUndefined();
+    event.end();
+    await node.event("TerminationReleased");
+    expect(output.stderr).not.toMatch(/forbidden|"error"/);
+    expect(await may("oci", "delete", "pods", { as })).toBe(false);
+  });
+
+  test("the fence controller does all its work under its own service account, and may do no more", async () => {
+    const cloud = await simulateAzure({ groups: [{ name: "a", size: 1 }] });
+    onTestFinished(() => cloud.close());
+    const settings = {
+      grace: "100ms",
+      minHealthy: 0,
+      secretName: "clouds",
+      cloudConfigs: ["azure.json"],
+    };
+    const { fencer } = await install("fence", {
+      fenceController: { enabled: true, ...settings },
+    });
+    const { ARM_SUBSCRIPTION_ID: subscriptionId, ...env } = await cloud.environment(scratch());
+    await addSecret("fence", "clouds", { "azure.json": JSON.stringify({ subscriptionId }) });
+    const as = "fence-controller";
+    await until("the grants", () => may("fence", "create", "events", { as, namespace: "default" }));
+    const [vm] = cloud.group("a").vms();
+    const node = await addNode(plane, { providerID: vm.providerID });
+    const pod = await node.addPod("db-0");
+    const output = await runContainer(
+      fencer,
+      fencer.spec.template.spec.containers[0],
+      undefined,
+      env,
     );
 
-    test.for([
-      [{ autoscaler: { ...AUTOSCALER, image: "" } }, "autoscaler.image"],
-      [{ autoscaler: { ...AUTOSCALER, serve: {} } }, "autoscaler.serve.nodes"],
-      [
-        { autoscaler: { ...AUTOSCALER, serve: { nodes: ["a"], autoDiscovery: ["b"] } } },
-        "not both",
-      ],
-      [{ terminationHandler: { webhook: { template: "a" } } }, "secretName"],
-      [{ maintenanceHandler: { enabled: true } }, "one handler"],
-      [{ fenceController: { enabled: true, cloudConfigs: ["a"] } }, "fenceController.secretName"],
-    ])("%j is refused", async ([values, message]) => {
-      await expect(install("refused", values)).rejects.toThrow(message);
+    vm.set({ power: "stopped" });
+    await plane.kubelet.setReady(node.name, "Unknown");
+    await until("the pod to go", async () => !(await plane.api.get(podPath(pod))));
+    await plane.kubelet.setReady(node.name, "True");
+    await node.event("Unfenced");
+    expect([await node.taints(), cloud.writes()]).toEqual([[], []]);
+    expect(output.stderr).not.toContain("forbidden");
+    for (const call of ["delete nodes", "create pods", "get secrets", "create events"]) {
+      expect(await may("fence", ...call.split(" "), { as }), call).toBe(false);
+    }
+  });
+
+  test("a dry run has no right to write", async () => {
+    const { handler, fencer } = await install("dry", {
+      terminationHandler: { dryRun: true },
+      fenceController: { enabled: true, dryRun: true },
     });
-  },
-);
+    for (const { spec } of [handler, fencer]) {
+      const [{ name: as, args }] = spec.template.spec.containers;
+      expect(args).toContain("--dry-run");
+      await until("the grant", () => may("dry", "get", "nodes", { as }));
+      expect(await may("dry", "patch", "nodes", { as })).toBe(false);
+      expect(await may("dry", "delete", "pods", { as })).toBe(false);
+    }
+  });
+
+  /** A release whose sidecar reads a simulated Azure with one group. */
+  async function installServe(namespace, more = {}) {
+    const behaviour = { operationMs: Infinity };
+    const groups = [{ name: "a", size: 1, tags: { on: "yes" }, behaviour }];
+    const cloud = await simulateAzure({ groups });
+    onTestFinished(() => cloud.close());
+    const [port] = await freePorts(1);
+    const serve = {
+      autoDiscovery: ["label:on=yes,min=0,max=5"],
+      secretName: "clouds",
+      cloudConfigs: ["azure.json"],
+      extraArgs: [`--address=127.0.0.1:${port}`],
+    };
+    const { autoscaler } = await install(namespace, {
+      autoscaler: { ...AUTOSCALER, serve, ...more },
+    });
+    const { ARM_SUBSCRIPTION_ID: subscriptionId, ...env } = await cloud.environment(scratch());
+    await addSecret(namespace, "clouds", { "azure.json": JSON.stringify({ subscriptionId }) });
+    const client = new AutoscalerClient(port);
+    onTestFinished(() => client.close());
+    const [sidecar] = autoscaler.spec.template.spec.initContainers;
+    const start = () => runContainer(autoscaler, sidecar, undefined, env);
+    return { autoscaler, sidecar, client, start, group: cloud.group("a") };
+  }
+
+  test("serve is the one writer, on the loopback address that the autoscaler is given", async () => {
+    const { autoscaler, sidecar, start } = await installServe("scaler");
+    expect(autoscaler.spec).toMatchObject({ replicas: 1, strategy: { type: "Recreate" } });
+    const { data } = await plane.api.get("/api/v1/namespaces/scaler/configmaps/ng-autoscaler");
+    expect([parse(data["externalgrpc.yaml"]), sidecar.args[1]]).toEqual([
+      { address: "127.0.0.1:8086", grpc_timeout: "30s" },
+      "--address=127.0.0.1:8086",
+    ]);
+    await start();
+  });
+
+  test("serve keeps its journal under the chart's account, and no change of release touches it", async () => {
+    const { client, start, group } = await installServe("kept", { serviceAccountName: "own" });
+    const mayTouch = (verb, name) => may("kept", verb, "configmaps", { account: "own", name });
+    await until("the grant", () => mayTouch("patch", "ng-autoscaler-journal"));
+    for (const call of ["patch ng-autoscaler", "get other", "delete ng-autoscaler-journal"]) {
+      expect(await mayTouch(...call.split(" ")), call).toBe(false);
+    }
+    const output = await start();
+    const journal = () => plane.api.get("/api/v1/namespaces/kept/configmaps/ng-autoscaler-journal");
+    // The first write creates it, and the second patches it.
+    await client.increase(group.id, 1);
+    const created = await journal();
+    await client.increase(group.id, 1);
+    const patched = await journal();
+    expect([group.size, Object.keys(patched.data).length]).toEqual([3, 1]);
+    expect(patched.data).not.toEqual(created.data);
+    expect(output.stderr).not.toContain("forbidden");
+    await output.stop();
+
+    const saved = await journal();
+    const release = (command, ...args) => helm(command, "ng", ...args, "--namespace=kept");
+    const state = async () => [
+      (await plane.api.get("/apis/apps/v1/namespaces/kept/deployments/ng-autoscaler"))?.spec
+        .strategy.type,
+      (await plane.api.get("/apis/policy/v1/namespaces/kept/poddisruptionbudgets/ng-autoscaler"))
+        ?.spec.maxUnavailable,
+      await journal(),
+    ];
+    await release("upgrade", CHART, "--reuse-values", "--set=autoscaler.replicas=2");
+    expect(await state()).toEqual(["RollingUpdate", 1, saved]);
+    await release("rollback", "1");
+    expect(await state()).toEqual(["Recreate", undefined, saved]);
+    await release("uninstall");
+    expect(await state()).toEqual([undefined, undefined, saved]);
+  });
+
+  test("an install warns of an image that names no registry", async () => {
+    const notes = async (...args) =>
+      (await helm("install", "notes", CHART, "--dry-run=client", ...args)).split("NOTES:")[1];
+    expect(await notes()).toMatch(/WARNING.*"nodegroups" names no registry/);
+    expect(await notes("--set=image.repository=registry.example/ng")).not.toContain("WARNING");
+  });
+
+  test.runIf(process.env.CLUSTER_AUTOSCALER)(
+    "the real autoscaler has the rights that it needs",
+    { timeout: 180_000 },
+    async (context) => {
+      const extraArgs = ["--scale-down-unneeded-time=2s", "--scale-down-delay-after-add=0s"];
+      const { autoscaler } = await install("real", { autoscaler: { ...AUTOSCALER, extraArgs } });
+      const { serviceAccountName, containers } = autoscaler.spec.template.spec;
+      const { kubeconfig } = await plane.serviceAccount(serviceAccountName, {
+        namespace: "real",
+      });
+      const args = containers[0].args.filter((arg) => !arg.startsWith("--cloud-config="));
+      const flags = [...args, `--kubeconfig=${kubeconfig}`, "--leader-elect=true"];
+      await plane.api.delete("/api/v1/nodes");
+      const world = await rig(context, plane, [{ name: "web", size: 2 }], { flags });
+      const web = world.group("web");
+      const annotations = { "cluster-autoscaler.kubernetes.io/safe-to-evict": "true" };
+      for (const { nodeName: node } of web.vms())
+        await plane.kubelet.addPod(node, { node, annotations, owner: null });
+      await world.startServe();
+      const { log } = world.startAutoscaler();
+      await until("an eviction and a removal", () => web.vms().length < 2);
+      expect(
+        await plane.api.get(`/api/v1/namespaces/default/pods/${web.writes[0].vms[0].nodeName}`),
+      ).toBeUndefined();
+      expect(log()).not.toMatch(/is forbidden/);
+    },
+  );
+});

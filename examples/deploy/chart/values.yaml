@@ -1,8 +1,12 @@
-# Built from ../Dockerfile. No image is published.
+# values.schema.json refuses any key that is not here.
+
+# Built from ../Dockerfile. No image is published, so name your own, with its registry.
 image:
   repository: nodegroups
   # Default: the chart's appVersion.
   tag: ""
+  # sha256:..., which beats the tag.
+  digest: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
@@ -29,7 +33,18 @@ terminationHandler:
     secretName: ""
     template: ""
     contentType: ""
+  # A list of flags, each like --poll-interval=2s.
   extraArgs: []
+  # As in a container and its pod.
+  env: []
+  envFrom: []
+  extraVolumeMounts: []
+  extraVolumes: []
+  # Default: RELEASE-termination-handler, and likewise for the other parts.
+  serviceAccountName: ""
+  # With false, the account is yours to make. The chart still grants it its rights.
+  createServiceAccount: true
+  serviceAccountAnnotations: {}
   # With hostNetwork, it must be free on every node.
   healthPort: 17924
   priorityClassName: system-node-critical
@@ -37,6 +52,8 @@ terminationHandler:
   podAnnotations: {}
   nodeSelector:
     kubernetes.io/os: linux
+  # Replaces the default, which keeps off virtual nodes.
+  affinity: {}
   # It must outlast every taint, its own included, to undo its marks.
   tolerations:
     - operator: Exists
@@ -66,12 +83,18 @@ maintenanceHandler:
     template: ""
     contentType: ""
   extraArgs: []
+  extraVolumeMounts: []
+  extraVolumes: []
+  serviceAccountName: ""
+  createServiceAccount: true
+  serviceAccountAnnotations: {}
   healthPort: 17925
   priorityClassName: system-node-critical
   podLabels: {}
   podAnnotations: {}
   nodeSelector:
     kubernetes.io/os: linux
+  affinity: {}
   tolerations:
     - operator: Exists
   resources:
@@ -83,6 +106,8 @@ fenceController:
   enabled: false
   # Two are safe, and keep one running when the other's node is the one that is lost.
   replicas: 2
+  # Made when there are several replicas.
+  disruptionBudget: { enabled: true, maxUnavailable: 1 }
   grace: 30s
   # A count, or a share of the workers.
   minHealthy: 51%
@@ -95,7 +120,11 @@ fenceController:
   env: []
   envFrom: []
   extraArgs: []
+  extraVolumeMounts: []
+  extraVolumes: []
   healthPort: 8088
+  serviceAccountName: ""
+  createServiceAccount: true
   # For workload identity.
   serviceAccountAnnotations: {}
   podLabels: {}
@@ -103,20 +132,54 @@ fenceController:
   priorityClassName: system-cluster-critical
   nodeSelector:
     kubernetes.io/os: linux
+  # Replaces the default, which prefers a node for each replica.
+  affinity: {}
+  topologySpreadConstraints: []
   tolerations: []
   resources:
     requests: { cpu: 20m, memory: 160Mi }
     limits: { memory: 256Mi }
 
-# One pod: Cluster Autoscaler, with `nodegroups serve` beside it on loopback.
+# A Deployment of Cluster Autoscaler, with `nodegroups serve` beside it on loopback.
 autoscaler:
   enabled: false
   # Required: the Cluster Autoscaler image for your Kubernetes minor version.
   image: ""
-  # Flags of Cluster Autoscaler, such as --expander=least-waste.
+  # The autoscaler elects a leader, and the other pods stand by.
+  replicas: 1
+  # Made when there are several replicas.
+  disruptionBudget: { enabled: true, maxUnavailable: 1 }
+  # How long the autoscaler waits for a call to `serve`.
+  grpcTimeout: 30s
+  # Labels that may differ between groups that --balance-similar-node-groups takes as alike.
+  balancingIgnoreLabels:
+    # Those that the autoscaler ignores by itself only under --cloud-provider=azure.
+    - agentpool
+    - aksEngineVersion
+    - creationSource
+    - kubernetes.azure.com/agentpool
+    - kubernetes.azure.com/consolidated-additional-properties
+    - kubernetes.azure.com/node-image-version
+    - poolName
+    - resourceNameSuffix
+    - topology.disk.csi.azure.com/zone
+    # Those that differ between OKE's nodes.
+    - displayName
+    - hostname
+    - internal_addr
+    - oci.oraclecloud.com/fault-domain
+  # A list of Cluster Autoscaler's flags, each like --expander=least-waste.
   extraArgs: []
+  # As in a container, for Cluster Autoscaler's.
+  env: []
+  envFrom: []
+  extraVolumeMounts: []
+  # As in a pod, for either container to mount.
+  extraVolumes: []
   resources:
     requests: { cpu: 100m, memory: 300Mi }
+  serviceAccountName: ""
+  createServiceAccount: true
   # For workload identity.
   serviceAccountAnnotations: {}
   podLabels: {}
@@ -124,6 +187,9 @@ autoscaler:
   priorityClassName: system-cluster-critical
   nodeSelector:
     kubernetes.io/os: linux
+  # Replaces the default, which prefers a node for each replica.
+  affinity: {}
+  topologySpreadConstraints: []
   tolerations: []
   serve:
     # Give one of these two lists of specs.
@@ -136,6 +202,29 @@ autoscaler:
     env: []
     envFrom: []
     extraArgs: []
+    extraVolumeMounts: []
+    # A ConfigMap of recent writes, which makes a restart or a hand-over safe. `serve` creates it.
+    journal:
+      enabled: true
+      # Default: RELEASE-autoscaler-journal.
+      name: ""
     healthPort: 8087
     resources:
       requests: { cpu: 50m, memory: 256Mi }
+
+# The labels are those by which your Prometheus or Grafana selects objects.
+monitoring:
+  # These two need the Prometheus Operator.
+  podMonitor:
+    enabled: false
+    labels: {}
+    interval: 30s
+  alerts:
+    enabled: false
+    labels: {}
+    # Names of alerts to leave out.
+    disabled: []
+  # A ConfigMap, for Grafana's sidecar to load.
+  dashboard:
+    enabled: false
+    labels: { grafana_dashboard: "1" }

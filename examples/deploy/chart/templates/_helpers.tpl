@@ -1,3 +1,8 @@
+{{/*
+`helm upgrade --reuse-values` leaves out the defaults of values that are new since the installed
+release, so the templates must do without those.
+*/}}
+
 {{/* These three take (list $ component). */}}
 {{- define "nodegroups.name" -}}
 {{- printf "%s-%s" (first .).Release.Name (last .) -}}
@@ -15,12 +20,29 @@ namespace: {{ (first .).Release.Namespace | quote }}
 labels: {{- include "nodegroups.labels" . | nindent 2 }}
 {{- end -}}
 
-{{/* A role and its binding. Takes root, component, rules (as YAML) and, for a Role, namespace. */}}
+{{/* These two take root, component and values. */}}
+{{- define "nodegroups.accountName" -}}
+{{- .values.serviceAccountName | default (include "nodegroups.name" (list .root .component)) | quote -}}
+{{- end -}}
+
+{{- define "nodegroups.account" -}}
+{{- if dig "createServiceAccount" true .values }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ include "nodegroups.accountName" . }}
+  namespace: {{ .root.Release.Namespace | quote }}
+  labels: {{- include "nodegroups.labels" (list .root .component) | nindent 4 }}
+  annotations: {{ toJson .values.serviceAccountAnnotations }}
+{{- end }}
+{{- end -}}
+
+{{/* A role and its binding. Takes root, component, values, rules (as YAML) and, for a Role, namespace. */}}
 {{- define "nodegroups.grant" -}}
-{{- $account := include "nodegroups.name" (list .root .component) }}
 {{- $kind := empty .namespace | ternary "ClusterRole" "Role" }}
 {{- /* Releases of one name in two namespaces must not share a role. */}}
-{{- $name := printf "%s:%s%s" .root.Release.Namespace $account (.suffix | default "") }}
+{{- $name := printf "%s:%s%s" .root.Release.Namespace (include "nodegroups.name" (list .root .component)) (.suffix | default "") }}
 {{- $metadata := dict "name" $name "labels" (include "nodegroups.labels" (list .root .component) | fromYaml) }}
 {{- with .namespace }}{{ $_ := set $metadata "namespace" . }}{{ end }}
 ---
@@ -38,20 +60,21 @@ roleRef:
   name: {{ $name | quote }}
 subjects:
   - kind: ServiceAccount
-    name: {{ $account }}
+    name: {{ include "nodegroups.accountName" . }}
     namespace: {{ .root.Release.Namespace | quote }}
 {{- end -}}
 
-{{/* The Events of Nodes live in the default namespace. Takes root and component. */}}
+{{/* The Events of Nodes live in the default namespace. Takes root, component and values. */}}
 {{- define "nodegroups.grantEvents" -}}
 {{- $rules := `- { apiGroups: [""], resources: [events], verbs: [create] }` }}
 {{- include "nodegroups.grant" (merge (dict "rules" $rules "namespace" "default" "suffix" ":events") .) }}
 {{- end -}}
 
-{{/* What all pods' specs share. Takes (list $ values). */}}
+{{/* What all pods' specs share. Takes (list $ component values). */}}
 {{- define "nodegroups.pod" -}}
 {{- $root := first . }}
 {{- $values := last . -}}
+serviceAccountName: {{ include "nodegroups.accountName" (dict "root" $root "component" (index . 1) "values" $values) }}
 priorityClassName: {{ $values.priorityClassName | quote }}
 nodeSelector: {{ toJson $values.nodeSelector }}
 tolerations: {{ toJson $values.tolerations }}
@@ -65,6 +88,47 @@ securityContext:
   {{- end }}
 {{- end -}}
 
+{{/* Keeps a Deployment's replicas on different nodes. Takes (list $ component values). */}}
+{{- define "nodegroups.spread" -}}
+{{- $values := last . -}}
+topologySpreadConstraints: {{ toJson $values.topologySpreadConstraints }}
+{{- with $values.affinity }}
+affinity: {{ toJson . }}
+{{- else }}
+affinity:
+  podAntiAffinity:
+    preferredDuringSchedulingIgnoredDuringExecution:
+      - weight: 100
+        podAffinityTerm:
+          topologyKey: kubernetes.io/hostname
+          labelSelector:
+            matchLabels: {{- include "nodegroups.labels" (initial .) | nindent 14 }}
+{{- end }}
+{{- end -}}
+
+{{/* Takes (list $ component values). One replica gets none: it could only block a drain. */}}
+{{- define "nodegroups.budget" -}}
+{{- $values := last . }}
+{{- if and (gt (int $values.replicas) 1) (dig "disruptionBudget" "enabled" true $values) }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {{- include "nodegroups.metadata" (initial .) | nindent 2 }}
+spec:
+  maxUnavailable: {{ dig "disruptionBudget" "maxUnavailable" 1 $values | toJson }}
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "nodegroups.labels" (initial .) | nindent 6 }}
+{{- end }}
+{{- end -}}
+
+{{/* The user's own items, to end a list that the chart has begun. */}}
+{{- define "nodegroups.items" -}}
+{{- range . }}
+- {{ toJson . }}
+{{- end }}
+{{- end -}}
+
 {{- define "nodegroups.confined" -}}
 securityContext:
   allowPrivilegeEscalation: false
@@ -72,12 +136,23 @@ securityContext:
   capabilities: { drop: [ALL] }
 {{- end -}}
 
+{{/* The name of the ConfigMap that `serve` keeps its journal in, or nothing. Takes $. */}}
+{{- define "nodegroups.journal" -}}
+{{- $serve := .Values.autoscaler.serve }}
+{{- if dig "journal" "enabled" true $serve }}
+{{- dig "journal" "name" "" $serve | default (include "nodegroups.name" (list . "autoscaler-journal")) }}
+{{- end }}
+{{- end -}}
+
 {{/* What all of our containers share. Takes (list $ values). */}}
 {{- define "nodegroups.container" -}}
 {{- $root := first . }}
 {{- $values := last . -}}
-image: {{ printf "%s:%v" $root.Values.image.repository ($root.Values.image.tag | default $root.Chart.AppVersion) | quote }}
-imagePullPolicy: {{ $root.Values.image.pullPolicy }}
+{{- $image := $root.Values.image }}
+{{- $digest := empty $image.digest | ternary "" (print "@" $image.digest) -}}
+image: {{ printf "%s:%v%s" $image.repository ($image.tag | default $root.Chart.AppVersion) $digest | quote }}
+imagePullPolicy: {{ $image.pullPolicy }}
+envFrom: {{ toJson $values.envFrom }}
 resources: {{ toJson $values.resources }}
 ports:
   - { name: health, containerPort: {{ $values.healthPort }} }

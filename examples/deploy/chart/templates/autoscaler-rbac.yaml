@@ -1,4 +1,4 @@
-{{- /* These rights are Cluster Autoscaler's. `serve` calls no Kubernetes API. */}}
+{{- /* These rights are Cluster Autoscaler's. `serve` only keeps its journal. */}}
 {{- define "nodegroups.autoscaler.rules" }}
 - { apiGroups: [""], resources: [nodes], verbs: [get, list, watch, update] }
 - { apiGroups: [""], resources: [pods/eviction], verbs: [create] }
@@ -22,14 +22,15 @@
 - { apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [get, update, delete] }
 - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create] }
 - { apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [cluster-autoscaler], verbs: [get, update] }
+{{- /* `serve` creates it, so that no upgrade, rollback or pruning can empty it. */}}
+{{- with include "nodegroups.journal" . }}
+- { apiGroups: [""], resources: [configmaps], resourceNames: [{{ quote . }}], verbs: [get, patch] }
+{{- end }}
 {{- end }}
 
-{{- $self := dict "root" . "component" "autoscaler" }}
+{{- $self := dict "root" . "component" "autoscaler" "values" .Values.autoscaler }}
 {{- if .Values.autoscaler.enabled }}
-apiVersion: v1
-kind: ServiceAccount
-metadata: {{- include "nodegroups.metadata" (list . $self.component) | nindent 2 }}
-  annotations: {{ toJson .Values.autoscaler.serviceAccountAnnotations }}
+{{- include "nodegroups.account" $self }}
 {{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.autoscaler.rules" .)) $self) }}
 {{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.autoscaler.namespaceRules" .) "namespace" .Release.Namespace) $self) }}
 {{- end }}

@@ -3,6 +3,17 @@
 {{- $self := list . "autoscaler" }}
 {{- $address := "127.0.0.1:8086" }}
 {{- if $values.enabled }}
+{{- $config := printf "address: %s\ngrpc_timeout: %s\n" $address ($values.grpcTimeout | default "30s") }}
+{{- $journal := include "nodegroups.journal" . }}
+{{- $replicas := dig "replicas" 1 $values | int }}
+{{- if and (gt $replicas 1) (not $journal) }}
+{{- fail "Replicas take turns through the journal. Set autoscaler.serve.journal.enabled to true, or autoscaler.replicas to 1." }}
+{{- end }}
+{{- range $values.extraArgs }}
+{{- if and (gt $replicas 1) (regexMatch "^--leader-elect=(?i:false|f|0)$" .) }}
+{{- fail "Replicas need a leader. Take --leader-elect out of autoscaler.extraArgs, or set autoscaler.replicas to 1." }}
+{{- end }}
+{{- end }}
 {{- if eq (empty $serve.nodes) (empty $serve.autoDiscovery) }}
 {{- fail "Set either autoscaler.serve.autoDiscovery or autoscaler.serve.nodes, and not both." }}
 {{- end }}
@@ -13,25 +24,31 @@ apiVersion: v1
 kind: ConfigMap
 metadata: {{- include "nodegroups.metadata" $self | nindent 2 }}
 data:
-  externalgrpc.yaml: |
-    address: {{ $address }}
+  externalgrpc.yaml: {{ quote $config }}
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "nodegroups.metadata" $self | nindent 2 }}
 spec:
-  # A group must have one writer at a time, so the old pod ends before the new one starts.
-  replicas: 1
+  replicas: {{ $replicas }}
+  {{- if gt $replicas 1 }}
+  # No surge: a pod that waited for a spare node would stall the rollout.
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: { maxUnavailable: 1, maxSurge: 0 }
+  {{- else }}
+  # The old pod ends before the new one starts, which is safe with no journal and no election.
   strategy: { type: Recreate }
+  {{- end }}
   selector:
     matchLabels: {{- include "nodegroups.labels" $self | nindent 6 }}
   template:
     metadata:
       labels: {{ merge (include "nodegroups.labels" $self | fromYaml) $values.podLabels | toJson }}
-      annotations: {{ merge (dict "cluster-autoscaler.kubernetes.io/safe-to-evict" "false") $values.podAnnotations | toJson }}
+      annotations: {{ merge (dict "cluster-autoscaler.kubernetes.io/safe-to-evict" "false" "checksum/externalgrpc" (sha256sum $config)) $values.podAnnotations | toJson }}
     spec:
-      serviceAccountName: {{ include "nodegroups.name" $self }}
-      {{- include "nodegroups.pod" (list . $values) | nindent 6 }}
+      {{- include "nodegroups.pod" (append $self $values) | nindent 6 }}
+      {{- include "nodegroups.spread" (append $self $values) | nindent 6 }}
       terminationGracePeriodSeconds: 60
       initContainers:
         # As a sidecar it is ready before the autoscaler starts, and stops after it.
@@ -46,6 +63,7 @@ spec:
             - serve
             - --address={{ $address }}
             - --health-address=:{{ $serve.healthPort }}
+            - {{ printf "--journal=%s" (empty $journal | ternary "none" (printf "configmap:%s/%s" .Release.Namespace $journal)) | quote }}
             {{- range $serve.autoDiscovery }}
             - {{ printf "--node-group-auto-discovery=%s" . | quote }}
             {{- end }}
@@ -59,11 +77,11 @@ spec:
             - {{ quote . }}
             {{- end }}
           env: {{ toJson $serve.env }}
-          envFrom: {{ toJson $serve.envFrom }}
-          {{- if $serve.secretName }}
           volumeMounts:
+            {{- if $serve.secretName }}
             - { name: clouds, mountPath: /etc/nodegroups, readOnly: true }
-          {{- end }}
+            {{- end }}
+            {{- include "nodegroups.items" $serve.extraVolumeMounts | indent 12 }}
       containers:
         - name: cluster-autoscaler
           image: {{ required "Set autoscaler.image to the Cluster Autoscaler image for your Kubernetes version." $values.image | quote }}
@@ -72,9 +90,14 @@ spec:
             - --cloud-provider=externalgrpc
             - --cloud-config=/etc/cluster-autoscaler/externalgrpc.yaml
             - --namespace={{ .Release.Namespace }}
+            {{- range $values.balancingIgnoreLabels }}
+            - {{ printf "--balancing-ignore-label=%s" . | quote }}
+            {{- end }}
             {{- range $values.extraArgs }}
             - {{ quote . }}
             {{- end }}
+          env: {{ toJson $values.env }}
+          envFrom: {{ toJson $values.envFrom }}
           resources: {{ toJson $values.resources }}
           {{- include "nodegroups.confined" . | nindent 10 }}
           ports:
@@ -83,6 +106,7 @@ spec:
             httpGet: { path: /health-check, port: metrics }
           volumeMounts:
             - { name: externalgrpc, mountPath: /etc/cluster-autoscaler, readOnly: true }
+            {{- include "nodegroups.items" $values.extraVolumeMounts | indent 12 }}
       volumes:
         - name: externalgrpc
           configMap: { name: {{ include "nodegroups.name" $self }} }
@@ -90,4 +114,6 @@ spec:
         - name: clouds
           secret: { secretName: {{ quote . }} }
         {{- end }}
+        {{- include "nodegroups.items" $values.extraVolumes | indent 8 }}
+{{- include "nodegroups.budget" (append $self $values) }}
 {{- end }}

@@ -7,12 +7,9 @@
 {{- end }}
 
 {{- $values := .Values.fenceController | default dict }}
-{{- $self := dict "root" . "component" "fence-controller" }}
+{{- $self := dict "root" . "component" "fence-controller" "values" $values }}
 {{- if $values.enabled }}
-apiVersion: v1
-kind: ServiceAccount
-metadata: {{- include "nodegroups.metadata" (list . $self.component) | nindent 2 }}
-  annotations: {{ toJson $values.serviceAccountAnnotations }}
+{{- include "nodegroups.account" $self }}
 {{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.fence.rules" $values)) $self) }}
 {{- if not $values.dryRun }}
 {{- include "nodegroups.grantEvents" $self }}

@@ -16,17 +16,9 @@ spec:
       labels: {{ merge (include "nodegroups.labels" $self | fromYaml) $values.podLabels | toJson }}
       annotations: {{ toJson $values.podAnnotations }}
     spec:
-      serviceAccountName: {{ include "nodegroups.name" $self }}
-      {{- include "nodegroups.pod" (list . $values) | nindent 6 }}
+      {{- include "nodegroups.pod" (append $self $values) | nindent 6 }}
       # A controller cannot fence the node that it ran on.
-      affinity:
-        podAntiAffinity:
-          preferredDuringSchedulingIgnoredDuringExecution:
-            - weight: 100
-              podAffinityTerm:
-                topologyKey: kubernetes.io/hostname
-                labelSelector:
-                  matchLabels: {{- include "nodegroups.labels" $self | nindent 20 }}
+      {{- include "nodegroups.spread" (append $self $values) | nindent 6 }}
       containers:
         - name: fence-controller
           {{- include "nodegroups.container" (list . $values) | nindent 10 }}
@@ -46,12 +38,16 @@ spec:
             - {{ quote . }}
             {{- end }}
           env: {{ toJson $values.env }}
-          envFrom: {{ toJson $values.envFrom }}
-      {{- with $values.secretName }}
           volumeMounts:
+            {{- if $values.secretName }}
             - { name: clouds, mountPath: /etc/nodegroups, readOnly: true }
+            {{- end }}
+            {{- include "nodegroups.items" $values.extraVolumeMounts | indent 12 }}
       volumes:
+        {{- with $values.secretName }}
         - name: clouds
           secret: { secretName: {{ quote . }} }
-      {{- end }}
+        {{- end }}
+        {{- include "nodegroups.items" $values.extraVolumes | indent 8 }}
+{{- include "nodegroups.budget" (append $self $values) }}
 {{- end }}

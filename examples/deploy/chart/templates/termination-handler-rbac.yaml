@@ -17,12 +17,9 @@
 {{- end }}
 
 {{- range $key, $values := pick .Values "terminationHandler" "maintenanceHandler" }}
-{{- $self := dict "root" $ "component" (kebabcase $key) }}
+{{- $self := dict "root" $ "component" (kebabcase $key) "values" $values }}
 {{- if $values.enabled }}
----
-apiVersion: v1
-kind: ServiceAccount
-metadata: {{- include "nodegroups.metadata" (list $ $self.component) | nindent 2 }}
+{{- include "nodegroups.account" $self }}
 {{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.handler.rules" $values)) $self) }}
 {{- if and $values.events (not $values.dryRun) }}
 {{- include "nodegroups.grantEvents" $self }}

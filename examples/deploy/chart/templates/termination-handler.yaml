@@ -1,6 +1,6 @@
 {{- $azure := .Values.terminationHandler }}
 {{- $oci := .Values.maintenanceHandler | default dict }}
-{{- if and $azure.enabled $oci.enabled (deepEqual $azure.nodeSelector $oci.nodeSelector) }}
+{{- if and $azure.enabled $oci.enabled (deepEqual (pick $azure "nodeSelector" "affinity") (pick $oci "nodeSelector" "affinity")) }}
 {{- fail "A node must have one handler. Set terminationHandler.enabled to false, or give each handler a nodeSelector of its own." }}
 {{- end }}
 
@@ -29,18 +29,21 @@ spec:
       labels: {{ merge (include "nodegroups.labels" $self | fromYaml) $values.podLabels | toJson }}
       annotations: {{ merge (dict "checksum/webhook" (sha256sum $webhook.template)) $values.podAnnotations | toJson }}
     spec:
-      serviceAccountName: {{ include "nodegroups.name" $self }}
-      {{- include "nodegroups.pod" (list $ $values) | nindent 6 }}
+      {{- include "nodegroups.pod" (append $self $values) | nindent 6 }}
       {{- if or $.Values.openshift $values.hostNetwork }}
       hostNetwork: true
       dnsPolicy: ClusterFirstWithHostNet
       {{- end }}
+      {{- with $values.affinity }}
+      affinity: {{ toJson . }}
+      {{- else }}
       affinity:
         nodeAffinity:
           requiredDuringSchedulingIgnoredDuringExecution:
             nodeSelectorTerms:
               - matchExpressions:
                   - { key: type, operator: NotIn, values: [virtual-kubelet] }
+      {{- end }}
       containers:
         - name: termination-handler
           {{- include "nodegroups.container" (list $ $values) | nindent 10 }}
@@ -87,13 +90,7 @@ spec:
               valueFrom:
                 secretKeyRef: { name: {{ quote . }}, key: authorization, optional: true }
             {{- end }}
-            {{- range $values.env }}
-            - {{ toJson . }}
-            {{- end }}
-          {{- with $values.envFrom }}
-          envFrom: {{ toJson . }}
-          {{- end }}
-      {{- if or $webhook.template $values.secretName }}
+            {{- include "nodegroups.items" $values.env | indent 12 }}
           volumeMounts:
             {{- if $webhook.template }}
             - { name: webhook, mountPath: /etc/nodegroups, readOnly: true }
@@ -101,6 +98,7 @@ spec:
             {{- if $values.secretName }}
             - { name: cloud, mountPath: /etc/nodegroups-cloud, readOnly: true }
             {{- end }}
+            {{- include "nodegroups.items" $values.extraVolumeMounts | indent 12 }}
       volumes:
         {{- if $webhook.template }}
         - name: webhook
@@ -110,7 +108,7 @@ spec:
         - name: cloud
           secret: { secretName: {{ quote . }} }
         {{- end }}
-      {{- end }}
+        {{- include "nodegroups.items" $values.extraVolumes | indent 8 }}
 {{- if $webhook.template }}
 ---
 apiVersion: v1

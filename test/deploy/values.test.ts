@@ -1,0 +1,146 @@
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { scratch } from "../cli/run.js";
+import { AUTOSCALER, CHART, helmMissing, useHelm } from "./helm.js";
+
+const RELEASED = new URL("released-values.yaml", import.meta.url);
+const MANUAL = new URL("../../docs/deployment.md", import.meta.url);
+const WORKLOADS = {
+  terminationHandler: "DaemonSet/ng-termination-handler",
+  maintenanceHandler: "DaemonSet/ng-maintenance-handler",
+  fenceController: "Deployment/ng-fence-controller",
+  autoscaler: "Deployment/ng-autoscaler",
+};
+
+const autoscaler = (more: object) => ({ autoscaler: { ...AUTOSCALER, ...more } });
+const serve = (more: object, rest = {}) =>
+  autoscaler({ serve: { ...AUTOSCALER.serve, ...more }, ...rest });
+const podOf = (objects: any, name = WORKLOADS.autoscaler) => objects[name].spec.template.spec;
+const budgets = (objects: object) =>
+  Object.keys(objects).filter((name) => name.startsWith("PodDisruptionBudget"));
+
+describe.skipIf(helmMissing)("the chart's values", () => {
+  const { render } = useHelm();
+
+  test("every example in the manual renders", async () => {
+    const blocks = [...readFileSync(MANUAL, "utf8").matchAll(/```yaml\n(.*?)```/gs)];
+    expect(blocks.length).toBeGreaterThan(3);
+    for (const [, text] of blocks) expect(await render(parse(text)), text).not.toEqual({});
+  });
+
+  test("those of chart 0.1.0 render, even without the newer defaults, as under --reuse-values", async () => {
+    const released = parse(readFileSync(RELEASED, "utf8"));
+    const chart = scratch();
+    cpSync(CHART, chart, { recursive: true });
+    cpSync(RELEASED, join(chart, "values.yaml"));
+    for (const objects of [
+      await render({ ...released, ...autoscaler({ ...released.autoscaler, ...AUTOSCALER }) }),
+      await render(autoscaler({}), chart),
+    ]) {
+      expect(objects[WORKLOADS.autoscaler].spec.replicas).toBe(1);
+      expect(podOf(objects).initContainers[0].args).toContain(
+        "--journal=configmap:ops/ng-autoscaler-journal",
+      );
+      expect(objects["ConfigMap/ng-autoscaler"].data["externalgrpc.yaml"]).toContain(
+        "grpc_timeout: 30s",
+      );
+      expect(objects).toHaveProperty(["ServiceAccount/ng-termination-handler"]);
+    }
+  });
+
+  test.for(Object.entries(WORKLOADS))("%s takes the settings of a pod", async ([part, name]) => {
+    const digest = `sha256:${"a".repeat(64)}`;
+    const settings = {
+      affinity: { podAffinity: {} },
+      env: [{ name: "HTTPS_PROXY", value: "http://proxy.example" }],
+      envFrom: [{ secretRef: { name: "variables" } }],
+      extraVolumes: [{ name: "trust", configMap: { name: "trust" } }],
+      extraVolumeMounts: [{ name: "trust", mountPath: "/trust" }],
+      serviceAccountName: "own",
+      serviceAccountAnnotations: { identity: "1" },
+    };
+    const objects = await render({
+      image: { repository: "registry.example/ng", tag: 2, digest },
+      terminationHandler: { enabled: false },
+      [part]: { ...(part === "autoscaler" && AUTOSCALER), ...settings, enabled: true },
+    });
+    const pod = podOf(objects, name);
+    const [container] = pod.containers;
+    expect((pod.initContainers?.[0] ?? container).image).toBe(`registry.example/ng:2@${digest}`);
+    expect({
+      affinity: pod.affinity,
+      env: container.env.slice(-1),
+      envFrom: container.envFrom,
+      extraVolumes: pod.volumes.slice(-1),
+      extraVolumeMounts: container.volumeMounts.slice(-1),
+      serviceAccountName: pod.serviceAccountName,
+      serviceAccountAnnotations: objects["ServiceAccount/own"].metadata.annotations,
+    }).toEqual(settings);
+    const subjects = Object.values(objects).flatMap((each) => each.subjects ?? []);
+    expect(new Set(subjects.map((subject) => subject.name))).toEqual(new Set(["own"]));
+  });
+
+  test("serve takes mounts and a journal of the user's choice, under an account that exists", async () => {
+    const extraVolumeMounts = [{ name: "trust", mountPath: "/trust" }];
+    const objects = await render(
+      serve({ extraVolumeMounts, journal: { name: "shared" } }, { createServiceAccount: false }),
+    );
+    const [sidecar] = podOf(objects).initContainers;
+    expect(sidecar.volumeMounts).toEqual(extraVolumeMounts);
+    expect(sidecar.args).toContain("--journal=configmap:ops/shared");
+    expect(objects["Role/ops:ng-autoscaler"].rules.at(-1).resourceNames).toEqual(["shared"]);
+    expect(objects).not.toHaveProperty(["ServiceAccount/ng-autoscaler"]);
+
+    const without = await render(serve({ journal: { enabled: false } }));
+    expect(podOf(without).initContainers[0].args).toContain("--journal=none");
+    expect(JSON.stringify(without["Role/ops:ng-autoscaler"])).not.toContain("journal");
+  });
+
+  test("several replicas are spread, rolled with no spare node, and given a budget", async () => {
+    const objects = await render({
+      ...autoscaler({ replicas: 2 }),
+      fenceController: { enabled: true },
+    });
+    const { spec } = objects[WORKLOADS.autoscaler];
+    expect(spec).toMatchObject({
+      replicas: 2,
+      strategy: { rollingUpdate: { maxUnavailable: 1, maxSurge: 0 } },
+    });
+    const [apart] =
+      podOf(objects).affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution;
+    expect(apart.podAffinityTerm.labelSelector).toEqual(spec.selector);
+    expect(objects["PodDisruptionBudget/ng-autoscaler"].spec.selector).toEqual(spec.selector);
+    expect(budgets(objects)).toHaveLength(2);
+    for (const more of [{}, { replicas: 2, disruptionBudget: { enabled: false } }]) {
+      expect(budgets(await render(autoscaler(more)))).toEqual([]);
+    }
+  });
+
+  test("a new grpcTimeout restarts the autoscaler, which reads it once", async () => {
+    const template = async (more: object) =>
+      (await render(autoscaler(more)))[WORKLOADS.autoscaler].spec.template;
+    expect(await template({ grpcTimeout: "1m" })).not.toEqual(await template({}));
+  });
+
+  test.for([
+    [autoscaler({ image: "" }), "autoscaler.image"],
+    [autoscaler({ serve: {} }), "autoscaler.serve.nodes"],
+    [serve({ autoDiscovery: ["b"] }), "not both"],
+    [serve({ journal: { enabled: false } }, { replicas: 2 }), "journal.enabled"],
+    [autoscaler({ replicas: 2, extraArgs: ["--leader-elect=false"] }), "need a leader"],
+    [{ terminationHandler: { webhook: { template: "a" } } }, "secretName"],
+    [{ maintenanceHandler: { enabled: true } }, "one handler"],
+    [{ fenceController: { enabled: true, cloudConfigs: ["a"] } }, "fenceController.secretName"],
+    [{ replicas: 2 }, /schema.*replicas/s],
+    [serve({ cloudConfig: "a" }), /schema.*cloudConfig/s],
+    [{ terminationHandler: { webhook: { url: "a" } } }, /schema.*url/s],
+    [{ maintenanceHandler: { approve: true } }, /schema.*approve/s],
+    [{ image: { digest: "abc" } }, /schema.*digest/s],
+    [autoscaler({ grpcTimeout: 30 }), /schema.*grpcTimeout/s],
+    [autoscaler({ extraArgs: { expander: "least-waste" } }), /schema.*extraArgs.*array/s],
+  ])("%j is refused", async ([values, message]) => {
+    await expect(render(values)).rejects.toThrow(message);
+  });
+});
