@@ -6,6 +6,7 @@ import { claims } from "./discovery/spec.js";
 import type { AzureGroup } from "./model/groups.js";
 import { identify, isVm, parseProviderId, type VmId } from "./model/ids.js";
 import { type AzureOptions, checkAzureOptions } from "./options.js";
+import { listPrice } from "./prices/price.js";
 import { listGroups } from "./reads/list.js";
 import { readGroup } from "./reads/read.js";
 import { vmStatus } from "./reads/status.js";
@@ -38,6 +39,7 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     list: (specs, call, how) => listGroups(context, specs, how?.full ?? false, call),
     read: (group, how, call) => readGroup(context, group, how, call),
     template: (group, call) => predictNode(context, group, call),
+    price: (group, list, call) => listPrice(context, group, list, call),
     status: async (vm, call) => vmStatus(await session.arm(call), vmIdOf(vm), call),
     setSize: async (group, to, call) => setCapacity(await session.arm(call), group, to, call),
     create: (group, request, call) => createVm(context, group, request, call),

@@ -29,6 +29,8 @@ export interface AzureOptions {
   readonly credential?: TokenCredential | undefined;
   /** Azure Resource Manager's base URL. `http://` is for loopback only. */
   readonly endpoint?: string | undefined;
+  /** The base URL of the Retail Prices API. Default: Azure's own, in the public cloud only. */
+  readonly pricesEndpoint?: string | undefined;
   /** Of the Compute API. Default: `2025-04-01`, and `2019-07-01` on Azure Stack Hub. */
   readonly apiVersion?: string | undefined;
   /** The path of an `azure.json`, which is read on first use. */
@@ -48,6 +50,12 @@ export function checkAzureUrl(text: string, what: string): string {
     example: "https://management.azure.com",
     plainHttp: "refuse",
   });
+}
+
+export const PUBLIC_PRICES = "https://prices.azure.com";
+
+export function checkPricesUrl(text: string): string {
+  return checkEndpoint(text, "pricesEndpoint", { example: PUBLIC_PRICES, plainHttp: "allow" });
 }
 
 export function checkName(name: string, what: string): string {
@@ -75,6 +83,7 @@ const RULES: Record<keyof AzureOptions, Rule> = {
   resourceGroups: ["a list of names", (value) => Array.isArray(value) && value.every(isText)],
   credential: ["a TokenCredential", (value) => hasMethods(value, "getToken")],
   endpoint: ["a URL, as a string", isText],
+  pricesEndpoint: ["a URL, as a string", isText],
   apiVersion: ["a Compute API version, like 2025-04-01", isApiVersion],
   cloudConfig: ["the path of a file", isText],
   env: RULE.object,
@@ -86,6 +95,7 @@ const RULES: Record<keyof AzureOptions, Rule> = {
 export function checkAzureOptions(options: AzureOptions): void {
   checkOptions(options, "azure()", RULES, "invalid-config");
   if (options.endpoint) checkAzureUrl(options.endpoint, "The Azure endpoint");
+  if (options.pricesEndpoint) checkPricesUrl(options.pricesEndpoint);
   if (options.subscriptionId) checkName(options.subscriptionId, "subscription id");
   for (const name of options.resourceGroups ?? []) checkName(name, "resource group name");
   for (const [name, template] of Object.entries(options.vmTemplates ?? {})) {

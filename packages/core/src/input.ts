@@ -5,4 +5,5 @@
 export { type Address, isLoopback, parseAddress } from "./parse/address.js";
 export { lineOf, parseDocuments } from "./parse/documents.js";
 export { decodeText, inputName, readText } from "./parse/files.js";
+export { pricesFault } from "./prices/overrides.js";
 export { overrideFault } from "./templates/override.js";

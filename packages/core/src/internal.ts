@@ -26,6 +26,7 @@ export { fetchRequest, type HttpReply, type HttpRequest, sendRequest } from "./n
 export { type InventoryDocument, OFFLINE } from "./offline.js";
 export { checkOptions, hasMethods, RULE, type Rule } from "./parse/options.js";
 export { isRecord, nearest, plural, printable, quote, unquote } from "./parse/text.js";
+export { fetchPricePage } from "./prices/fetch.js";
 export type { Verdict } from "./removal/deletes.js";
 export { type Evacuation, type Removal, type RemovalHooks, removeVms } from "./removal/remove.js";
 export { isProviderId, throwIfIncomplete, type Victim } from "./removal/victims.js";

@@ -10,6 +10,7 @@ import type { LiveGroup } from "./groups/group.js";
 import { Link } from "./groups/link.js";
 import { instanceStatus, powerOff } from "./machines.js";
 import { quote } from "./parse/text.js";
+import { priceKeys } from "./prices/overrides.js";
 import { type Settings, settingsOf } from "./settings.js";
 
 /** Checks the options and does no I/O. Throws `invalid-config`. Call `refresh()` next. */
@@ -99,6 +100,13 @@ function warnOfUnusedNames(settings: Settings, groups: readonly LiveGroup[]): vo
       logger.warn({ option }, `${option} names ${quote(name)}, which is no node group.`);
     }
   }
+  const priced = new Set(groups.flatMap(({ state }) => priceKeys(state.definition)));
+  const idle = [...settings.prices.keys()].filter((key) => !priced.has(key));
+  if (idle.length === 0) return;
+  // A negotiated list may hold hundreds of sizes, so this is one line.
+  const names = idle.slice(0, 5).map(quote).join(", ");
+  const more = idle.length > 5 ? ` and ${idle.length - 5} more` : "";
+  logger.warn({ option: "prices" }, `prices has ${names}${more}, which no node group matches.`);
 }
 
 function describe({ handle, state }: LiveGroup): DiscoveryReport["groups"][number] {

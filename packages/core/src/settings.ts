@@ -5,6 +5,7 @@ import type { NodeTemplate } from "./contract/provider.js";
 import { harmless, safeLogger } from "./listeners.js";
 import { checkOptions, hasMethods, RULE, type Rule } from "./parse/options.js";
 import { isRecord } from "./parse/text.js";
+import { type PriceOverrides, priceOverrides } from "./prices/overrides.js";
 import { checkOverride } from "./templates/override.js";
 
 /** The provider's options, checked and with their defaults. */
@@ -17,6 +18,7 @@ export interface Settings {
   readonly concurrency: number;
   readonly requestTimeoutMs: number;
   readonly templateOverrides: Readonly<Record<string, Partial<NodeTemplate>>>;
+  readonly prices: PriceOverrides;
   readonly logger: Logger;
   readonly emit: (event: ProviderEvent) => void;
 }
@@ -49,6 +51,10 @@ const RULES: Record<keyof ProviderOptions, Rule> = {
   concurrency: atLeast(1),
   requestTimeoutMs: atLeast(1),
   templateOverrides: ["an object keyed by group name", isRecord],
+  prices: [
+    "an object of hourly prices, by group or instance type",
+    (value) => isRecord(value) && !(value instanceof Map),
+  ],
   logger: [
     `an object with the methods ${LEVELS.join(", ")}`,
     (value) => hasMethods(value, ...LEVELS),
@@ -74,6 +80,7 @@ export function settingsOf(options: ProviderOptions): Settings {
     concurrency: options.concurrency ?? 16,
     requestTimeoutMs: options.requestTimeoutMs ?? 20_000,
     templateOverrides,
+    prices: priceOverrides(options.prices),
     logger: safeLogger(logger),
     emit: harmless((event) => onEvent?.(event)),
   };

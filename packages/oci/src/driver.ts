@@ -10,6 +10,7 @@ import { instanceStatus, powerOff } from "./pools/instances.js";
 import type { Pools } from "./pools/kind.js";
 import { Listing } from "./pools/listing.js";
 import { nodePools } from "./pools/node-pools.js";
+import { listPrice } from "./prices/price.js";
 import { claims, selectorsOf } from "./specs/parse.js";
 import { liveShapes } from "./templates/shapes.js";
 
@@ -32,6 +33,10 @@ export function oci(options: OciOptions = {}): CloudAdapter {
     read: (group, { specs, fresh }, call) =>
       pools[group.kind].read(group, selectorsOf(specs), fresh, call),
     template: (group, call) => pools[group.kind].template(group, call),
+    async price(group, list, call) {
+      const blueprint = await pools[group.kind].blueprint(group, call);
+      return listPrice(api, { group, blueprint, lookUp: shapes(call) }, list, call);
+    },
     status: (vm, call) => instanceStatus(api, vm.id, call),
     powerOff: (vm, call) => powerOff(api, vm, call),
     async setSize(group, to, call) {

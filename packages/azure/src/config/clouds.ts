@@ -31,6 +31,19 @@ export function isKnownAuthority(authority: string): boolean {
   return Object.values(CLOUDS).some((known) => known.authority === authority);
 }
 
+/** Told without a request, by the cloud's name or else its endpoint. */
+export function isPublicCloud(settings: Settings, override: string | undefined): boolean {
+  return knownCloud(settings, override) === PUBLIC;
+}
+
+function knownCloud(settings: Settings, override: string | undefined): Addresses | undefined {
+  const name = settings.text("cloud")?.toLowerCase();
+  if (name) return Object.entries(CLOUDS).find(([key]) => key.toLowerCase() === name)?.[1];
+  const given = override ?? settings.text("endpoint");
+  const endpoint = given && checkAzureUrl(given, "The Azure endpoint");
+  return Object.values(CLOUDS).find((one) => one.endpoint === endpoint) ?? PUBLIC;
+}
+
 function isStack(settings: Settings): boolean {
   return settings.text("cloud")?.toLowerCase() === STACK.toLowerCase();
 }
@@ -48,9 +61,7 @@ async function addressesOf(
     return addressesInFile(settings.required("environmentFile", why));
   }
   const endpoint = given && checkAzureUrl(given, "resourceManagerEndpoint");
-  const known = name
-    ? Object.entries(CLOUDS).find(([key]) => key.toLowerCase() === name.toLowerCase())?.[1]
-    : (Object.values(CLOUDS).find((one) => one.endpoint === (override ?? endpoint)) ?? PUBLIC);
+  const known = knownCloud(settings, override);
   if (known) return { ...known, endpoint: endpoint ?? known.endpoint };
   if (endpoint) return addressesAt(endpoint, settings, call);
   const meant = nearest(name ?? "", [...Object.keys(CLOUDS), STACK]);

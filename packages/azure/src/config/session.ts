@@ -2,8 +2,8 @@ import { Cache, type Call } from "@nodegroups/core/driver";
 import { Arm } from "../arm/client.js";
 import { Tokens } from "../arm/tokens.js";
 import type { Place } from "../model/ids.js";
-import { type AzureOptions, checkName } from "../options.js";
-import { cloudOf } from "./clouds.js";
+import { type AzureOptions, checkName, checkPricesUrl, PUBLIC_PRICES } from "../options.js";
+import { cloudOf, isPublicCloud } from "./clouds.js";
 import { type SignIn, signInOf } from "./credential.js";
 import { Settings } from "./settings.js";
 import { subscriptionOf } from "./subscription.js";
@@ -45,6 +45,14 @@ export class Session {
       await signIn();
       return Arm.connect(cloud, new Tokens(signIn, cloud.scope), settings);
     });
+  }
+
+  /** The base URL of the price list. Only the public cloud has one by default. */
+  async pricesEndpoint(call: Call): Promise<string | undefined> {
+    const settings = await this.settings(call);
+    const given = this.#options.pricesEndpoint ?? settings.text("pricesEndpoint");
+    if (given) return checkPricesUrl(given);
+    return isPublicCloud(settings, this.#options.endpoint) ? PUBLIC_PRICES : undefined;
   }
 
   /** Where to look for groups. A single VM is found by its id, without this. */

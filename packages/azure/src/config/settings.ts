@@ -48,6 +48,7 @@ const SOURCES = {
   // Our own, so that the command line has them too.
   apiVersion: from("computeApiVersion", "AZURE_COMPUTE_API_VERSION"),
   deleteNicsAndOsDisk: from("deleteNicsAndOsDisk", "AZURE_DELETE_NICS_AND_OS_DISK"),
+  pricesEndpoint: from("pricesEndpoint", "AZURE_PRICES_ENDPOINT"),
   environmentFile: from("", "AZURE_ENVIRONMENT_FILEPATH"),
   authorityHost: from("", "AZURE_AUTHORITY_HOST"),
   metadataHost: from("", "AZURE_POD_IDENTITY_AUTHORITY_HOST"),

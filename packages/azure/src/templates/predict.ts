@@ -27,8 +27,21 @@ async function listSkus(
   return skus.filter((sku) => sku !== null);
 }
 
+export function regionSkus(
+  context: Context,
+  { subscription }: AzureGroup,
+  location: string,
+  call: Call,
+): Promise<readonly Sku[]> {
+  return context.skus.get(location, () => listSkus(context, subscription, location, call));
+}
+
 /** The next VM of a group that has a VM template looks like that, not like those it has. */
-async function asItGrows(context: Context, group: AzureGroup, call: Call): Promise<AzureGroup> {
+export async function asItGrows(
+  context: Context,
+  group: AzureGroup,
+  call: Call,
+): Promise<AzureGroup> {
   const [name] = group.growth === "create" ? context.templates.namesFor(group) : [];
   if (name === undefined) return group;
   const { tags, machine } = await context.templates.outline(name, call);
@@ -47,8 +60,7 @@ export async function predictNode(
   call: Call,
 ): Promise<NodeTemplate> {
   const source: SkuSource = {
-    inRegion: (location) =>
-      context.skus.get(location, () => listSkus(context, group.subscription, location, call)),
+    inRegion: (location) => regionSkus(context, group, location, call),
     advice: "Check its spelling, and that the subscription is offered it there.",
   };
   const predict = (await context.session.settings(call)).flag("labelPredictions", true);

@@ -1,6 +1,7 @@
 import { listAt, textAt } from "../model/json.js";
 
 export interface Sku {
+  readonly name: string;
   /** The size's name in lower case. */
   readonly key: string;
   readonly cpu: number;
@@ -31,7 +32,7 @@ export function toSku(body: unknown): Sku | undefined {
   if (!cpu || !memoryBytes) return undefined;
   const arm = capabilities.get("cpuarchitecturetype")?.toLowerCase() === "arm64";
   const arch = arm ? "arm64" : "amd64";
-  return { key: name.toLowerCase(), cpu, memoryBytes, gpus: amount("gpus"), arch };
+  return { name, key: name.toLowerCase(), cpu, memoryBytes, gpus: amount("gpus"), arch };
 }
 
 export function findSku(skus: readonly Sku[], size: string): Sku | undefined {

@@ -180,6 +180,15 @@ export interface Operation {
   poll?(call: Call): Promise<Outcome>;
 }
 
+/**
+ * Gives one part of a public price list, which core keeps for hours. `load` sends its requests
+ * through the `call` that it is given. Undefined if it finds nothing, or has never succeeded.
+ */
+export type PriceList = <T>(
+  key: string,
+  load: (call: Call) => Promise<T | undefined>,
+) => Promise<T | undefined>;
+
 /** Translates for one cloud. Core decides what to write and when; writes never retry. */
 export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   readonly cloud: string;
@@ -209,6 +218,8 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
     call: Call,
   ): Promise<Reading<G>>;
   template(group: G, call: Call): Promise<NodeTemplate>;
+  /** USD an hour for the next node. `call` is for the cloud's own API. */
+  price?(group: G, list: PriceList, call: Call): Promise<number | undefined>;
   /** `missing` is a sure "no such VM" that could still be lag; `gone` is one seen terminated. */
   status(vm: Identity, call: Call): Promise<InstanceStatus | "missing">;
   /** Throws `conflict` with status 412 when the ETag is stale. */

@@ -96,6 +96,8 @@ export interface ProviderOptions {
   readonly requestTimeoutMs?: number | undefined;
   /** By group name or id. Labels and resources are merged in; `taints` replaces the list. */
   readonly templateOverrides?: Readonly<Record<string, Partial<NodeTemplate>>> | undefined;
+  /** USD an hour for one node, by group id, group name or instance type. Beats the cloud's list. */
+  readonly prices?: Readonly<Record<string, number>> | undefined;
   readonly logger?: Logger | undefined;
   readonly onEvent?: ((event: ProviderEvent) => void) | undefined;
 }

@@ -106,6 +106,15 @@ export interface WriteOptions extends CallOptions {
   readonly dryRun?: boolean | undefined;
 }
 
+/** What one new node costs, without its disks and traffic. */
+export interface Price {
+  readonly hourly: number;
+  /** `USD`. */
+  readonly currency: string;
+  /** The cloud's public list, or the `prices` option. */
+  readonly source: "list" | "override";
+}
+
 /** A group of `createProvider`. A write that may not go yet waits, and can be cancelled. */
 export interface Group extends NodeGroup {
   increaseSize(delta: number, options?: WriteOptions): Promise<void>;
@@ -113,6 +122,8 @@ export interface Group extends NodeGroup {
     nodes: readonly (NodeRef | Instance)[],
     options?: WriteOptions & { readonly ignoreMinSize?: boolean | undefined },
   ): Promise<void>;
+  /** Undefined if the cloud's list has none or cannot be read. The list loads on first use. */
+  price(options?: CallOptions): Promise<Price | undefined>;
   /** Refreshes until nothing is on its way in or out. */
   settled(
     options?: CallOptions & {

@@ -1,6 +1,7 @@
 import { NodeGroupsError } from "../contract/errors.js";
 import { BACKLOG, type Backlog, STAND_BY } from "../contract/hooks.js";
 import type { Group } from "../contract/provider.js";
+import { groupPrice } from "../prices/price.js";
 import { nameNodes } from "./node-refs.js";
 import { settled } from "./settled.js";
 import type { GroupState } from "./state.js";
@@ -51,6 +52,7 @@ export function groupHandle(state: GroupState, writer: Writer): Group & Hooks {
     targetSize: () => state.targetSize,
     instances: () => state.instances,
     template: (options) => template.get(options?.signal),
+    price: groupPrice(state),
     async increaseSize(delta, options) {
       checkDelta("increaseSize", delta, 1);
       await writer.increase(delta, options ?? {});

@@ -6,6 +6,7 @@ import type { Call, CloudDriver, Spec } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { ProviderEvent } from "../contract/options.js";
 import type { Clock } from "../gate/state.js";
+import { KeptPriceList } from "../prices/list.js";
 import type { Settings } from "../settings.js";
 
 type WriteEvent = Extract<ProviderEvent, { type: "write" }>;
@@ -17,6 +18,7 @@ export class Link {
   readonly specs: readonly Spec[];
   readonly settings: Settings;
   readonly admission: Admission;
+  readonly priceList: KeptPriceList;
   /** Refreshes the provider, and leaves its problems for the next report. */
   readonly refresh: (signal: AbortSignal | undefined) => Promise<unknown>;
   readonly #closing = manyListeners();
@@ -33,6 +35,7 @@ export class Link {
     this.specs = specs;
     this.settings = settings;
     this.admission = new Admission(settings.concurrency);
+    this.priceList = new KeptPriceList(driver.cloud, settings);
     this.refresh = refresh;
   }
 

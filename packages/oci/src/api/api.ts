@@ -73,24 +73,28 @@ export class Api {
     return call.write(operation, (signal) => run(operation, signal, use));
   }
 
+  /** A file that is mended later is read again. */
+  settings(logger: Logger): Promise<Settings> {
+    this.#settings ??= loadSettings(this.#options, logger).catch((error: unknown) => {
+      this.#settings = undefined;
+      throw error;
+    });
+    return this.#settings;
+  }
+
   /** Reads the settings and loads the SDK, neither of which counts against a request's time. */
   #open<C extends SdkClient>(service: Service<C>, logger: Logger): Promise<Run<C>> {
     let opened = this.#services.get(service) as Promise<Run<C>> | undefined;
     if (!opened) {
       opened = this.#load(service, logger);
       this.#services.set(service, opened);
-      // A file that is mended later is read again.
-      opened.catch(() => {
-        this.#services.delete(service);
-        this.#settings = undefined;
-      });
+      opened.catch(() => this.#services.delete(service));
     }
     return opened;
   }
 
   async #load<C extends SdkClient>(service: Service<C>, logger: Logger): Promise<Run<C>> {
-    this.#settings ??= loadSettings(this.#options, logger);
-    const settings = await this.#settings;
+    const settings = await this.settings(logger);
     this.#credential ??= shared(() => loadCredential(this.#options.auth, settings, logger));
     const getCredential = this.#credential;
     const [Client, common] = await Promise.all([service.load(), import("oci-common")]);

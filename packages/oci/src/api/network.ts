@@ -7,7 +7,10 @@ import { expandHome } from "../config/profile.js";
 /** How requests leave this machine. It rejects only with a `NodeGroupsError`. */
 export type Network = (
   url: URL,
-  request: Pick<HttpRequest, "method" | "headers" | "body" | "signal" | "peer">,
+  request: Pick<HttpRequest, "method" | "headers" | "body" | "signal" | "peer"> & {
+    /** Shows no client certificate. */
+    readonly anonymous?: boolean;
+  },
 ) => Promise<HttpReply>;
 
 type Certificates = Pick<HttpRequest, "ca" | "cert" | "key">;
@@ -18,8 +21,10 @@ const CERTIFICATES_TTL_MS = 60_000;
 /** Follows the proxy variables, and the certificate variables of Oracle's Go SDK. */
 export function network(env: Env): Network {
   const cache = new Cache<Certificates>(CERTIFICATES_TTL_MS);
-  return async (url, request) =>
-    fetchRequest(url, { ...request, ...(await cache.get("", () => certificates(env))), env });
+  return async (url, { anonymous, ...request }) => {
+    const { ca, ...own } = await cache.get("", () => certificates(env));
+    return fetchRequest(url, { ...request, ca, ...(!anonymous && own), env });
+  };
 }
 
 async function certificates(env: Env): Promise<Certificates> {

@@ -19,7 +19,12 @@ export interface OciOptions {
   readonly region?: string | undefined;
   /** Base URLs, without a version. Default: the region's. */
   readonly endpoints?:
-    | { readonly containerEngine?: string | undefined; readonly compute?: string | undefined }
+    | {
+        readonly containerEngine?: string | undefined;
+        readonly compute?: string | undefined;
+        /** Of the public price list, which is the same for every region. */
+        readonly prices?: string | undefined;
+      }
     | undefined;
   /** The path of upstream's INI file, which is read on first use. */
   readonly cloudConfig?: string | undefined;
@@ -27,7 +32,7 @@ export interface OciOptions {
   readonly env?: Env | undefined;
 }
 
-const ENDPOINT_RULES = { containerEngine: RULE.text, compute: RULE.text };
+const ENDPOINT_RULES = { containerEngine: RULE.text, compute: RULE.text, prices: RULE.text };
 
 export const OCI_RULES: Record<keyof OciOptions, Rule> = {
   auth: ["an authentication provider from oci-common", (value) => hasMethods(value, "getKeyId")],
@@ -48,6 +53,7 @@ export function checkOciOptions(options: OciOptions): OciOptions {
     endpoints: {
       containerEngine: baseUrl(endpoints.containerEngine, "endpoints.containerEngine"),
       compute: baseUrl(endpoints.compute, "endpoints.compute"),
+      prices: baseUrl(endpoints.prices, "endpoints.prices"),
     },
   };
 }

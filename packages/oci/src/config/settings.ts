@@ -14,6 +14,7 @@ export interface Settings {
   readonly region: string | undefined;
   readonly containerEngine: string | undefined;
   readonly compute: string | undefined;
+  readonly prices: string | undefined;
   /** Where an instance principal gets its certificate, and its token. */
   readonly metadata: string | undefined;
   readonly tokenService: string | undefined;
@@ -57,6 +58,7 @@ export async function loadSettings(options: OciOptions, logger: Logger): Promise
     region: options.region ?? checkRegion(file.get("region"), `region in ${path}`),
     containerEngine: endpoints?.containerEngine ?? endpoint("OKE_HOST_OVERRIDE"),
     compute: endpoints?.compute ?? endpoint("OCI_COMPUTE_HOST_OVERRIDE"),
+    prices: endpoints?.prices ?? endpoint("OCI_PRICES_HOST_OVERRIDE"),
     metadata: endpoint("OCI_METADATA_BASE_URL"),
     tokenService: endpoint("OCI_SDK_AUTH_CLIENT_REGION_URL"),
     network: network(env),

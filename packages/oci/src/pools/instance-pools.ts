@@ -66,6 +66,8 @@ export function instancePools(
       return { group, members, ...(await workRequests.progress(group, { busy, short }, call)) };
     },
 
+    blueprint: (group, call) => configurations.get(group, call),
+
     async template(group, call) {
       const [blueprint, { instancePool }] = await Promise.all([
         configurations.get(group, call),

@@ -1,6 +1,7 @@
 import type { NodeTemplate } from "@nodegroups/core";
 import type { Call, Member, Operation, Reading } from "@nodegroups/core/driver";
 import type { Place, Selector } from "../specs/parse.js";
+import type { Blueprint } from "../templates/blueprint.js";
 import type { OciGroup } from "./group.js";
 
 /** What differs between node pools and instance pools. */
@@ -9,6 +10,7 @@ export interface Pools<G extends OciGroup = OciGroup> {
   /** One pool, as `list` would give it. */
   find(id: string, call: Call): Promise<G>;
   read(group: G, selectors: readonly Selector[], fresh: boolean, call: Call): Promise<Reading<G>>;
+  blueprint(group: G, call: Call): Promise<Blueprint>;
   template(group: G, call: Call): Promise<NodeTemplate>;
   setSize(
     group: G,

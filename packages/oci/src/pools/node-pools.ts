@@ -76,6 +76,8 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
       return { group, members, ...(await workRequests.progress(group, state, call)) };
     },
 
+    blueprint: async (group) => group.blueprint,
+
     template: (group, call) =>
       poolTemplate(group, { ...group.blueprint, kubelet: group.kubelet }, shapes(call)),
 

@@ -15,6 +15,9 @@ export interface Blueprint {
   readonly vcpus?: number | undefined;
   readonly memoryGiB: number | undefined;
   readonly singleThreaded?: boolean;
+  /** Of a burstable instance, such as `BASELINE_1_8`. */
+  readonly baseline?: string | undefined;
+  readonly nvmes?: number | undefined;
   readonly bootVolumeGiB: number | undefined;
   readonly maxPods: number | undefined;
   readonly faultDomain: string | undefined;
@@ -62,6 +65,8 @@ export function configurationBlueprint(configuration: core.InstanceConfiguration
     vcpus: positive(launch.shapeConfig?.vcpus),
     memoryGiB: positive(launch.shapeConfig?.memoryInGBs),
     singleThreaded: platform?.isSymmetricMultiThreadingEnabled === false,
+    baseline: launch.shapeConfig?.baselineOcpuUtilization ?? undefined,
+    nvmes: positive(launch.shapeConfig?.nvmes),
     bootVolumeGiB: positive(source?.bootVolumeSizeInGBs),
     maxPods: parseCount(metadata("oke-max-pods")) || undefined,
     faultDomain: launch.faultDomain ?? undefined,

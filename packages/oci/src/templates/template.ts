@@ -5,7 +5,7 @@ import type { models } from "oci-core";
 import { parseOcid } from "../ids/ocid.js";
 import type { OciGroup } from "../pools/group.js";
 import { type Blueprint, positive } from "./blueprint.js";
-import { isKnownFamily, processorOf } from "./processor.js";
+import { isKnownFamily, type Processor, processorOf } from "./processor.js";
 
 /** Throws if there is no such shape. */
 export type ShapeLookup = (name: string, compartmentId: string) => Promise<models.Shape>;
@@ -24,12 +24,23 @@ const REGION_LABELS: ReadonlyMap<string, string> = new Map([
   ["us-ashburn-1", "iad"],
 ]);
 
-export async function poolTemplate(
+interface Machine {
+  readonly name: string;
+  /** Absent where the pool says enough by itself. */
+  readonly shape: models.Shape | undefined;
+  readonly arch: Processor["arch"];
+  readonly ocpus: number;
+  readonly threads: number;
+  readonly memoryGiB: number;
+}
+
+/** The size of a pool's next node. */
+export async function machineOf(
   group: OciGroup,
   blueprint: Blueprint,
   lookUp: ShapeLookup,
-): Promise<NodeTemplate> {
-  const { shape: name, kubelet, maxPods, faultDomain, preemptible } = blueprint;
+): Promise<Machine> {
+  const { shape: name } = blueprint;
   if (!name) throw new NodeGroupsError("unsupported", `${group.id} names no shape.`);
   const shape = await shapeIfNeeded(name, blueprint, () => lookUp(name, group.compartmentId));
   const { arch, cpusPerOcpu } = processorOf(name, shape?.processorDescription);
@@ -40,7 +51,20 @@ export async function poolTemplate(
   if (!ocpus || !memoryGiB) {
     throw new NodeGroupsError("unavailable", `OCI gave no CPU or memory for shape ${quote(name)}.`);
   }
+  return { name, shape, arch, ocpus, threads, memoryGiB };
+}
 
+export async function poolTemplate(
+  group: OciGroup,
+  blueprint: Blueprint,
+  lookUp: ShapeLookup,
+): Promise<NodeTemplate> {
+  const { kubelet, maxPods, faultDomain, preemptible } = blueprint;
+  const { name, shape, arch, ocpus, threads, memoryGiB } = await machineOf(
+    group,
+    blueprint,
+    lookUp,
+  );
   const labels: Record<string, string> = {};
   const resources: Record<string, string> = {};
   const taints: Taint[] = [];

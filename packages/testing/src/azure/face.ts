@@ -3,6 +3,7 @@ import { Refusal } from "../engine/writes.js";
 import { type Face, HttpError, type Reply, type Request, router } from "../http/exchange.js";
 import type { Attachments } from "./attachments.js";
 import { endpointsReply, tokenReply } from "./identity.js";
+import { retailPrices } from "./prices.js";
 import { EVERYWHERE, operationReply } from "./replies.js";
 import { scaleSetRoutes } from "./scale-sets.js";
 import { catalogue, skuBodies } from "./skus.js";
@@ -33,6 +34,7 @@ export function armFace(
   options: AzureSimulatorOptions,
 ): Face {
   const skus = catalogue(options.skus);
+  const priceList = retailPrices(sub.location, options);
   const charge = options.throttle ? throttle() : undefined;
   const route = router([
     ...scaleSetRoutes(sub),
@@ -81,7 +83,9 @@ export function armFace(
       return { error: { code, message, details } };
     },
     aside: (request) => tokenReply(request) ?? endpointsReply(request),
-    handle: options.stackHub ? (request) => asStackHub(request, () => handle(request)) : handle,
+    handle: (request) =>
+      priceList(request) ??
+      (options.stackHub ? asStackHub(request, () => handle(request)) : handle(request)),
   };
 }
 

@@ -53,6 +53,7 @@ export async function environment(
   return {
     ARM_CLOUD: cloud.name,
     AZURE_ENVIRONMENT_FILEPATH: file,
+    AZURE_PRICES_ENDPOINT: url,
     ARM_SUBSCRIPTION_ID: sub.id,
     ARM_RESOURCE_GROUP: sub.resourceGroups[0] ?? "",
     ARM_USE_MANAGED_IDENTITY_EXTENSION: "true",

@@ -32,6 +32,7 @@ export async function simulateAzure(options: AzureSimulatorOptions = {}): Promis
       resourceGroups: sub.resourceGroups,
       credential,
       endpoint: server.url,
+      pricesEndpoint: server.url,
     },
     addGroup,
     addVm,

@@ -41,6 +41,11 @@ export interface AzureSimulatorOptions extends SimulatorOptions {
   readonly vms?: readonly AzureVmOptions[];
   /** Besides a few common sizes. */
   readonly skus?: readonly AzureSku[];
+  /**
+   * By size: the list's hourly price with Linux, or 0 for one not yet released. Windows adds 0.046
+   * for each vCPU, and spot costs a fifth. Default: by the size's CPUs, memory and GPUs.
+   */
+  readonly prices?: Readonly<Record<string, number>>;
   /** Enforce the token buckets of ARM and Compute. Default: false. */
   readonly throttle?: boolean;
   /** Upper-case resource groups and availability sets in the ids of some replies. Default: true. */
@@ -61,6 +66,7 @@ export interface AzureSimulator extends Simulator {
     readonly resourceGroups: string[];
     readonly credential: { getToken(): Promise<{ token: string; expiresOnTimestamp: number }> };
     readonly endpoint: string;
+    readonly pricesEndpoint: string;
   };
   addGroup(options: AzureGroupOptions): SimulatedGroup;
   addVm(options: AzureVmOptions): SimulatedVm;

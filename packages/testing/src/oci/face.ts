@@ -5,6 +5,7 @@ import { computeRoutes } from "./compute.js";
 import { type ApiKey, checkSignature } from "./identity.js";
 import type { Maintenance } from "./maintenance.js";
 import { nodePoolRoutes } from "./node-pools.js";
+import { productsReply } from "./prices.js";
 import { shapesRoute } from "./shapes.js";
 import { notFound, type Tenancy } from "./tenancy.js";
 import type { OciSimulatorOptions } from "./types.js";
@@ -52,6 +53,8 @@ export function ociFace(
     codes: CODES,
     errorBody: ({ code, message }) => ({ code, message }),
     handle(request) {
+      const products = productsReply(request, options);
+      if (products) return products;
       checkSignature(key, request);
       if (bucket?.waitMs()) throw new HttpError(429, CODES[429], "Too many requests.");
       bucket?.take();

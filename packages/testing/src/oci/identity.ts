@@ -77,5 +77,6 @@ export async function environment(
     OCI_CONFIG_FILE: config,
     OKE_HOST_OVERRIDE: url,
     OCI_COMPUTE_HOST_OVERRIDE: url,
+    OCI_PRICES_HOST_OVERRIDE: url,
   };
 }

@@ -17,7 +17,7 @@ export async function simulateOci(options: OciSimulatorOptions = {}): Promise<Oc
   const maintenance = new Maintenance(tenancy);
   const face = ociFace(tenancy, maintenance, key, options);
   const server = await serve(cloud, face, { ...options, pageSize: options.pageSize ?? 100 });
-  const endpoints = { containerEngine: server.url, compute: server.url };
+  const endpoints = { containerEngine: server.url, compute: server.url, prices: server.url };
   return {
     ...server,
     options: { auth: authProvider(key), region: REGION, endpoints },

@@ -55,6 +55,8 @@ export interface OciSimulatorOptions extends SimulatorOptions {
   readonly groups?: readonly OciGroupOptions[];
   /** Besides a few common shapes. */
   readonly shapes?: readonly OciShape[];
+  /** By part number, such as `B93113`: the list's price of a unit. Besides the common shapes'. */
+  readonly prices?: Readonly<Record<string, number>>;
   /** Calls beyond this rate get 429. Default: no limit. */
   readonly callsPerSecond?: number;
 }
@@ -68,7 +70,11 @@ export interface OciSimulator extends Simulator {
       getPassphrase(): string | null;
     };
     readonly region: string;
-    readonly endpoints: { readonly containerEngine: string; readonly compute: string };
+    readonly endpoints: {
+      readonly containerEngine: string;
+      readonly compute: string;
+      readonly prices: string;
+    };
   };
   /** Where groups are unless they say otherwise. */
   readonly compartmentId: string;

@@ -1,0 +1,73 @@
+import type { Call, PriceList } from "@nodegroups/core/driver";
+import { fetchPricePage, type ProxyEnv, sendRequest } from "@nodegroups/core/internal";
+import type { Context } from "../context.js";
+import type { AzureGroup } from "../model/groups.js";
+import { textAt } from "../model/json.js";
+import { asItGrows, regionSkus } from "../templates/predict.js";
+import { findSku } from "../templates/skus.js";
+import { type Rate, ratesIn } from "./rows.js";
+
+interface Source {
+  readonly endpoint: string;
+  readonly env: ProxyEnv;
+}
+
+/** From the Retail Prices API. A mix of sizes costs what its dearest does. */
+export async function listPrice(
+  context: Context,
+  group: AzureGroup,
+  list: PriceList,
+  call: Call,
+): Promise<number | undefined> {
+  const endpoint = await context.session.pricesEndpoint(call);
+  if (!endpoint) return undefined;
+  const source = { endpoint, env: (await context.session.settings(call)).proxyEnv() };
+  const { machine, location } = await asItGrows(context, group, call);
+  if (!machine?.sizes.length || !location) return undefined;
+
+  const ratesOf = (size: string): Promise<Rate[] | undefined> =>
+    list(`${location} ${size}`, (own) => readRates(source, location, size, own));
+  // ARM takes a size in any letter case, and the list only in the SKU's own.
+  const respelt = async (size: string): Promise<Rate[] | undefined> => {
+    const name = findSku(await regionSkus(context, group, location, call), size)?.name;
+    return name && name !== size ? ratesOf(name) : undefined;
+  };
+  const prices = await Promise.all(
+    machine.sizes.map(async (size) => {
+      const rates = (await ratesOf(size)) ?? (await respelt(size));
+      return rates?.find(
+        ({ windows, spot }) => windows === machine.windows && spot === machine.spot,
+      )?.hourly;
+    }),
+  );
+  return prices.every((price) => price !== undefined) ? Math.max(...prices) : undefined;
+}
+
+/** One size at a time, since a whole region can take minutes. */
+async function readRates(
+  { endpoint, env }: Source,
+  region: string,
+  size: string,
+  call: Call,
+): Promise<Rate[] | undefined> {
+  const filter = Object.entries({
+    serviceName: "Virtual Machines",
+    priceType: "Consumption",
+    armRegionName: region,
+    armSkuName: size,
+  })
+    .map(([field, value]) => `${field} eq '${value.replaceAll("'", "''")}'`)
+    .join(" and ");
+  const first = `?api-version=2023-01-01-preview&$filter=${encodeURIComponent(filter)}`;
+  const items = await call.pages("retailPrices.list", async (query, signal) => {
+    const page = new URL(`${endpoint}/api/retail/prices${query ?? first}`);
+    const { rows, body } = await fetchPricePage(page, "Items", (url) =>
+      sendRequest(url, { method: "GET", headers: { accept: "application/json" }, env, signal }),
+    );
+    // Only the link's query is taken: from a mirror, its host would still be Azure's.
+    const link = textAt(body, "NextPageLink");
+    return { items: rows, next: link && new URL(link, page).search };
+  });
+  const rates = ratesIn(items, region, size);
+  return rates.length > 0 ? rates : undefined;
+}
