@@ -103,19 +103,11 @@ describe.each(["old", "new"] as const)("in the %s schema", (schema) => {
     ]);
   });
 
-  it("names GPUs, has no prices, and goes on after Cleanup", async (test) => {
+  it("names GPUs, and goes on after Cleanup", async (test) => {
     const serve = { gpuLabel: "accelerator", gpuTypes: ["a10", "h100"] };
     const { client } = await served(test, [{ name: "web" }], { schema, serve });
     expect(await client.call("GPULabel")).toEqual({ label: "accelerator" });
     expect(await client.call("GetAvailableGPUTypes")).toEqual({ gpuTypes: { a10: {}, h100: {} } });
-    const span = { start: { seconds: 1 }, end: { seconds: 2 } };
-    const pod = { pod: { metadata: { name: "app" } }, podBytes: Buffer.from([10, 0]) };
-    await expect(client.call("PricingNodePrice", { node: {}, ...span })).rejects.toMatchObject({
-      code: status.UNIMPLEMENTED,
-    });
-    await expect(client.call("PricingPodPrice", { ...pod, ...span })).rejects.toMatchObject({
-      code: status.UNIMPLEMENTED,
-    });
     await client.call("Cleanup");
     expect(await client.groupIds()).toEqual(["web"]);
   });

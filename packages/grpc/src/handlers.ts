@@ -1,6 +1,7 @@
 import { NodeGroupsError } from "@nodegroups/core";
 import { quote } from "@nodegroups/core/internal";
 import type { Settings } from "./options.js";
+import type { Pricing } from "./prices/pricing.js";
 import type { Refresher } from "./state/refresher.js";
 import type { Roster, ServedGroup } from "./state/roster.js";
 import { wireGroup, wireInstance } from "./wire/groups.js";
@@ -13,11 +14,12 @@ interface Parts {
   readonly roster: Roster;
   readonly refresher: Refresher;
   readonly writer: Writer;
+  readonly pricing: Pricing;
   readonly settings: Settings;
 }
 
 /** Each method of the service. Only the three writes wait for anything. */
-export function createHandlers({ roster, refresher, writer, settings }: Parts): Handlers {
+export function createHandlers({ roster, refresher, writer, pricing, settings }: Parts): Handlers {
   let loopHasBegun = false;
 
   function checkReady(): void {
@@ -43,10 +45,6 @@ export function createHandlers({ roster, refresher, writer, settings }: Parts): 
     throw new NodeGroupsError("not-found", `There is no node group ${quote(id)}.`);
   }
 
-  function noPrices(): never {
-    throw new NodeGroupsError("unsupported", "There are no prices. Choose another expander.");
-  }
-
   return {
     // It opens each loop, so failing here keeps the autoscaler from acting on no data, and from
     // draining nodes that a closing server would not delete.
@@ -63,8 +61,8 @@ export function createHandlers({ roster, refresher, writer, settings }: Parts): 
     getAvailableGPUTypes: () => ({
       gpuTypes: Object.fromEntries(settings.gpuTypes.map((type) => [type, {}])),
     }),
-    pricingNodePrice: noPrices,
-    pricingPodPrice: noPrices,
+    pricingNodePrice: (request) => pricing.node(request),
+    pricingPodPrice: (request) => pricing.pod(request),
 
     nodeGroups(_, caller) {
       checkLoopHasBegun(caller);

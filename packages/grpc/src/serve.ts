@@ -3,6 +3,7 @@ import type { NodeGroupProvider } from "@nodegroups/core";
 import { endsWithin } from "@nodegroups/core/internal";
 import { createHandlers } from "./handlers.js";
 import { type GrpcServer, type ServeOptions, settingsOf } from "./options.js";
+import { Pricing } from "./prices/pricing.js";
 import { Refresher } from "./state/refresher.js";
 import { Roster } from "./state/roster.js";
 import { listen } from "./transport/listener.js";
@@ -29,12 +30,17 @@ export async function serve(
   const roster = new Roster(provider, logger);
   const refresher = new Refresher(provider, roster, settings);
   const writer = new Writer(provider, roster.nodes, logger, () => refresher.hurry());
+  const pricing = new Pricing(provider, roster, logger);
 
   const server = new Server({
     "grpc.enable_channelz": 0,
     "grpc.max_receive_message_length": LARGEST_REQUEST,
   });
-  addCloudProvider(server, createHandlers({ roster, refresher, writer, settings }), logger);
+  addCloudProvider(
+    server,
+    createHandlers({ roster, refresher, writer, pricing, settings }),
+    logger,
+  );
   const listener = await listen(server, settings);
   const { port } = listener;
   logger.info({ port, tls: Boolean(settings.tls) }, "Serving Cluster Autoscaler");
@@ -44,6 +50,7 @@ export async function serve(
   async function close(): Promise<void> {
     await writer.close();
     refresher.stop();
+    pricing.stop();
     await listener.close();
   }
   return {

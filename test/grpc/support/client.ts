@@ -75,6 +75,16 @@ export class AutoscalerClient {
     return nodeBytes ? this.#types[`${PACKAGE}.Node`].deserialize(nodeBytes) : node;
   }
 
+  /** For an hour, unless `seconds` is given. */
+  async nodePrice(node: object, seconds = 3600): Promise<number> {
+    return (await this.call("PricingNodePrice", { node, ...period(seconds) })).price;
+  }
+
+  async podPrice(pod: object, seconds = 3600): Promise<number> {
+    const podBytes = this.#types[`${PACKAGE}.Pod`].serialize(pod);
+    return (await this.call("PricingPodPrice", { pod, podBytes, ...period(seconds) })).price;
+  }
+
   increase(id: string, delta: number): Promise<unknown> {
     return this.call("NodeGroupIncreaseSize", { id, delta });
   }
@@ -90,6 +100,11 @@ export class AutoscalerClient {
   close(): void {
     this.#client.close();
   }
+}
+
+function period(seconds: number) {
+  const [start, nanos] = [1_800_000_000, 250_000_000];
+  return { start: { seconds: start, nanos }, end: { seconds: start + seconds, nanos } };
 }
 
 export function realNode({ providerID, nodeName }: { providerID: string; nodeName: string }) {

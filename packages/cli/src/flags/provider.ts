@@ -11,6 +11,7 @@ export interface ProviderFlags {
   readonly allowWrites?: readonly string[];
   readonly vmTemplate?: readonly string[];
   readonly templateOverrides?: string;
+  readonly prices?: string;
   readonly inventory?: readonly string[];
 }
 
@@ -47,6 +48,13 @@ export function templateOverridesOption(): Option {
   return new Option(
     "--template-overrides <file>",
     "JSON or YAML: by group, the labels, taints, capacity and allocatable of its new nodes",
+  );
+}
+
+export function pricesOption(): Option {
+  return new Option(
+    "--prices <file>",
+    "JSON or YAML: by group or instance type, a node's price in USD an hour, in place of the cloud's list",
   );
 }
 

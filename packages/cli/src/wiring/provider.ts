@@ -5,6 +5,7 @@ import type { ProviderFlags } from "../flags/provider.js";
 import type { SafetyFlags } from "../flags/writes.js";
 import { cloudConfigs, cloudsNamed, loadClouds } from "./clouds.js";
 import type { Demo } from "./demo.js";
+import { readPrices } from "./prices.js";
 import { readTemplateOverrides, readVmTemplates } from "./template-files.js";
 
 export type ProviderHooks = Pick<ProviderOptions, "onEvent" | "dryRun" | "logger" | "journal">;
@@ -25,6 +26,7 @@ export async function connect(
   hooks: ProviderHooks,
 ): Promise<{ provider: Provider; demo: Demo | undefined }> {
   const templateOverrides = await readTemplateOverrides(flags.templateOverrides);
+  const prices = await readPrices(flags.prices);
   const { clouds, demo } = await openClouds(context, flags);
   const provider = createProvider({
     clouds,
@@ -32,6 +34,7 @@ export async function connect(
     autoDiscovery: flags.nodeGroupAutoDiscovery ?? (flags.nodes ? undefined : demo?.specs),
     allowWrites: flags.allowWrites,
     templateOverrides,
+    prices,
     lowering: flags.lowering,
     settleTimeMs: flags.settleTime && Math.ceil(flags.settleTime),
     logger: context.logger,

@@ -1,9 +1,8 @@
 import type { AzureOptions } from "@nodegroups/azure";
 import { NodeGroupsError, type ProviderOptions } from "@nodegroups/core";
-import { inputName, lineOf, overrideFault, parseDocuments, readText } from "@nodegroups/core/input";
-import { isRecord, quote, unquote } from "@nodegroups/core/internal";
-
-type Mapping = Record<string, unknown>;
+import { overrideFault, readText } from "@nodegroups/core/input";
+import { quote, unquote } from "@nodegroups/core/internal";
+import { faultInFile, type Mapping, parseMapping } from "../input/mapping.js";
 
 export type VmTemplates = NonNullable<AzureOptions["vmTemplates"]>;
 
@@ -29,7 +28,6 @@ export async function readVmTemplates(pairs: readonly string[]): Promise<VmTempl
   return Object.fromEntries(templates) as VmTemplates;
 }
 
-/** Core would find the same faults, but knows no file or line. */
 export async function readTemplateOverrides(
   path: string | undefined,
 ): Promise<ProviderOptions["templateOverrides"]> {
@@ -38,17 +36,7 @@ export async function readTemplateOverrides(
   const overrides = await parseMapping(text, path, "a map from group names to overrides");
   for (const [group, override] of Object.entries(overrides)) {
     const fault = overrideFault(group, override);
-    if (!fault) continue;
-    const line = await lineOf(text, fault.path);
-    const place = line ? `${inputName(path)}, line ${line}` : inputName(path);
-    throw new NodeGroupsError("invalid-config", `${place}: ${fault.message}`);
+    if (fault) throw await faultInFile(text, path, fault);
   }
   return overrides as ProviderOptions["templateOverrides"];
-}
-
-async function parseMapping(text: string, path: string, expected: string): Promise<Mapping> {
-  const name = inputName(path);
-  const [first, ...rest] = await parseDocuments(text, name);
-  if (isRecord(first) && rest.length === 0) return first;
-  throw new NodeGroupsError("invalid-config", `${name} must hold one object: ${expected}.`);
 }

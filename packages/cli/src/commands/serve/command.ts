@@ -1,7 +1,7 @@
 import { Option } from "commander";
 import type { CommandDefinition } from "../../command.js";
 import { clusterOptions, healthOption } from "../../flags/common.js";
-import { providerOptions, templateOverridesOption } from "../../flags/provider.js";
+import { pricesOption, providerOptions, templateOverridesOption } from "../../flags/provider.js";
 import { DurationOption, repeatable } from "../../flags/values.js";
 import { safetyOptions } from "../../flags/writes.js";
 
@@ -14,6 +14,7 @@ export const serve: CommandDefinition = {
   options: () => [
     ...providerOptions(),
     templateOverridesOption(),
+    pricesOption(),
     new Option("--address <host:port>", "where to listen").default("127.0.0.1:8086"),
     new Option("--cert <file>", "the server's certificate, for mutual TLS"),
     new Option("--key <file>", "its private key"),
