@@ -27,6 +27,8 @@ export interface Behaviour {
   readonly lags?: "all" | "size" | "members";
   /** Whether deletes and evictions change the ETag, as a size write does. Default: false. */
   readonly deletesBumpEtag?: boolean;
+  /** A write goes through whatever its `If-Match` says. */
+  readonly ignoresIfMatch?: boolean;
   /** A Uniform scale set gives a new VM the lowest free instance id, with a new `vmId`. */
   readonly reuseIds?: boolean;
   /** The most VMs that the group may have. A write that asks for more is refused at once. */

@@ -24,6 +24,7 @@ export class Refusal extends Error {
 const DELETE_FAILED: CloudError = { code: "InternalError", message: "The VM was not deleted." };
 
 export function checkEtag(group: Group, etag: string | undefined): void {
+  if (group.behaviour.ignoresIfMatch) return;
   if (etag === undefined || etag === "*" || etag === group.etag) return;
   throw new Refusal({ reason: "stale-etag", etag: group.etag });
 }
