@@ -46,6 +46,9 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     remove: async (group, { members }, call) =>
       removeVms(context, group, members.map(vmIdOf), call),
     isBusy: ({ cloudCode }) => cloudCode === "RetryableErrorDueToAnotherOperation",
+    observe(observer) {
+      session.observer = observer;
+    },
     powerOff: async (vm, call) => powerOff(await session.arm(call), vmIdOf(vm), call),
   };
   return driver;

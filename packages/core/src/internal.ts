@@ -16,10 +16,12 @@ export {
 } from "./calls/time.js";
 export { type Backlog, backlogOf, HAND_OVER, type HandOver, standBy } from "./contract/hooks.js";
 export { hostNames } from "./discovery/hosts.js";
+export { TRIAL_TAG } from "./discovery/select.js";
 export { isPlaceholderId } from "./ledger/placeholder-ids.js";
 export { safeLogger } from "./listeners.js";
 export { agentFor, proxyAgent } from "./net/agents.js";
 export { checkEndpoint, isUnencrypted } from "./net/endpoint.js";
+export { observed } from "./net/observe.js";
 export { type ProxyEnv, parseProxy, proxyFor } from "./net/proxy.js";
 export { LARGEST_REPLY, readReply, replyTooLarge } from "./net/reply.js";
 export { fetchRequest, type HttpReply, type HttpRequest, sendRequest } from "./net/send.js";

@@ -51,6 +51,10 @@ export function oci(options: OciOptions = {}): CloudAdapter {
       return pools[group.kind].remove(group, member, { token, etag }, call);
     },
     isBusy: ({ cloudCode }) => cloudCode === "IncorrectState",
+    neverSupersedesDeletes: true,
+    observe(observer) {
+      api.observer = observer;
+    },
   };
   return driver;
 }

@@ -1,7 +1,13 @@
 import type { ComputeManagementContext } from "@azure/arm-compute/api";
 import type { PipelineResponse } from "@azure/core-rest-pipeline";
 import { NodeGroupsError } from "@nodegroups/core";
-import { type Call, type Operation, readError, transportError } from "@nodegroups/core/driver";
+import {
+  type Call,
+  type Exchange,
+  type Operation,
+  readError,
+  transportError,
+} from "@nodegroups/core/driver";
 import { isRecord } from "@nodegroups/core/internal";
 import type { Cloud } from "../config/clouds.js";
 import type { Settings } from "../config/settings.js";
@@ -46,11 +52,16 @@ export class Arm {
   readonly #endpoint: URL;
   readonly #tokens: Tokens;
 
-  static async connect(cloud: Cloud, tokens: Tokens, settings: Settings): Promise<Arm> {
+  static async connect(
+    cloud: Cloud,
+    tokens: Tokens,
+    settings: Settings,
+    observer: (exchange: Exchange) => void,
+  ): Promise<Arm> {
     const { createComputeManagement } = await import("@azure/arm-compute/api");
     const suffix = settings.text("userAgentSuffix")?.replace(/[^!-~]+/g, "-") ?? "";
     const client = createComputeManagement({ getToken: async () => null }, "", {
-      ...(await transport(settings.proxyEnv())),
+      ...(await transport(settings.proxyEnv(), observer)),
       endpoint: cloud.endpoint,
       userAgentOptions: { userAgentPrefix: `nodegroups${suffix}` },
     });

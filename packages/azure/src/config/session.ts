@@ -1,4 +1,4 @@
-import { Cache, type Call } from "@nodegroups/core/driver";
+import { Cache, type Call, type Exchange } from "@nodegroups/core/driver";
 import { Arm } from "../arm/client.js";
 import { Tokens } from "../arm/tokens.js";
 import type { Place } from "../model/ids.js";
@@ -12,6 +12,7 @@ const FOREVER = Number.POSITIVE_INFINITY;
 
 /** Loads each part of the configuration on first use, and again after a failure. */
 export class Session {
+  observer: ((exchange: Exchange) => void) | undefined;
   readonly #options: AzureOptions;
   readonly #settings = new Cache<Settings>(FOREVER);
   readonly #arm = new Cache<Arm>(FOREVER);
@@ -43,7 +44,9 @@ export class Session {
           : signInOf(settings, cloud.authority);
       // Bad settings are found here, as one problem and not one for each request.
       await signIn();
-      return Arm.connect(cloud, new Tokens(signIn, cloud.scope), settings);
+      return Arm.connect(cloud, new Tokens(signIn, cloud.scope), settings, (exchange) =>
+        this.observer?.(exchange),
+      );
     });
   }
 

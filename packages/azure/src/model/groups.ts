@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { NodeGroupsError } from "@nodegroups/core";
 import type { DriverGroup } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { quote, TRIAL_TAG } from "@nodegroups/core/internal";
 import { match, tagsRead } from "../discovery/match.js";
 import type { Selector } from "../discovery/spec.js";
 import { autoscalingOptions } from "../templates/tags.js";
@@ -9,7 +9,7 @@ import { poolKey, type ResourceId } from "./ids.js";
 import { commonMachine, type Machine } from "./machine.js";
 import { ownerReason } from "./owners.js";
 import type { AvailabilitySet, ListedVm, ScaleSet } from "./resources.js";
-import { commonTags, mergeTags, poolOf, type Tags, withoutTags } from "./tags.js";
+import { commonTags, mergeTags, poolOf, type Tags, tagValue, withoutTags } from "./tags.js";
 
 export interface AzureGroup extends DriverGroup, ResourceId {
   readonly kind: "vmss-uniform" | "vmss-flexible" | "availability-set" | "standalone";
@@ -73,6 +73,7 @@ function describe(
     zones: machine?.zones.map((zone) => `${machine.location}-${zone}`),
     spot: machine?.spot,
     autoscalingOptions: autoscalingOptions(tags),
+    trialTag: tagValue(tags, TRIAL_TAG),
   };
 }
 
@@ -95,6 +96,7 @@ export function scaleSetGroup(
     growth: hasProfile ? "size" : "none",
     // One report shows a Flexible set acting on the difference, and Microsoft does not say.
     relativeSize: set.flexible,
+    overprovisions: set.overprovision,
     // The most that a scale set holds.
     removeBatch: hasProfile ? 1000 : 1,
     digest: set.flexible && vms ? digestOf(vms) : undefined,
@@ -132,6 +134,8 @@ export function availabilitySetGroup(
     key: set.key,
     kind: "availability-set",
     fixedTags: Object.keys(set.tags),
+    // Not its VM template's, which other groups may share.
+    trialTag: tagValue(set.tags, TRIAL_TAG),
     location: set.location,
     size: vms.length,
     growth: "none",

@@ -54,6 +54,7 @@ export interface ScaleSet extends SetResource {
   readonly flexible: boolean;
   /** A Flexible set may have none, and then cannot scale. */
   readonly hasProfile: boolean;
+  readonly overprovision: boolean;
   readonly capacity: number | undefined;
   /** What is wrong with it, if there is none. */
   readonly capacityFault: string | undefined;
@@ -177,6 +178,7 @@ export function toScaleSet(body: unknown): ScaleSet | undefined {
       !flexible ||
       at(properties, "virtualMachineProfile") !== undefined ||
       textAt(body, "sku", "name") !== undefined,
+    overprovision: at(properties, "overprovision") === true,
     capacity,
     capacityFault: capacity === undefined ? capacityFault(at(body, "sku", "capacity")) : undefined,
     etag: textAt(body, "etag"),

@@ -99,6 +99,10 @@ export interface DriverGroup {
   readonly unusable?: Exclusion | undefined;
   /** `allowWrites` lifts this. */
   readonly readOnlyReason?: string | undefined;
+  /** The value of its own `nodegroups-trial` tag. */
+  readonly trialTag?: string | undefined;
+  /** The cloud launches spare VMs beyond the size, and then removes some. */
+  readonly overprovisions?: boolean | undefined;
 }
 
 /** One place that was searched, under a name that stays the same. It is complete or failed. */
@@ -189,6 +193,26 @@ export type PriceList = <T>(
   load: (call: Call) => Promise<T | undefined>,
 ) => Promise<T | undefined>;
 
+/** A request to the cloud's API as it was sent, credentials included. */
+export interface Exchange {
+  /** By `performance.now()`. */
+  readonly startedAt: number;
+  readonly request: {
+    readonly method: string;
+    readonly url: string;
+    readonly headers: Readonly<Record<string, string>>;
+    readonly body?: string | undefined;
+  };
+  /** Undefined if none came. */
+  readonly reply:
+    | {
+        readonly status: number;
+        readonly headers: Readonly<Record<string, string>>;
+        readonly text: string;
+      }
+    | undefined;
+}
+
 /** Translates for one cloud. Core decides what to write and when; writes never retry. */
 export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   readonly cloud: string;
@@ -247,5 +271,9 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   ): Promise<Operation>;
   /** Whether a write was refused only because the group is busy, so that it may wait its turn. */
   isBusy?(refusal: NodeGroupsError): boolean;
+  /** No `remove` ends as `superseded`, so none is sent again under a new token. */
+  readonly neverSupersedesDeletes?: boolean;
+  /** For `trial --record`: shows each later exchange with the API, but none of signing in. */
+  observe?(observer: (exchange: Exchange) => void): void;
   powerOff?(vm: Identity, call: Call): Promise<Operation>;
 }

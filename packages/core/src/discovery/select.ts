@@ -2,6 +2,9 @@ import type { DriverGroup, Exclusion, Match, NamedSpec, Spec } from "../contract
 import { NodeGroupsError } from "../contract/errors.js";
 import { nearest, quote } from "../parse/text.js";
 
+/** Set to `true`, it gives a group over to the `trial` command. */
+export const TRIAL_TAG = "nodegroups-trial";
+
 export interface Selection {
   /** By group key. */
   readonly verdicts: ReadonlyMap<string, Match | Exclusion>;

@@ -1,10 +1,12 @@
 import { type Logger, NodeGroupsError } from "@nodegroups/core";
-import { type Call, invalidConfig, type Send } from "@nodegroups/core/driver";
+import { type Call, type Exchange, invalidConfig, type Send } from "@nodegroups/core/driver";
+import { observed } from "@nodegroups/core/internal";
 import { loadCredential } from "../auth/credential.js";
 import { shared } from "../auth/shared.js";
 import { type Credential, isSame, type SigningKey } from "../auth/signature.js";
 import { checkRegion, type OciOptions } from "../config/options.js";
 import { loadSettings, type Settings } from "../config/settings.js";
+import type { Network } from "./network.js";
 import type { SdkClient, Service } from "./services.js";
 import { exchange } from "./transport.js";
 
@@ -26,6 +28,7 @@ type Run<C> = <T>(
 
 /** Sends the SDK's operations through a `Call`. Credentials stay in private fields. */
 export class Api {
+  observer: ((exchange: Exchange) => void) | undefined;
   readonly #options: OciOptions;
   readonly #services = new Map<unknown, Promise<unknown>>();
   #settings: Promise<Settings> | undefined;
@@ -103,6 +106,8 @@ export class Api {
       circuitBreaker: new common.CircuitBreaker({ disableClientCircuitBreaker: true }),
     };
     const endpoint = settings[service.endpoint];
+    const network: Network = (url, request) =>
+      observed(this.observer, url, request, () => settings.network(url, request));
     let regionId: string | undefined;
 
     return async (operation, signal, use) => {
@@ -110,7 +115,6 @@ export class Api {
       if (!endpoint) {
         regionId ??= common.Region.getRegionIdFromShortCode(regionOf(settings, credential));
       }
-      const { network } = settings;
       return this.#signed(credential, signal, (key) =>
         exchange({ operation, network, key, signal }, (httpClient) => {
           // A client for each request, since that is the only way to give each its own signal.

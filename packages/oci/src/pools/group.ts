@@ -1,5 +1,6 @@
 import { NodeGroupsError } from "@nodegroups/core";
 import type { DriverGroup, Exclusion, KubeletSettings } from "@nodegroups/core/driver";
+import { TRIAL_TAG } from "@nodegroups/core/internal";
 import type { models as oke } from "oci-containerengine";
 import type { models as core } from "oci-core";
 import { inWords, keyOf, type PoolKind } from "../ids/ocid.js";
@@ -133,6 +134,7 @@ function basics(
     unusable: ENDED.includes(state) ? ended : undefined,
     compartmentId: String(pool.compartmentId ?? ""),
     state,
+    trialTag: freeformTag(pool, TRIAL_TAG),
     storageTag: freeformTag(pool, "cluster-autoscaler/node-ephemeral-storage"),
   };
 }
