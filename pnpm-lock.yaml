@@ -56,6 +56,9 @@ importers:
       oci-core:
         specifier: 2.139.1
         version: 2.139.1
+      oci-limits:
+        specifier: 2.139.1
+        version: 2.139.1
       oci-workrequests:
         specifier: 2.139.1
         version: 2.139.1
@@ -236,6 +239,9 @@ importers:
         specifier: 2.139.1
         version: 2.139.1
       oci-core:
+        specifier: 2.139.1
+        version: 2.139.1
+      oci-limits:
         specifier: 2.139.1
         version: 2.139.1
       oci-workrequests:
@@ -2075,6 +2081,9 @@ packages:
 
   oci-core@2.139.1:
     resolution: {integrity: sha512-AqP5V/MwI5nRtFyinVSY3mUn3WtWE6WtoIB81zkudqrh02/9SZ3XU5U1o5M6YnmM1dud55sJ1vTfa2j8FSJjig==}
+
+  oci-limits@2.139.1:
+    resolution: {integrity: sha512-IQlGuws3Xfc5jaYLT9+wqxWHb5wGjm/nYA3mF4v13fq9h76OMpUH/Hxlxv7jDkZUX94qDYvDLRJ6xr8SIm4wqA==}
 
   oci-workrequests@2.139.1:
     resolution: {integrity: sha512-OPzFsJiSAzDYcG3uQgwOAF8PnLEXDqUOc5YuGL396DG9qiJaVQRumMGxiPDav5Bd93SozYt0c3tH1WNQLf63RA==}
@@ -4103,6 +4112,13 @@ snapshots:
     dependencies:
       oci-common: 2.139.1
       oci-workrequests: 2.139.1
+      opossum: 5.0.1
+    transitivePeerDependencies:
+      - encoding
+
+  oci-limits@2.139.1:
+    dependencies:
+      oci-common: 2.139.1
       opossum: 5.0.1
     transitivePeerDependencies:
       - encoding

@@ -3,6 +3,8 @@ import type { CloudDriver } from "@nodegroups/core/driver";
 import { quote } from "@nodegroups/core/internal";
 import { Context } from "./context.js";
 import { claims } from "./discovery/spec.js";
+import { needsOf, stockOut } from "./headroom/needs.js";
+import { type Region, readUsage } from "./headroom/usage.js";
 import type { AzureGroup } from "./model/groups.js";
 import { identify, isVm, parseProviderId, type VmId } from "./model/ids.js";
 import { type AzureOptions, checkAzureOptions } from "./options.js";
@@ -40,6 +42,9 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     read: (group, how, call) => readGroup(context, group, how, call),
     template: (group, call) => predictNode(context, group, call),
     price: (group, list, call) => listPrice(context, group, list, call),
+    needs: (group, call) => needsOf(context, group, call),
+    quota: async (region: Region, call) => readUsage(await session.arm(call), region, call),
+    stockOut,
     status: async (vm, call) => vmStatus(await session.arm(call), vmIdOf(vm), call),
     setSize: async (group, to, call) => setCapacity(await session.arm(call), group, to, call),
     create: (group, request, call) => createVm(context, group, request, call),

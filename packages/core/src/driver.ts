@@ -15,6 +15,7 @@ export {
 } from "./calls/failures.js";
 export type * from "./contract/driver.js";
 export { invalidConfig } from "./contract/errors.js";
+export type * from "./contract/needs.js";
 export { parseCount, parseDuration } from "./parse/numbers.js";
 export { buildTemplate, type TemplateParts } from "./templates/build.js";
 export {

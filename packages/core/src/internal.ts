@@ -14,7 +14,15 @@ export {
   TimeoutError,
   withTimeLimit,
 } from "./calls/time.js";
-export { type Backlog, backlogOf, HAND_OVER, type HandOver, standBy } from "./contract/hooks.js";
+export {
+  type Backlog,
+  backlogOf,
+  HAND_OVER,
+  type HandOver,
+  type KnownHeadroom,
+  knownHeadroom,
+  standBy,
+} from "./contract/hooks.js";
 export { hostNames } from "./discovery/hosts.js";
 export { TRIAL_TAG } from "./discovery/select.js";
 export { isPlaceholderId } from "./ledger/placeholder-ids.js";

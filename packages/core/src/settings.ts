@@ -15,6 +15,7 @@ export interface Settings {
   readonly settleTimeMs: number;
   readonly lowering: boolean;
   readonly journal: Journal | undefined;
+  readonly shortageMs: number;
   readonly concurrency: number;
   readonly requestTimeoutMs: number;
   readonly templateOverrides: Readonly<Record<string, Partial<NodeTemplate>>>;
@@ -48,6 +49,7 @@ const RULES: Record<keyof ProviderOptions, Rule> = {
     "a journal, such as fileJournal(directory)",
     (value) => hasMethods(value, "load", "save"),
   ],
+  shortageMs: atLeast(0),
   concurrency: atLeast(1),
   requestTimeoutMs: atLeast(1),
   templateOverrides: ["an object keyed by group name", isRecord],
@@ -77,6 +79,7 @@ export function settingsOf(options: ProviderOptions): Settings {
     settleTimeMs: options.settleTimeMs ?? 120_000,
     lowering: options.lowering !== "never",
     journal: options.journal,
+    shortageMs: options.shortageMs ?? 180_000,
     concurrency: options.concurrency ?? 16,
     requestTimeoutMs: options.requestTimeoutMs ?? 20_000,
     templateOverrides,

@@ -1,7 +1,10 @@
 import { type CloudAdapter, NodeGroupsError } from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
 import { Api } from "./api/api.js";
+import { stockOut } from "./api/errors.js";
 import { checkOciOptions, type OciOptions } from "./config/options.js";
+import { type Limit, Limits } from "./headroom/limits.js";
+import { needsOf } from "./headroom/needs.js";
 import { identify, isVm } from "./ids/identify.js";
 import type { PoolKind } from "./ids/ocid.js";
 import { checkWritable, type OciGroup } from "./pools/group.js";
@@ -22,6 +25,7 @@ export function oci(options: OciOptions = {}): CloudAdapter {
     "node-pool": nodePools(api, shapes),
     "instance-pool": instancePools(api, shapes),
   };
+  const limits = new Limits(api);
   const listing = new Listing(pools);
 
   const driver: CloudDriver<OciGroup> = {
@@ -37,6 +41,12 @@ export function oci(options: OciOptions = {}): CloudAdapter {
       const blueprint = await pools[group.kind].blueprint(group, call);
       return listPrice(api, { group, blueprint, lookUp: shapes(call) }, list, call);
     },
+    async needs(group, call) {
+      const blueprint = await pools[group.kind].blueprint(group, call);
+      return needsOf(group, blueprint, { limits, shapes: shapes(call), call });
+    },
+    quota: (limit: Limit, call) => limits.read(limit, call),
+    stockOut,
     status: (vm, call) => instanceStatus(api, vm.id, call),
     powerOff: (vm, call) => powerOff(api, vm, call),
     async setSize(group, to, call) {

@@ -9,6 +9,8 @@ export interface Machine {
   readonly zones: readonly string[];
   readonly windows: boolean;
   readonly spot: boolean;
+  /** It runs in a capacity reservation or on a dedicated host, which holds its quota already. */
+  readonly reserved?: true;
   readonly osDiskGb: number | undefined;
   readonly ephemeralOsDisk: boolean;
   readonly storageTier: string | undefined;
@@ -21,6 +23,10 @@ export function regionName(location: string | undefined): string | undefined {
 
 function machineOf(body: unknown, profile: unknown, sizes: readonly unknown[]): Machine {
   const osDisk = at(profile, "storageProfile", "osDisk");
+  const reserved =
+    textAt(profile, "capacityReservation", "capacityReservationGroup", "id") ??
+    textAt(propertiesOf(body), "hostGroup", "id") ??
+    textAt(profile, "host", "id");
   return {
     sizes: sizes.filter((size) => typeof size === "string"),
     location: regionName(textAt(body, "location")),
@@ -31,6 +37,7 @@ function machineOf(body: unknown, profile: unknown, sizes: readonly unknown[]): 
       at(profile, "osProfile", "windowsConfiguration") !== undefined ||
       textAt(osDisk, "osType")?.toLowerCase() === "windows",
     spot: /^(spot|low)$/i.test(textAt(profile, "priority") ?? ""),
+    ...(reserved !== undefined && { reserved: true }),
     // Some releases of `az` print the second spelling.
     osDiskGb: countAt(osDisk, "diskSizeGB") ?? countAt(osDisk, "diskSizeGb"),
     ephemeralOsDisk: textAt(osDisk, "diffDiskSettings", "option") !== undefined,

@@ -23,7 +23,7 @@ async function listSkus(
       $filter: `location eq '${location.replaceAll("'", "''")}'`,
     },
   };
-  const skus = await arm.list(call, request, (body) => toSku(body) ?? null);
+  const skus = await arm.list(call, request, (body) => toSku(body, location) ?? null);
   return skus.filter((sku) => sku !== null);
 }
 

@@ -1,3 +1,4 @@
+import { type Terms, termsOf } from "../headroom/terms.js";
 import { listAt, textAt } from "../model/json.js";
 
 export interface Sku {
@@ -8,12 +9,14 @@ export interface Sku {
   readonly memoryBytes: number;
   readonly gpus: number;
   readonly arch: "amd64" | "arm64";
+  /** In the region that it was listed for. */
+  readonly terms?: Terms | undefined;
 }
 
 export const GIB = 1024 ** 3;
 
 /** Undefined for the SKUs of other resources, such as disks. */
-export function toSku(body: unknown): Sku | undefined {
+export function toSku(body: unknown, location?: string): Sku | undefined {
   const name = textAt(body, "name");
   if (!name || textAt(body, "resourceType")?.toLowerCase() !== "virtualmachines") return undefined;
   const capabilities = new Map(
@@ -32,7 +35,8 @@ export function toSku(body: unknown): Sku | undefined {
   if (!cpu || !memoryBytes) return undefined;
   const arm = capabilities.get("cpuarchitecturetype")?.toLowerCase() === "arm64";
   const arch = arm ? "arm64" : "amd64";
-  return { name, key: name.toLowerCase(), cpu, memoryBytes, gpus: amount("gpus"), arch };
+  const terms = location === undefined ? undefined : termsOf(body, location);
+  return { name, key: name.toLowerCase(), cpu, memoryBytes, gpus: amount("gpus"), arch, terms };
 }
 
 export function findSku(skus: readonly Sku[], size: string): Sku | undefined {

@@ -1,4 +1,5 @@
 import type { NodeGroupsError } from "./errors.js";
+import type { Needs, QuotaRow, QuotaSource } from "./needs.js";
 import type { Logger } from "./options.js";
 import type {
   AutoscalingOptions,
@@ -276,4 +277,10 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   /** For `trial --record`: shows each later exchange with the API, but none of signing in. */
   observe?(observer: (exchange: Exchange) => void): void;
   powerOff?(vm: Identity, call: Call): Promise<Operation>;
+  /** For headroom. Give what is known though a part cannot be read, and cache what is behind it. */
+  needs?(group: G, call: Call): Promise<Needs>;
+  /** Reads a source that `needs` named, by `Charge.quota`. Core caches it. */
+  quota?(source: QuotaSource, call: Call): Promise<ReadonlyMap<string, QuotaRow>>;
+  /** Whether a failure means no hardware: for `all` of the group's offerings, or for `some` one. */
+  stockOut?(error: InstanceError): "all" | "some" | undefined;
 }

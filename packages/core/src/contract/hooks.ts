@@ -1,4 +1,4 @@
-import type { NodeGroup } from "./provider.js";
+import type { Headroom, NodeGroup } from "./provider.js";
 
 // What our own server and commands need of a group, beyond the public types. Symbols pass through
 // a user's wrapper, and mean nothing to a provider of their own.
@@ -27,6 +27,18 @@ export interface Backlog {
 
 export function backlogOf(group: NodeGroup): Backlog | undefined {
   return (group as { [BACKLOG]?: () => Backlog })[BACKLOG]?.();
+}
+
+export const HEADROOM: unique symbol = Symbol.for("nodegroups.headroom");
+
+export interface KnownHeadroom extends Headroom {
+  /** How long until `headroom()` would read anything. */
+  readonly dueInMs: number;
+}
+
+/** What `headroom()` would say if it read nothing. */
+export function knownHeadroom(group: NodeGroup): KnownHeadroom | undefined {
+  return (group as { [HEADROOM]?: () => KnownHeadroom })[HEADROOM]?.();
 }
 
 export const STAND_BY: unique symbol = Symbol.for("nodegroups.standBy");

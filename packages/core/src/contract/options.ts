@@ -90,6 +90,8 @@ export interface ProviderOptions {
   readonly lowering?: "settled" | "never" | undefined;
   /** Makes restarts and several writers safe while reads lag. Default: none. */
   readonly journal?: Journal | undefined;
+  /** How long a stock-out counts against headroom. Default: 3 minutes. */
+  readonly shortageMs?: number | undefined;
   /** Reads in flight at once, for each cloud. Default: 16. */
   readonly concurrency?: number | undefined;
   /** The time limit of one request, and for starting its retries. Default: 20 seconds. */

@@ -115,6 +115,15 @@ export interface Price {
   readonly source: "list" | "override";
 }
 
+/** How many more nodes a group could have now. It is advice: `increaseSize` still asks the cloud. */
+export interface Headroom {
+  readonly nodes: number;
+  readonly limitedBy: "max-size" | "quota" | "restriction" | "shortage";
+  readonly message: string;
+  /** A sentence for each thing that could not be checked, and so limits nothing. */
+  readonly unknown: readonly string[];
+}
+
 /** A group of `createProvider`. A write that may not go yet waits, and can be cancelled. */
 export interface Group extends NodeGroup {
   increaseSize(delta: number, options?: WriteOptions): Promise<void>;
@@ -124,6 +133,8 @@ export interface Group extends NodeGroup {
   ): Promise<void>;
   /** Undefined if the cloud's list has none or cannot be read. The list loads on first use. */
   price(options?: CallOptions): Promise<Price | undefined>;
+  /** Reads quota on first use, and then at most once a minute while nothing changes. */
+  headroom(options?: CallOptions): Promise<Headroom>;
   /** Refreshes until nothing is on its way in or out. */
   settled(
     options?: CallOptions & {

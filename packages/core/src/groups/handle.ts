@@ -1,5 +1,11 @@
 import { NodeGroupsError } from "../contract/errors.js";
-import { BACKLOG, type Backlog, STAND_BY } from "../contract/hooks.js";
+import {
+  BACKLOG,
+  type Backlog,
+  HEADROOM,
+  type KnownHeadroom,
+  STAND_BY,
+} from "../contract/hooks.js";
 import type { Group } from "../contract/provider.js";
 import { groupPrice } from "../prices/price.js";
 import { nameNodes } from "./node-refs.js";
@@ -10,6 +16,7 @@ import type { Writer } from "./writer.js";
 
 interface Hooks {
   [BACKLOG](): Backlog;
+  [HEADROOM](): KnownHeadroom;
   [STAND_BY](on: boolean): Promise<void>;
 }
 
@@ -63,6 +70,8 @@ export function groupHandle(state: GroupState, writer: Writer): Group & Hooks {
       await writer.decrease(-delta, options ?? {});
     },
     deleteNodes: async (nodes, options) => writer.delete(nameNodes(state, nodes), options ?? {}),
+    headroom: (options) => state.link.supply.headroom(state, options?.signal),
+    [HEADROOM]: () => state.link.supply.known(state),
     settled: (options) => settled(state, writer, options),
     [STAND_BY]: (on) => writer.standBy(on),
     [BACKLOG]: () => writer.backlog(),

@@ -6,6 +6,7 @@ import type { Call, CloudDriver, Spec } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { ProviderEvent } from "../contract/options.js";
 import type { Clock } from "../gate/state.js";
+import { Supply } from "../headroom/supply.js";
 import { KeptPriceList } from "../prices/list.js";
 import type { Settings } from "../settings.js";
 
@@ -19,6 +20,7 @@ export class Link {
   readonly settings: Settings;
   readonly admission: Admission;
   readonly priceList: KeptPriceList;
+  readonly supply: Supply;
   /** Refreshes the provider, and leaves its problems for the next report. */
   readonly refresh: (signal: AbortSignal | undefined) => Promise<unknown>;
   readonly #closing = manyListeners();
@@ -36,6 +38,7 @@ export class Link {
     this.settings = settings;
     this.admission = new Admission(settings.concurrency);
     this.priceList = new KeptPriceList(driver.cloud, settings);
+    this.supply = new Supply(this, settings.shortageMs);
     this.refresh = refresh;
   }
 

@@ -75,7 +75,9 @@ export class GroupState implements Books {
   }
 
   update({ ledger = this.ledger, gate = this.gate }: Partial<Books>): void {
+    const before = this.#books;
     this.#books = { ledger, gate };
+    this.link.supply.changed(this, before);
     const byKey = instancesByKey(this.#books);
     this.instances = Object.freeze([...byKey.values()]);
     this.targetSize = targetSize(this.#books);
@@ -184,6 +186,7 @@ export class GroupState implements Books {
 
   scaleUpFailed(nodes: number, error: InstanceError): void {
     const { cloud, settings } = this.link;
+    this.link.supply.failed(this, error);
     settings.emit({ type: "scale-up-failed", cloud, group: this.id, nodes, error });
   }
 

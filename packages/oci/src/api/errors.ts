@@ -5,8 +5,8 @@ import { type HttpReply, isRecord, printable } from "@nodegroups/core/internal";
 const LONGEST_MESSAGE = 600;
 
 // A work request has a general code, and names the cause in its message.
-const SHORTAGE =
-  /\b(?:LimitExceeded|QuotaExceeded|OutOf(?:Host)?Capacity)\b|out of (?:host )?capacity/i;
+const NO_HOSTS = /\bOutOf(?:Host)?Capacity\b|out of (?:host )?capacity/i;
+const SHORTAGE = new RegExp(`\\b(?:Limit|Quota)Exceeded\\b|${NO_HOSTS.source}`, "i");
 
 /** By OCI's own code. The HTTP status decides the rest. */
 const CODES: ReadonlyMap<string, ErrorCode> = new Map([
@@ -71,6 +71,11 @@ export function launchError(errors: readonly unknown[]): InstanceError {
     return { code, message, outOfResources: SHORTAGE.test(`${code} ${message}`) };
   });
   return all.find((error) => error.outOfResources) ?? all[0] ?? launchError([{}]);
+}
+
+/** OCI does not say in which of a pool's domains the hosts ran out. */
+export function stockOut({ code, message }: InstanceError): "some" | undefined {
+  return NO_HOSTS.test(`${code} ${message}`) ? "some" : undefined;
 }
 
 /** It has no status, so that nobody takes it for the answer about a pool. */

@@ -22,6 +22,8 @@ export interface OciOptions {
     | {
         readonly containerEngine?: string | undefined;
         readonly compute?: string | undefined;
+        /** Quota is not read if another of these is given and this is not. */
+        readonly limits?: string | undefined;
         /** Of the public price list, which is the same for every region. */
         readonly prices?: string | undefined;
       }
@@ -32,7 +34,12 @@ export interface OciOptions {
   readonly env?: Env | undefined;
 }
 
-const ENDPOINT_RULES = { containerEngine: RULE.text, compute: RULE.text, prices: RULE.text };
+const ENDPOINT_RULES = {
+  containerEngine: RULE.text,
+  compute: RULE.text,
+  limits: RULE.text,
+  prices: RULE.text,
+};
 
 export const OCI_RULES: Record<keyof OciOptions, Rule> = {
   auth: ["an authentication provider from oci-common", (value) => hasMethods(value, "getKeyId")],
@@ -53,6 +60,7 @@ export function checkOciOptions(options: OciOptions): OciOptions {
     endpoints: {
       containerEngine: baseUrl(endpoints.containerEngine, "endpoints.containerEngine"),
       compute: baseUrl(endpoints.compute, "endpoints.compute"),
+      limits: baseUrl(endpoints.limits, "endpoints.limits"),
       prices: baseUrl(endpoints.prices, "endpoints.prices"),
     },
   };

@@ -15,6 +15,7 @@ export interface Settings {
   readonly containerEngine: string | undefined;
   readonly compute: string | undefined;
   readonly prices: string | undefined;
+  readonly limits: string | undefined;
   /** Where an instance principal gets its certificate, and its token. */
   readonly metadata: string | undefined;
   readonly tokenService: string | undefined;
@@ -59,12 +60,14 @@ export async function loadSettings(options: OciOptions, logger: Logger): Promise
     containerEngine: endpoints?.containerEngine ?? endpoint("OKE_HOST_OVERRIDE"),
     compute: endpoints?.compute ?? endpoint("OCI_COMPUTE_HOST_OVERRIDE"),
     prices: endpoints?.prices ?? endpoint("OCI_PRICES_HOST_OVERRIDE"),
+    limits: endpoints?.limits ?? endpoint("OCI_LIMITS_HOST_OVERRIDE"),
     metadata: endpoint("OCI_METADATA_BASE_URL"),
     tokenService: endpoint("OCI_SDK_AUTH_CLIENT_REGION_URL"),
     network: network(env),
   };
 
-  for (const url of new Set([settings.containerEngine, settings.compute, settings.tokenService])) {
+  const { containerEngine, compute, limits, tokenService } = settings;
+  for (const url of new Set([containerEngine, compute, limits, tokenService])) {
     if (!url || !isUnencrypted(new URL(url))) continue;
     logger.warn(
       { endpoint: url },

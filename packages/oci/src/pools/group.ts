@@ -17,6 +17,8 @@ export type InstancePool = Partial<Omit<core.InstancePool, "lifecycleState" | "p
 interface Pool extends DriverGroup {
   readonly kind: PoolKind;
   readonly compartmentId: string;
+  /** Its availability domains, with the tenancy's prefix that `zones` lack. */
+  readonly domains: readonly string[];
   readonly state: string;
   readonly storageTag: string | undefined;
 }
@@ -56,7 +58,7 @@ export function nodePoolGroup(pool: NodePool, selectors: readonly Selector[]): N
     legacy,
     readOnlyReason: legacy ? LEGACY : undefined,
     instanceType: blueprint.shape,
-    zones: zones(pool.nodeConfigDetails?.placementConfigs?.map((p) => p.availabilityDomain)),
+    ...placed(pool.nodeConfigDetails?.placementConfigs?.map((p) => p.availabilityDomain)),
     spot: blueprint.preemptible,
     blueprint,
   };
@@ -77,7 +79,7 @@ export function instancePoolGroup(
     kind: "instance-pool",
     readOnlyReason: stopped ? `the pool is ${base.state}, so it launches nothing` : undefined,
     retryTokens: true,
-    zones: zones(
+    ...placed(
       pool.availabilityDomains ?? pool.placementConfigurations?.map((p) => p.availabilityDomain),
     ),
     configurationId: pool.instanceConfigurationId ?? undefined,
@@ -116,7 +118,7 @@ function basics(
   name: unknown,
   size: number,
   selectors: readonly Selector[],
-): Omit<Pool, "kind"> {
+): Omit<Pool, "kind" | "domains"> {
   const { id } = pool;
   if (typeof id !== "string" || id === "") {
     throw new NodeGroupsError("unavailable", `OCI sent one of its ${inWords(kind)}s with no id.`);
@@ -144,6 +146,7 @@ function count(value: unknown): number {
   return typeof value === "number" ? value : Number.NaN;
 }
 
-function zones(domains: readonly unknown[] | undefined): string[] {
-  return [...new Set((domains ?? []).flatMap((domain) => zoneOf(domain) ?? []))];
+function placed(given: readonly unknown[] | undefined): Pick<Pool, "zones" | "domains"> {
+  const domains = [...new Set(given?.filter(zoneOf).map(String))];
+  return { domains, zones: [...new Set(domains.flatMap((domain) => zoneOf(domain) ?? []))] };
 }

@@ -1,15 +1,11 @@
 import type { Call, PriceList } from "@nodegroups/core/driver";
 import type { Api } from "../api/api.js";
 import type { OciGroup } from "../pools/group.js";
-import { type Blueprint, positive } from "../templates/blueprint.js";
+import { type Blueprint, baselineOf, positive } from "../templates/blueprint.js";
 import { machineOf, type ShapeLookup } from "../templates/template.js";
 import { type Parts, partsOf } from "./parts.js";
 import { readRates } from "./rates.js";
 
-const BASELINES: ReadonlyMap<string | undefined, number> = new Map([
-  ["BASELINE_1_8", 0.125],
-  ["BASELINE_1_2", 0.5],
-]);
 const PREEMPTIBLE_SHARE = 0.5;
 /** A flexible Dense I/O shape has a drive of this size for every 8 OCPUs. */
 const NVME = { terabytes: 6.8, ocpus: 8 };
@@ -29,11 +25,10 @@ export async function listPrice(
   if (!rates) return undefined;
 
   const { shape, ocpus, memoryGiB } = await machineOf(group, blueprint, lookUp);
-  const { preemptible, baseline, nvmes = Math.ceil(ocpus / NVME.ocpus) } = blueprint;
+  const { preemptible, nvmes = Math.ceil(ocpus / NVME.ocpus) } = blueprint;
   const fixedDisks = shape?.isFlexible ? undefined : positive(shape?.localDisksTotalSizeInGBs);
   const units: Record<keyof Parts, number | undefined> = {
-    // A preemptible instance cannot be burstable.
-    ocpu: ocpus * ((!preemptible && BASELINES.get(baseline)) || 1),
+    ocpu: ocpus * baselineOf(blueprint),
     gigabyte: memoryGiB,
     nvmeTerabyte: fixedDisks ? fixedDisks / 1000 : nvmes * NVME.terabytes,
     gpu: positive(shape?.gpus),

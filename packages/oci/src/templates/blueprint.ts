@@ -22,6 +22,8 @@ export interface Blueprint {
   readonly maxPods: number | undefined;
   readonly faultDomain: string | undefined;
   readonly preemptible: boolean;
+  /** It launches into a capacity reservation, or on a dedicated host. */
+  readonly reserved: boolean;
   readonly labels: Readonly<Record<string, string>>;
   readonly kubelet?: KubeletSettings;
 }
@@ -46,6 +48,7 @@ export function nodePoolBlueprint(pool: oke.NodePool): Blueprint {
     maxPods: positive(network?.maxPodsPerNode) ?? (native ? PODS_PER_VNIC : undefined),
     faultDomain: faultDomainOf(placements),
     preemptible: placements.some((placement) => placement.preemptibleNodeConfig),
+    reserved: placements.some((placement) => placement.capacityReservationId),
     labels: Object.fromEntries(labels),
   };
 }
@@ -71,6 +74,7 @@ export function configurationBlueprint(configuration: core.InstanceConfiguration
     maxPods: parseCount(metadata("oke-max-pods")) || undefined,
     faultDomain: launch.faultDomain ?? undefined,
     preemptible: Boolean(launch.preemptibleInstanceConfig),
+    reserved: Boolean(launch.capacityReservationId ?? launch.dedicatedVmHostId),
     labels: parsePairs(metadata("oke-initial-node-labels")),
     kubelet: kubeletIn(launch.metadata),
   };
@@ -82,6 +86,16 @@ export function kubeletIn(
 ): KubeletSettings {
   const stated = metadata?.["kubelet-extra-args"] ?? "";
   return parseKubeletArgs(`${kubeletFlagsIn(metadata?.user_data)} ${stated}`);
+}
+
+const BASELINES: ReadonlyMap<string | undefined, number> = new Map([
+  ["BASELINE_1_8", 0.125],
+  ["BASELINE_1_2", 0.5],
+]);
+
+/** The part of its OCPUs that an instance is charged for. A preemptible one cannot be burstable. */
+export function baselineOf({ baseline, preemptible }: Blueprint): number {
+  return (!preemptible && BASELINES.get(baseline)) || 1;
 }
 
 /** An instance pool's placement beats its configuration's. */

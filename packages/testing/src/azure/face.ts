@@ -4,9 +4,9 @@ import { type Face, HttpError, type Reply, type Request, router } from "../http/
 import type { Attachments } from "./attachments.js";
 import { endpointsReply, tokenReply } from "./identity.js";
 import { retailPrices } from "./prices.js";
-import { EVERYWHERE, operationReply } from "./replies.js";
+import { EVERYWHERE, listing, operationReply } from "./replies.js";
 import { scaleSetRoutes } from "./scale-sets.js";
-import { catalogue, skuBodies } from "./skus.js";
+import { skuBodies } from "./skus.js";
 import { asStackHub } from "./stack-hub.js";
 import { DEFAULT_SIZE, type Subscription, same } from "./subscription.js";
 import { throttle } from "./throttle.js";
@@ -33,8 +33,8 @@ export function armFace(
   attachments: Attachments,
   options: AzureSimulatorOptions,
 ): Face {
-  const skus = catalogue(options.skus);
   const priceList = retailPrices(sub.location, options);
+  const { skus, quotas } = sub;
   const charge = options.throttle ? throttle() : undefined;
   const route = router([
     ...scaleSetRoutes(sub),
@@ -45,11 +45,18 @@ export function armFace(
       (request, { id }) => operationReply(request, sub.cloud.operations.get(id)),
     ],
     ["GET", `${EVERYWHERE}/skus`, listSkus],
+    [
+      "GET",
+      `${EVERYWHERE}/locations/:name/usages`,
+      (request, { name }) =>
+        listing(request, same(name, sub.location) ? quotas.usages() : [], (row) => row),
+    ],
   ]);
 
   function listSkus({ query }: Request): Reply {
     const location = /^location eq '(.*)'$/i.exec(query.$filter ?? "")?.[1] ?? sub.location;
-    const value = same(location, sub.location) ? skuBodies(skus.values(), sub.location) : [];
+    const all = skuBodies(skus.values(), sub.location, (size) => quotas.restrictionsOf(size));
+    const value = same(location, sub.location) ? all : [];
     return { status: 200, body: { value, nextLink: null } };
   }
 

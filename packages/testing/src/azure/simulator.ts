@@ -36,6 +36,8 @@ export async function simulateAzure(options: AzureSimulatorOptions = {}): Promis
     },
     addGroup,
     addVm,
+    setQuotas: (quotas) => sub.quotas.set(quotas),
+    setRestrictions: (restrictions) => sub.quotas.restrict(restrictions),
     vmTemplate: () => vmTemplate(sub),
     resources: () => attachments.list(),
     environment: (directory) => environment(sub, server.url, directory),

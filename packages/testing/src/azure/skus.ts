@@ -36,18 +36,28 @@ export function catalogue(extra: readonly AzureSku[] = []): Map<string, AzureSku
   return new Map([...COMMON, ...extra].map((entry) => [entry.name.toLowerCase(), entry]));
 }
 
+/** `Standard_NC4as_T4_v3` is in `standardNCAST4v3Family`. Azure's own names are less regular. */
+export function familyOf({ name, family }: AzureSku): string {
+  const series = name.replace(/^Standard_([a-z]+)\d+(?:-\d+)?/i, "$1").replaceAll("_", "");
+  return family ?? `standard${series.toUpperCase().replace(/V(?=\d+$)/, "v")}Family`;
+}
+
 /** The real list mixes in other resource types. */
-export function skuBodies(skus: Iterable<AzureSku>, location: string): Json[] {
+export function skuBodies(
+  skus: Iterable<AzureSku>,
+  location: string,
+  restrictions: (size: string) => Json[],
+): Json[] {
   const where = { locations: [location], locationInfo: [{ location, zones: ["1", "2", "3"] }] };
-  const sizes = [...skus].map(({ name, capabilities }) => ({
+  const sizes = [...skus].map(({ name, capabilities, family }) => ({
     resourceType: "virtualMachines",
     name,
     tier: "Standard",
     size: name.replace(/^Standard_/, ""),
-    family: "standardFamily",
+    family: familyOf({ name, capabilities, family }),
     ...where,
     capabilities: Object.entries(capabilities).map(([key, value]) => ({ name: key, value })),
-    restrictions: [],
+    restrictions: restrictions(name),
   }));
   return [{ resourceType: "disks", name: "Premium_LRS", tier: "Premium", ...where }, ...sizes];
 }

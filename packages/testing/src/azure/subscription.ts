@@ -3,7 +3,9 @@ import type { Cloud } from "../engine/cloud.js";
 import { Group } from "../engine/group.js";
 import type { Vm, VmNames, VmView } from "../engine/vm.js";
 import { HttpError } from "../http/exchange.js";
-import type { AzureGroupOptions, AzureKind, AzureSimulatorOptions } from "./types.js";
+import { Quotas } from "./quotas.js";
+import { catalogue } from "./skus.js";
+import type { AzureGroupOptions, AzureKind, AzureSimulatorOptions, AzureSku } from "./types.js";
 
 export const DEFAULT_SIZE = "Standard_D2s_v3";
 
@@ -34,6 +36,8 @@ export class Subscription {
   readonly hungGuests: boolean;
   readonly cloud: Cloud;
   readonly resourceGroups: string[];
+  readonly skus: ReadonlyMap<string, AzureSku>;
+  readonly quotas: Quotas;
   readonly #placed = new Map<string, Placed>();
   readonly #byEngine = new WeakMap<Group, Placed>();
 
@@ -44,6 +48,10 @@ export class Subscription {
     this.varyCase = options.varyCase ?? true;
     this.hungGuests = options.hungGuests ?? false;
     this.resourceGroups = [...(options.resourceGroups ?? ["nodes"])];
+    this.skus = catalogue(options.skus);
+    this.quotas = new Quotas(this, options, () =>
+      [...this.cloud.groups].flatMap((engine) => this.placeOf(engine) ?? []).map(sized),
+    );
   }
 
   add(options: AzureGroupOptions): Placed {
@@ -57,8 +65,9 @@ export class Subscription {
       leaves: "vm",
       noCapacity: NO_CAPACITY,
       names: (serial, given) => this.#names({ name, kind, resourceGroup }, serial, given),
+      admit: (count, request) => this.quotas.admit(sized(placed), count, request),
     });
-    const placed = { ...options, kind, resourceGroup, engine };
+    const placed: Placed = { ...options, kind, resourceGroup, engine };
     this.#placed.set(key(resourceGroup, TYPES[kind], name), placed);
     this.#byEngine.set(engine, placed);
     return placed;
@@ -171,6 +180,10 @@ export class Subscription {
       providerID: providerID("virtualMachines", name),
     };
   }
+}
+
+function sized(placed: Placed): Placed & { readonly vmSize: string } {
+  return { ...placed, vmSize: placed.vmSize ?? DEFAULT_SIZE };
 }
 
 export function same(a: string, b: string): boolean {

@@ -29,6 +29,15 @@ export interface AzureSku {
   readonly name: string;
   /** As Azure names them: `vCPUs`, `vCPUsAvailable`, `MemoryGB`, `GPUs`, `CpuArchitectureType`. */
   readonly capabilities: Readonly<Record<string, string>>;
+  /** The name of its family's quota. Default: one made from the name, such as `standardDSv3Family`. */
+  readonly family?: string;
+}
+
+/** A size that the subscription is not offered. */
+export interface AzureRestriction {
+  readonly vmSize: string;
+  /** Default: the whole region. */
+  readonly zones?: readonly string[];
 }
 
 export interface AzureSimulatorOptions extends SimulatorOptions {
@@ -46,6 +55,12 @@ export interface AzureSimulatorOptions extends SimulatorOptions {
    * for each vCPU, and spot costs a fifth. Default: by the size's CPUs, memory and GPUs.
    */
   readonly prices?: Readonly<Record<string, number>>;
+  /**
+   * Limits by Azure's names: `cores`, `lowPriorityCores`, `virtualMachines` or a family such as
+   * `standardDSv3Family`. Every VM counts, and a write past one is refused. Default: a million each.
+   */
+  readonly quotas?: Readonly<Record<string, number>>;
+  readonly restrictions?: readonly AzureRestriction[];
   /** Enforce the token buckets of ARM and Compute. Default: false. */
   readonly throttle?: boolean;
   /** Upper-case resource groups and availability sets in the ids of some replies. Default: true. */
@@ -70,6 +85,10 @@ export interface AzureSimulator extends Simulator {
   };
   addGroup(options: AzureGroupOptions): SimulatedGroup;
   addVm(options: AzureVmOptions): SimulatedVm;
+  /** Changes the `quotas` that it names. */
+  setQuotas(quotas: Readonly<Record<string, number>>): void;
+  /** Replaces the `restrictions`. */
+  setRestrictions(restrictions: readonly AzureRestriction[]): void;
   /** A body for `vmTemplates`, which names no group. */
   vmTemplate(): { location: string; properties: Record<string, unknown> };
   /** The NICs and disks of the VMs that clients created. `attached` is false for one left behind. */

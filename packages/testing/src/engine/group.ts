@@ -25,6 +25,10 @@ export interface Traits {
   /** A VM's id is its number, which `reuseIds` may give out again. */
   readonly numbered?: boolean;
   names(serial: number, name: string | undefined): VmNames;
+  /** Throws the cloud's refusal if its quota or restrictions bar this many more VMs. */
+  admit?(count: number, request: Json | undefined): void;
+  /** For a cloud that finds that out as it launches: how many more it lets by, and why no more. */
+  room?(): { readonly vms: number; readonly error: CloudError } | undefined;
 }
 
 /** What a group needs of its cloud. */

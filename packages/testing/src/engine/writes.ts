@@ -65,7 +65,7 @@ export function setSize(group: Group, size: number): Operation {
 }
 
 export function createVm(group: Group, name: string, request?: Json): Operation & { vm: Vm } {
-  checkQuota(group, 1);
+  checkQuota(group, 1, request);
   const from = group.heading;
   const vm = Object.assign(launch(group, name), { request });
   group.capacity++;
@@ -145,7 +145,8 @@ export function setPower(vm: Vm<Group>, during: PowerState, after: PowerState): 
   });
 }
 
-function checkQuota(group: Group, required: number): void {
+function checkQuota(group: Group, required: number, request?: Json): void {
+  group.traits.admit?.(required, request);
   const { quota: limit = Infinity } = group.behaviour;
   const usage = group.members.length;
   if (usage + required > limit) throw new Refusal({ reason: "quota", limit, usage, required });
@@ -173,15 +174,20 @@ function launchError({ behaviour: { launchFailure }, traits }: Group): CloudErro
 
 function deliver(group: Group, vms: readonly Vm[]): CloudError | undefined {
   const fault = group.behaviour.launchFailure;
-  const delivered = fault ? (fault.deliver ?? 0) : vms.length;
+  const room = group.traits.room?.();
+  // These have taken their share already, so what is left is negative if they are too many.
+  const allowed = Math.max(0, vms.length + Math.min(0, room?.vms ?? 0));
+  const stocked = fault ? (fault.deliver ?? 0) : vms.length;
+  const delivered = Math.min(allowed, stocked);
   vms.slice(0, delivered).forEach(boot);
   const failed = vms.slice(delivered);
   if (failed.length === 0) {
     if (group.shortfall <= 0) group.failedSlots = 0;
     return undefined;
   }
-  const error = launchError(group);
-  const leaves = fault?.leavesFailed ? group.traits.leaves : "nothing";
+  const overLimit = allowed < stocked && room;
+  const error = overLimit ? room.error : launchError(group);
+  const leaves = overLimit || fault?.leavesFailed ? group.traits.leaves : "nothing";
   for (const vm of failed) {
     if (leaves === "vm") fail(vm, error);
     else group.discard(vm);

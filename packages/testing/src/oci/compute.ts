@@ -5,15 +5,9 @@ import type { Json, PowerState } from "../engine/types.js";
 import type { Vm, VmView } from "../engine/vm.js";
 import { deleteVms, setPower, setSize } from "../engine/writes.js";
 import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
+import { domainOf } from "./limits.js";
 import { COMPUTE, checkIfMatch, listing, member, passes, validSize, withEtag } from "./replies.js";
-import {
-  AVAILABILITY_DOMAIN,
-  notFound,
-  ocid,
-  type Pool,
-  required,
-  type Tenancy,
-} from "./tenancy.js";
+import { notFound, ocid, type Pool, required, type Tenancy } from "./tenancy.js";
 import { acceptedAs } from "./work-requests.js";
 
 const POOL = `${COMPUTE}/instancePools/:id`;
@@ -138,16 +132,17 @@ function common(pool: Pool, view: View): Json {
 function summary(pool: Pool): Json {
   const view = pool.engine.view();
   const body = merge(
-    { ...common(pool, view), availabilityDomains: [AVAILABILITY_DOMAIN] },
+    { ...common(pool, view), availabilityDomains: pool.availabilityDomains },
     view.body,
   );
   return { ...body, placementConfigurations: undefined };
 }
 
 function detail(pool: Pool, view: View): Reply {
-  const placementConfigurations = [
-    { availabilityDomain: AVAILABILITY_DOMAIN, primarySubnetId: SUBNET },
-  ];
+  const placementConfigurations = pool.availabilityDomains.map((availabilityDomain) => ({
+    availabilityDomain,
+    primarySubnetId: SUBNET,
+  }));
   const body = { ...common(pool, view), placementConfigurations, loadBalancers: [] };
   return withEtag(view.etag, merge(body, view.body));
 }
@@ -179,7 +174,7 @@ function instance(pool: Pool, vm: VmView): Json {
     id: vm.instanceId,
     displayName: vm.name,
     compartmentId: pool.compartmentId,
-    availabilityDomain: AVAILABILITY_DOMAIN,
+    availabilityDomain: domainOf(pool, vm),
     faultDomain: `FAULT-DOMAIN-${(vm.serial % 3) + 1}`,
     instanceConfigurationId: pool.kind === "instance-pool" ? pool.configurationId : undefined,
     region: "phx",

@@ -1,12 +1,12 @@
 import { Refusal } from "../engine/writes.js";
 import { Bucket } from "../http/bucket.js";
 import { type Face, HttpError, router } from "../http/exchange.js";
+import { limitRoutes, shapesRoute } from "./catalogue-routes.js";
 import { computeRoutes } from "./compute.js";
 import { type ApiKey, checkSignature } from "./identity.js";
 import type { Maintenance } from "./maintenance.js";
 import { nodePoolRoutes } from "./node-pools.js";
 import { productsReply } from "./prices.js";
-import { shapesRoute } from "./shapes.js";
 import { notFound, type Tenancy } from "./tenancy.js";
 import type { OciSimulatorOptions } from "./types.js";
 import { workRequestRoutes } from "./work-requests.js";
@@ -32,7 +32,7 @@ const REFUSALS = {
   quota: [400, "LimitExceeded", "A service limit was exceeded."],
 } as const;
 
-/** Container Engine and Compute on one port: their paths start with different versions. */
+/** Container Engine, Compute and Limits on one port: their paths start with different versions. */
 export function ociFace(
   tenancy: Tenancy,
   maintenance: Maintenance,
@@ -46,7 +46,8 @@ export function ociFace(
     ...computeRoutes(tenancy),
     ...workRequestRoutes(tenancy),
     maintenance.route(),
-    shapesRoute(options.shapes),
+    shapesRoute(tenancy),
+    ...limitRoutes(tenancy),
   ]);
   return {
     requestIdHeader: "opc-request-id",

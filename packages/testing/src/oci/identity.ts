@@ -78,5 +78,6 @@ export async function environment(
     OKE_HOST_OVERRIDE: url,
     OCI_COMPUTE_HOST_OVERRIDE: url,
     OCI_PRICES_HOST_OVERRIDE: url,
+    OCI_LIMITS_HOST_OVERRIDE: url,
   };
 }

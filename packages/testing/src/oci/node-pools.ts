@@ -4,8 +4,9 @@ import type { Json } from "../engine/types.js";
 import type { VmView } from "../engine/vm.js";
 import { deleteVms, setSize } from "../engine/writes.js";
 import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
+import { domainOf } from "./limits.js";
 import { checkIfMatch, listing, member, OKE, passes, validSize, withEtag } from "./replies.js";
-import { AVAILABILITY_DOMAIN, ocid, type Pool, type Tenancy } from "./tenancy.js";
+import { ocid, type Pool, type Tenancy } from "./tenancy.js";
 import { acceptedAs, reconcileFailed } from "./work-requests.js";
 
 const SUBNET = ocid("subnet", "nodes");
@@ -87,7 +88,10 @@ function common(pool: Pool, view: View): Json {
     subnetIds: [SUBNET],
     nodeConfigDetails: {
       size: view.size,
-      placementConfigs: [{ availabilityDomain: AVAILABILITY_DOMAIN, subnetId: SUBNET }],
+      placementConfigs: pool.availabilityDomains.map((availabilityDomain) => ({
+        availabilityDomain,
+        subnetId: SUBNET,
+      })),
       nodePoolPodNetworkOptionDetails: { cniType: "FLANNEL_OVERLAY" },
     },
     freeformTags: view.tags,
@@ -109,7 +113,7 @@ function node(pool: Pool, vm: VmView): Json {
     name: vm.name,
     nodePoolId: pool.id,
     kubernetesVersion: VERSION,
-    availabilityDomain: AVAILABILITY_DOMAIN,
+    availabilityDomain: domainOf(pool, vm),
     faultDomain: `FAULT-DOMAIN-${(vm.serial % 3) + 1}`,
     subnetId: SUBNET,
     privateIp: `10.0.${vm.serial >> 8}.${vm.serial & 255}`,

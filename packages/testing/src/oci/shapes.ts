@@ -1,9 +1,4 @@
-import type { Route } from "../http/exchange.js";
-import { COMPUTE, listing, passes } from "./replies.js";
-import { required } from "./tenancy.js";
 import type { OciShape } from "./types.js";
-
-const PAGE_LIMIT = 100;
 
 const COMMON: readonly OciShape[] = [
   { shape: "VM.Standard2.1", ocpus: 1, memoryInGBs: 15 },
@@ -23,16 +18,16 @@ const COMMON: readonly OciShape[] = [
   },
 ];
 
-export function shapesRoute(extra: readonly OciShape[] = []): Route {
-  const shapes = [...new Map([...COMMON, ...extra].map((each) => [each.shape, each])).values()];
-  return [
-    "GET",
-    `${COMPUTE}/shapes`,
-    (request) => {
-      required(request.query.compartmentId);
-      const found = shapes.filter(({ shape }) => passes(request.query.shape, shape));
-      const capped = { ...request, pageSize: Math.min(request.pageSize, PAGE_LIMIT) };
-      return listing(capped, found, (shape) => ({ gpus: 0, isFlexible: false, ...shape }));
-    },
-  ];
+export function catalogue(extra: readonly OciShape[] = []): Map<string, OciShape> {
+  const all = [...COMMON, ...extra].map((each) => ({ quotaNames: limitsOf(each), ...each }));
+  return new Map(all.map((each) => [each.shape, each]));
+}
+
+/** Only the A1's names are from a recording. */
+function limitsOf({ shape, gpus, isFlexible }: OciShape): string[] {
+  const series = shape.toLowerCase().split(".").slice(1, -1).join("-");
+  if (gpus) return [`${series}-count`];
+  const units = isFlexible ? ["core", "memory"] : ["core"];
+  const scopes = series === "standard-a1" ? ["", "-regional"] : [""];
+  return units.flatMap((unit) => scopes.map((scope) => `${series}-${unit}${scope}-count`));
 }

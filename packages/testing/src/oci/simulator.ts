@@ -6,7 +6,7 @@ import { Maintenance } from "./maintenance.js";
 import { REGION, Tenancy } from "./tenancy.js";
 import type { OciSimulator, OciSimulatorOptions } from "./types.js";
 
-/** Starts a loopback server that `oci-containerengine`, `oci-core` and `oci-workrequests` can talk to. */
+/** Starts a loopback server that the clients of OCI's SDK can talk to. */
 export async function simulateOci(options: OciSimulatorOptions = {}): Promise<OciSimulator> {
   const cloud = new Cloud(options.behaviour);
   const tenancy = new Tenancy(cloud, options);
@@ -17,13 +17,19 @@ export async function simulateOci(options: OciSimulatorOptions = {}): Promise<Oc
   const maintenance = new Maintenance(tenancy);
   const face = ociFace(tenancy, maintenance, key, options);
   const server = await serve(cloud, face, { ...options, pageSize: options.pageSize ?? 100 });
-  const endpoints = { containerEngine: server.url, compute: server.url, prices: server.url };
+  const endpoints = {
+    containerEngine: server.url,
+    compute: server.url,
+    limits: server.url,
+    prices: server.url,
+  };
   return {
     ...server,
     options: { auth: authProvider(key), region: REGION, endpoints },
     compartmentId: tenancy.compartmentId,
     clusterId: tenancy.clusterId,
     addGroup,
+    setLimits: (limits) => tenancy.limits.set(limits),
     scheduleMaintenance: (event) => maintenance.schedule(event),
     addVm: (vm) => tenancy.loose.engine.addVm(vm),
     environment: (directory) => environment(key, server.url, directory),

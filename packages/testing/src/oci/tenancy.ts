@@ -2,10 +2,12 @@ import { createHash } from "node:crypto";
 import type { Cloud } from "../engine/cloud.js";
 import { Group } from "../engine/group.js";
 import { HttpError } from "../http/exchange.js";
-import type { OciGroupOptions, OciKind, OciSimulatorOptions } from "./types.js";
+import { Limits } from "./limits.js";
+import { catalogue } from "./shapes.js";
+import type { OciGroupOptions, OciKind, OciShape, OciSimulatorOptions } from "./types.js";
 
 export const REGION = "us-phoenix-1";
-export const AVAILABILITY_DOMAIN = "Sims:PHX-AD-1";
+const AVAILABILITY_DOMAIN = "Sims:PHX-AD-1";
 
 /** A pool with what only OCI knows of it. Loose instances are in one with no name. */
 export interface Pool extends OciGroupOptions {
@@ -15,6 +17,7 @@ export interface Pool extends OciGroupOptions {
   readonly clusterId: string;
   readonly configurationId: string;
   readonly shape: string;
+  readonly availabilityDomains: readonly string[];
   readonly engine: Group;
 }
 
@@ -41,6 +44,8 @@ export class Tenancy {
   readonly cloud: Cloud;
   readonly compartmentId: string;
   readonly clusterId: string;
+  readonly shapes: ReadonlyMap<string, OciShape>;
+  readonly limits: Limits;
   /** By their own OCID and by their instance configuration's. */
   readonly #pools = new Map<string, Pool>();
   #loose: Pool | undefined;
@@ -49,6 +54,9 @@ export class Tenancy {
     this.cloud = cloud;
     this.compartmentId = options.compartmentId ?? ocid("compartment", "nodes", "");
     this.clusterId = options.clusterId ?? ocid("cluster", "cluster");
+    this.shapes = catalogue(options.shapes);
+    this.limits = new Limits(this.shapes, () => [...cloud.groups].map((one) => this.owner(one)));
+    this.limits.set(options.limits ?? []);
   }
 
   add(options: OciGroupOptions): Pool {
@@ -61,15 +69,17 @@ export class Tenancy {
       sized: name !== "",
       leaves: kind === "node-pool" ? "slot" : "nothing",
       noCapacity: NO_CAPACITY[kind],
+      room: () => this.limits.room(pool),
       names(serial, given) {
         const instanceId = ocid("instance", `${id}/${serial}`);
         const vm = given ?? `${kind === "node-pool" ? "oke" : "inst"}-${name}-${serial}`;
         return { name: vm, nodeName: vm.toLowerCase(), instanceId, providerID: instanceId };
       },
     });
-    const pool = {
+    const pool: Pool = {
       ...options,
       ...{ id, kind, compartmentId, clusterId, shape, engine },
+      availabilityDomains: options.availabilityDomains ?? [AVAILABILITY_DOMAIN],
       configurationId: ocid("instanceconfiguration", id),
       shapeConfig:
         options.shapeConfig ??

@@ -16,6 +16,8 @@ export interface OciGroupOptions extends GroupOptions {
   readonly shape?: string;
   /** Default for a flexible shape: 2 OCPUs and 16 GB. */
   readonly shapeConfig?: Json;
+  /** Default: `["Sims:PHX-AD-1"]`. Instances go to each in turn. */
+  readonly availabilityDomains?: readonly string[];
   /** Merged into the `launchDetails` of an instance pool's configuration. */
   readonly launchDetails?: Json;
 }
@@ -28,6 +30,18 @@ export interface OciShape {
   readonly gpuDescription?: string;
   readonly processorDescription?: string;
   readonly isFlexible?: boolean;
+  /** Its limits. Default: made from the name, such as `standard-e4-core-count`. */
+  readonly quotaNames?: readonly string[];
+}
+
+/** A Compute service limit, or with `compartmentId` that compartment's quota. */
+export interface OciLimit {
+  /** One of a shape's `quotaNames`. It holds for each domain, unless it has `-regional-` in it. */
+  readonly name: string;
+  readonly value: number;
+  /** Default: each of them. */
+  readonly availabilityDomain?: string;
+  readonly compartmentId?: string;
 }
 
 export interface OciMaintenanceOptions {
@@ -57,6 +71,8 @@ export interface OciSimulatorOptions extends SimulatorOptions {
   readonly shapes?: readonly OciShape[];
   /** By part number, such as `B93113`: the list's price of a unit. Besides the common shapes'. */
   readonly prices?: Readonly<Record<string, number>>;
+  /** A resize past one is accepted, and the launches that do not fit fail. Default: a million each. */
+  readonly limits?: readonly OciLimit[];
   /** Calls beyond this rate get 429. Default: no limit. */
   readonly callsPerSecond?: number;
 }
@@ -74,12 +90,15 @@ export interface OciSimulator extends Simulator {
       readonly containerEngine: string;
       readonly compute: string;
       readonly prices: string;
+      readonly limits: string;
     };
   };
   /** Where groups are unless they say otherwise. */
   readonly compartmentId: string;
   readonly clusterId: string;
   addGroup(options: OciGroupOptions): SimulatedGroup;
+  /** Replaces the `limits`. */
+  setLimits(limits: readonly OciLimit[]): void;
   scheduleMaintenance(options: OciMaintenanceOptions): OciMaintenance;
   /** An instance in no pool. */
   addVm(options: { readonly name: string; readonly body?: Json }): SimulatedVm;

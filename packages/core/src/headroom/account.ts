@@ -1,0 +1,118 @@
+import type { DriverGroup, Match } from "../contract/driver.js";
+import type { Charge, Needs } from "../contract/needs.js";
+import { finder } from "../gate/state.js";
+import { allMembers, awaited, type Books } from "../ledger/ledger.js";
+import { ageMs, FRESH_MS } from "./age.js";
+import type { Debit } from "./gauge.js";
+
+/** How long needs are kept if all was known. Drivers keep what is behind them for longer. */
+const NEEDS_MS = 10 * FRESH_MS;
+/** Longer than a launch takes to show in usage. */
+const CLAIM_MS = 30 * FRESH_MS;
+
+/** What headroom needs of a group's state. */
+export interface Grower extends Books {
+  readonly definition: DriverGroup;
+  readonly match: Match;
+  readonly readAt: number;
+}
+
+/** What one group's next VM needs, and what the group has lately asked for. */
+export class Account {
+  readonly group: Grower;
+  needs: Needs | undefined;
+  /** When the latest launch that went on to deliver a VM began, on the monotonic clock. */
+  provedAt = Number.NEGATIVE_INFINITY;
+  #grewAt = Number.NEGATIVE_INFINITY;
+  #claims: { readonly sentAt: number; readonly at: number; nodes: number }[] = [];
+  /** The VMs that exist or are being launched, which is what takes quota. */
+  #taken = 0;
+  #deferred = 0;
+  #launching = 0;
+  #needsFor: { definition: DriverGroup; readonly version: string; readonly at: number } | undefined;
+
+  constructor(group: Grower) {
+    this.group = group;
+  }
+
+  get hasClaims(): boolean {
+    return this.#deferred > 0 || this.#claims.some(({ at }) => ageMs(at) < CLAIM_MS);
+  }
+
+  get needsDueInMs(): number {
+    const { definition } = this.group;
+    const known = this.#needsFor;
+    if (!known || (known.definition !== definition && known.version !== versionOf(definition))) {
+      return 0;
+    }
+    known.definition = definition;
+    return Math.max(0, (this.needs?.unknown.length ? FRESH_MS : NEEDS_MS) - ageMs(known.at));
+  }
+
+  async updateNeeds(read: (group: DriverGroup) => Promise<Needs>): Promise<void> {
+    if (this.needsDueInMs > 0) return;
+    const { definition } = this.group;
+    const at = Date.now();
+    this.needs = await read(definition);
+    this.#needsFor = { definition, version: versionOf(definition), at };
+  }
+
+  /** Takes in a change of the books. True if usage has changed by more than our own increase. */
+  changed(before: Books): boolean {
+    const { ledger } = this.group;
+    const wanted = awaited(ledger);
+    this.#launching = wanted.filter(({ held }) => held).length;
+    this.#deferred = wanted.length - this.#launching;
+    const taken = allMembers(ledger).filter(({ failed }) => !failed).length + this.#launching;
+    const by = taken - this.#taken;
+    const isRead = ledger.members !== before.ledger.members;
+    this.#taken = taken;
+    if (this.group.readAt === 0) return false;
+
+    if (by > 0) this.#grewAt = performance.now();
+    if (isRead && this.#grewAt > this.provedAt && hasDelivered(before, this.group)) {
+      this.provedAt = this.#grewAt;
+    }
+    if (by < 0) this.#refund(-by);
+    if (by <= 0 || isRead) return by !== 0;
+    const sentAt = before.gate.sent.at(-1)?.at ?? this.#grewAt;
+    const recent = this.#claims.filter(({ at }) => ageMs(at) < CLAIM_MS);
+    this.#claims = [...recent, { sentAt, at: Date.now(), nodes: by }];
+    return false;
+  }
+
+  /** What its writes took of the quota that `counts` picks. Deferred nodes count as just sent. */
+  debits(counts: (charge: Charge) => boolean): Debit[] {
+    // The cloud chooses among offerings, so only what all of them take is sure.
+    const amounts = (this.needs?.offerings ?? [])
+      .filter(({ barred }) => !barred)
+      .map(({ charges }) => charges.find(counts)?.amount ?? 0);
+    const each = amounts.length > 0 ? Math.min(...amounts) : 0;
+    const debits = this.#claims.map(({ sentAt, at, nodes }) => ({
+      sentAt,
+      amount: nodes * each,
+      doubtful: (ageMs(at) < FRESH_MS ? nodes : Math.min(nodes, this.#launching)) * each,
+    }));
+    return [...debits, { sentAt: Number.MAX_VALUE, amount: this.#deferred * each, doubtful: 0 }];
+  }
+
+  #refund(nodes: number): void {
+    let left = nodes;
+    for (const claim of this.#claims.toReversed()) {
+      const part = Math.min(left, claim.nodes);
+      claim.nodes -= part;
+      left -= part;
+    }
+  }
+}
+
+function versionOf(definition: DriverGroup): string {
+  return JSON.stringify({ ...definition, size: undefined, etag: undefined });
+}
+
+function hasDelivered(before: Books, { ledger }: Books): boolean {
+  const earlier = finder(before.ledger.members);
+  return (ledger.members ?? []).some(
+    (vm) => vm.state === "running" && (earlier(vm)?.state ?? "creating") === "creating",
+  );
+}

@@ -1,0 +1,169 @@
+import { abortable } from "../calls/abort.js";
+import { cloudFailure } from "../calls/failures.js";
+import type { Call, CloudDriver, DriverGroup } from "../contract/driver.js";
+import type { KnownHeadroom } from "../contract/hooks.js";
+import type { Charge, Needs, Offering, QuotaSource } from "../contract/needs.js";
+import type { Headroom, InstanceError } from "../contract/provider.js";
+import type { Books } from "../ledger/ledger.js";
+import { printable } from "../parse/text.js";
+import { Account, type Grower } from "./account.js";
+import { type Limit, underMaximum, underQuota } from "./fit.js";
+import { Gauge } from "./gauge.js";
+import { Shortages } from "./shortages.js";
+
+/** What this needs of the link to a cloud. */
+interface Via {
+  readonly driver: CloudDriver;
+  run<T>(signal: AbortSignal | undefined, task: (signal: AbortSignal) => Promise<T>): Promise<T>;
+  read<T>(lane: "read", signal: AbortSignal, ask: (call: Call) => Promise<T>): Promise<T>;
+}
+
+const NOT_READ = "Quota and restrictions have not been read yet.";
+const UNREADABLE = "Quota and restrictions cannot be read from this source.";
+
+/** What one cloud can still give its groups. It reads nothing until it is asked. */
+export class Supply {
+  readonly #via: Via;
+  readonly #shortages: Shortages;
+  readonly #accounts = new WeakMap<Grower, Account>();
+  readonly #claimants = new Set<Account>();
+  readonly #gauges = new Map<string, Gauge>();
+
+  constructor(via: Via, shortageMs: number) {
+    this.#via = via;
+    this.#shortages = new Shortages(shortageMs);
+  }
+
+  /** Call it after every change of a group's books. */
+  changed(group: Grower, before: Books): void {
+    const account = this.#account(group);
+    if (account.changed(before)) this.#expire(account);
+    if (account.hasClaims) this.#claimants.add(account);
+    else this.#claimants.delete(account);
+    this.#shortages.changed(account);
+  }
+
+  failed(group: Grower, error: InstanceError): void {
+    // A failure that the first read finds could be of any age.
+    if (!error.outOfResources || group.readAt === 0) return;
+    const account = this.#account(group);
+    const extent = this.#via.driver.stockOut?.(error);
+    if (extent) this.#shortages.add(account, extent, error);
+    else this.#expire(account);
+  }
+
+  /** Reads what is due, and answers. */
+  async headroom(group: Grower, caller: AbortSignal | undefined): Promise<Headroom> {
+    const account = this.#account(group);
+    // Callers share the reads, so one that gives up leaves them running.
+    await this.#via.run(caller, (signal) => abortable(this.#update(account), signal));
+    const { nodes, limitedBy, message, unknown } = this.known(group);
+    return { nodes, limitedBy, message, unknown };
+  }
+
+  /** Answers from memory. */
+  known(group: Grower): KnownHeadroom {
+    const account = this.#account(group);
+    const { offerings, unknown } = account.needs ?? { offerings: [], unknown: [NOT_READ] };
+    const unread = new Set(unknown);
+    const maximum = underMaximum(group, group.match.max);
+    const other = this.#limit(offerings, (charge) => this.#left(charge, unread));
+    const limit = other && other.nodes < maximum.nodes ? other : maximum;
+    const gauges = sourcesOf(account).map((source) => this.#gauge(source));
+    return {
+      ...limit,
+      message: printable(limit.message),
+      unknown: [...unread].map(printable),
+      dueInMs: Math.min(account.needsDueInMs, ...gauges.map(({ dueInMs }) => dueInMs)),
+    };
+  }
+
+  #limit(
+    offerings: readonly Offering[],
+    left: (charge: Charge) => number | undefined,
+  ): Limit | undefined {
+    if (offerings.length === 0) return undefined;
+    const none = (limitedBy: Limit["limitedBy"], causes: readonly unknown[]): Limit => ({
+      nodes: 0,
+      limitedBy,
+      message: `${[...new Set(causes)].join("; ")}.`,
+    });
+    const offered = offerings.filter(({ barred }) => !barred);
+    const bars = offerings.map(({ barred }) => barred);
+    if (offered.length === 0) return none("restriction", bars);
+    const shortages = offered.map((offering) => this.#shortages.of(offering, offered));
+    const stocked = offered.filter((_, at) => !shortages[at]);
+    return stocked.length === 0 ? none("shortage", shortages) : underQuota(stocked, left);
+  }
+
+  #left({ source, quota, title }: Charge, unread: Set<string>): number | undefined {
+    const gauge = this.#gauge(source);
+    const row = gauge.row(quota);
+    if (!row) {
+      unread.add(
+        gauge.fault ? `${source.title} ${gauge.fault}` : `There is no figure for ${title}.`,
+      );
+      return undefined;
+    }
+    const counts = (charge: Charge): boolean =>
+      charge.quota === quota && (!row.local || charge.source.key === source.key);
+    const debits = [...this.#claimants].flatMap((account) => account.debits(counts));
+    return row.available - gauge.unshown(quota, debits);
+  }
+
+  #update(account: Account): Promise<void> {
+    const { driver } = this.#via;
+    return this.#via.run(undefined, async (signal) => {
+      for (const one of this.#claimants) if (!one.hasClaims) this.#claimants.delete(one);
+      const bearing = new Set([account, ...this.#claimants, ...this.#shortages.accounts()]);
+      await Promise.all(
+        [...bearing].map((one) => one.updateNeeds((group) => this.#needs(group, signal))),
+      );
+      const reads = sourcesOf(account).map((source) =>
+        this.#gauge(source).update(() =>
+          this.#via.read(
+            "read",
+            signal,
+            async (call) => (await driver.quota?.(source, call)) ?? new Map(),
+          ),
+        ),
+      );
+      await Promise.all(reads);
+    });
+  }
+
+  async #needs(group: DriverGroup, signal: AbortSignal): Promise<Needs> {
+    const { driver } = this.#via;
+    try {
+      const needs = await this.#via.read("read", signal, async (call) =>
+        driver.needs?.(group, call),
+      );
+      return needs ?? { offerings: [], unknown: [UNREADABLE] };
+    } catch (error) {
+      signal.throwIfAborted();
+      const { message } = cloudFailure(error);
+      return { offerings: [], unknown: [`What its next VM needs could not be read: ${message}`] };
+    }
+  }
+
+  #expire(account: Account): void {
+    for (const source of sourcesOf(account)) this.#gauge(source).expire();
+  }
+
+  #account(group: Grower): Account {
+    const account = this.#accounts.get(group) ?? new Account(group);
+    this.#accounts.set(group, account);
+    return account;
+  }
+
+  #gauge({ key }: QuotaSource): Gauge {
+    const gauge = this.#gauges.get(key) ?? new Gauge();
+    this.#gauges.set(key, gauge);
+    return gauge;
+  }
+}
+
+function sourcesOf({ needs }: Account): QuotaSource[] {
+  const charges = needs?.offerings.flatMap((one) => (one.barred ? [] : one.charges)) ?? [];
+  return [...new Map(charges.map(({ source }) => [source.key, source])).values()];
+}
