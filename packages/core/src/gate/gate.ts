@@ -43,7 +43,7 @@ export function floor(gate: Gate): number {
 }
 
 function bound(gate: Gate): number {
-  if (!isOpen(gate)) return Number.POSITIVE_INFINITY;
+  if (gate.blind) return Number.POSITIVE_INFINITY;
   const { read } = gate;
   const sizes = unshown(gate);
   const vms = staying(gate).length;
@@ -60,12 +60,9 @@ function bound(gate: Gate): number {
 export function mayResize(gate: Gate, size: number): boolean {
   // Any lower size takes VMs from a relative cloud, so it is lowered only when it has none.
   const empties = size === 0 && mayLower(gate) && staying(gate).length === 0;
-  // A write with no reply may land after a later one, unless the two share an ETag and a size.
-  const etag = etagFor(gate);
-  const twin = (one: Sent): boolean => etag !== undefined && one.etag === etag && one.size === size;
-  return (
-    empties || (size >= bound(gate) && unshown(gate).every((one) => one.answered || twin(one)))
-  );
+  // A write with no reply may land after a later one, which matters unless both carry one size.
+  const alone = unshown(gate).every((one) => one.answered || one.size === size);
+  return empties || (alone && size >= bound(gate));
 }
 
 /** A second delete may lower the size a second time, unless the cloud knows it by its token. */
@@ -73,7 +70,7 @@ export function mayDelete(gate: Gate, vm: Vm, token?: string): boolean {
   const entry = finder(gate.deletes)(vm);
   const repeats = token !== undefined && entry?.phase === "open" && entry.token === token;
   const stopped = !entry || entry.phase === "ended" || entry.phase === "cancelled";
-  return isOpen(gate) && (stopped || repeats);
+  return !gate.blind && (stopped || repeats);
 }
 
 /** The most VMs that a group without a size may have, which a creation must leave room above. */
@@ -82,7 +79,7 @@ export function mostVms(gate: Gate): number {
   const keys = new Set(counted.map(({ key }) => key));
   const unlisted = gate.sent.filter(({ key = "" }) => !keys.has(key));
   const most = staying(gate).length + leaving(gate).length + unlisted.length;
-  return isOpen(gate) ? most : Number.POSITIVE_INFINITY;
+  return gate.blind ? Number.POSITIVE_INFINITY : most;
 }
 
 /** The ETag that the next write carries. A lagging read has one that our own write replaced. */
@@ -126,12 +123,8 @@ export function isSettled({ calm }: Gate): boolean {
   return calm?.since === LONG_AGO;
 }
 
-function isOpen({ read, readsFrom, blind }: Gate): boolean {
-  return read.startedAt >= readsFrom && !blind;
-}
-
 function mayLower(gate: Gate): boolean {
-  return isOpen(gate) && gate.read.lowering && isSettled(gate);
+  return gate.read.lowering && isSettled(gate);
 }
 
 // Recording a write, before it leaves. Each returns undefined if it may not go.
@@ -228,7 +221,6 @@ export function polled(
 // Reads
 
 export function observe(gate: Gate, read: Read, { now, wall, settleMs }: Clock): Gate {
-  if (read.startedAt < gate.readsFrom) return gate;
   /** Whether the read shows whatever was so, or was on its way, at that time. */
   const shows = (at: number): boolean => read.startedAt - at >= settleMs;
   const [listed, known, entryOf] = [finder(read.vms), finder(gate.read.vms), finder(gate.deletes)];
@@ -261,22 +253,33 @@ export function observe(gate: Gate, read: Read, { now, wall, settleMs }: Clock):
 
   const sent = gate.sent.filter(({ at }) => !shows(at));
   const deletes = [...gate.deletes.flatMap(follow), ...seen];
-  const next = { ...gate, read, readsFrom: read.startedAt, arrivedAt, blind, sent, deletes };
-  const inUse = staying(next).length > 0 || (read.launching && deletes.length === 0);
-  const size = read.size === 0 && inUse ? gate.size : read.size;
+  const next = { ...gate, read, arrivedAt, blind, sent, deletes };
+  const size = sizeOf(gate, next);
 
   const quiet = sent.length === 0 && leaving(next).length === 0 && !blind;
-  if (!quiet || read.launching || !read.vms) return { ...next, size, calm: undefined };
+  if (!quiet || read.launching || !read.vms) return { ...next, ...size, calm: undefined };
   // A listing may have no ETag where the group's own document does.
   const etag = read.etag ?? gate.calm?.etag;
   const unchanged = read.size === gate.read.size && etag === (gate.calm?.etag ?? etag);
   const since = gate.calm && unchanged ? gate.calm.since : now;
-  return { ...next, size, calm: { since: shows(since) ? LONG_AGO : since, etag } };
+  return { ...next, ...size, calm: { since: shows(since) ? LONG_AGO : since, etag } };
+}
+
+/** A size can read as 0 for a moment. If a VM or a launch belies that, the last bound stands. */
+function sizeOf(before: Gate, after: Gate): Pick<Gate, "size" | "places"> {
+  const { read } = after;
+  const back = leaving(after).length;
+  let { size } = read;
+  if (size === 0 && (read.vms?.length || read.launching)) {
+    const sent = before.sent.map((one) => (one.size ?? 0) + leaving(before).length);
+    size = Math.max(back, before.places, ...sent) - back;
+  }
+  return { size, places: size + back };
 }
 
 // The journal
 
-/** Takes in a record that another writer, or an earlier process, has saved. Read again after it. */
+/** Takes in a record that another writer, or an earlier process, has saved. */
 export function adopt(gate: Gate, record: GateRecord, { now, wall, settleMs }: Clock): Gate {
   // A record that does not follow ours was started anew, and all of it is news.
   const seen = gate.counter > 0 && record.counter > gate.counter ? gate.counter : -1;
@@ -310,7 +313,7 @@ export function adopt(gate: Gate, record: GateRecord, { now, wall, settleMs }: C
   const replaced = finder(news);
   const deletes = [...gate.deletes.filter((own) => !replaced(own)), ...news];
   const counter = Math.max(gate.counter, record.counter);
-  return { ...gate, counter, sent, deletes, readsFrom: now, calm: undefined };
+  return { ...gate, counter, sent, deletes, calm: undefined };
 }
 
 /** For a record that cannot be understood. */

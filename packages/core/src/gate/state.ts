@@ -8,10 +8,10 @@ export interface Gate {
   readonly deletes: readonly Delete[];
   /** The read that the next write is planned on. */
   readonly read: Read;
-  /** A read that began earlier may predate what we know, and is passed over. */
-  readonly readsFrom: number;
-  /** The size read, or the one before it if that was a doubtful 0. */
+  /** The size read, or the last bound on it if that was a doubtful 0. */
   readonly size: number;
+  /** That size, with what the deletes of the time might give back. */
+  readonly places: number;
   /** When a read last listed a VM for the first time. */
   readonly arrivedAt: number;
   readonly calm?: { readonly since: number; readonly etag: string | undefined } | undefined;
@@ -103,8 +103,8 @@ export const NEW_GATE: Gate = {
     relative: false,
     lowering: false,
   },
-  readsFrom: Number.MIN_SAFE_INTEGER,
   size: 0,
+  places: 0,
   arrivedAt: NEVER,
 };
 

@@ -94,7 +94,7 @@ export class LiveGroup {
       // A listing may be older than a write, or lag more than the group's own read did.
       const { gate } = state;
       const doubtful = listed.group.size !== gate.read.size && hasRecentWrites(gate);
-      const fresh = ended || doubtful || run.listedAt < gate.readsFrom || !run.untouched();
+      const fresh = ended || doubtful || !run.untouched();
       const untouched = this.watch();
       const sighting = await (fresh
         ? state.read(listed.group, state.link.call("read", signal))

@@ -161,7 +161,6 @@ export class GroupState implements Books {
   }
 
   absorb(sighting: Sighting): void {
-    if (sighting.startedAt < this.gate.readsFrom) return;
     const before = this.#books;
     const failedBefore = new Set(this.instances.filter(({ error }) => error).map(({ id }) => id));
     const seen = absorb(before, sighting, this.link.settings.lowering, this.link.clock());

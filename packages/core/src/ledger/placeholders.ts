@@ -44,8 +44,8 @@ export function fitPlaceholders(books: Books, change: { came: number; failed: nu
 
   // Reads lag, so the size may be off by one for each recent delete, either way.
   const back = gate.deletes.filter(finder(kept(books))).length;
-  const short = gate.size - places(books);
-  const most = Math.max(0, short + back);
+  const most = Math.max(0, gate.size - places(books) + back);
+  const short = gate.read.size - places(books);
   const sure = short - (gate.deletes.length - back);
   const least = Math.max(sure, Math.min(short, ledger.failure?.count ?? 0));
   const sizes = unshown(gate);

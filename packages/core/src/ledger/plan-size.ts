@@ -55,7 +55,8 @@ export function readyIncrease(
   const resize = overdue || fixed ? propose(books, wanted.adds, floor(gate)) : wanted;
   // The gate would let these through, but the count would be off.
   const unknown = unshown(gate).some(
-    ({ size = 0, answered }) => answered && size > Math.max(gate.size, ledger.resizedTo ?? 0),
+    ({ size = 0, answered, etag }) =>
+      (answered || etag === undefined) && size > Math.max(gate.size, ledger.resizedTo ?? 0),
   );
   const behind = gate.read.relative && gate.size > wanted.size - wanted.adds - wanted.covers.length;
   const ready = resize.size <= max && mayResize(gate, resize.size);

@@ -1,0 +1,192 @@
+import type { WORLDS } from "./worlds.js";
+
+type Fault = [clause: string, world: keyof typeof WORLDS, text: string, planted: string];
+
+/** One for each clause of the gate: what is put in place of its text, and where that does harm. */
+export const FAULTS: Fault[] = [
+  ["a delete may give its place back", "three writes", "=> size)) + back;", "=> size));"],
+  ["the size read counts", "relative sizes", "Math.max(gate.size, vms, ...", "Math.max(vms, ..."],
+  [
+    "the VMs listed count",
+    "more VMs than the size",
+    "Math.max(gate.size, vms, ...",
+    "Math.max(gate.size, ...",
+  ],
+  ["a size sent counts", "three writes, no ETags", "sizes.map(({ size = 0 }) => size))", "[])"],
+  [
+    "a write with no reply holds the next",
+    "lost and late requests, no ETags",
+    "one.answered || one.size === size",
+    "true",
+  ],
+  [
+    "a resend needs an ETag or a token",
+    "three writes and a fault, no ETags",
+    "retryTokens || gate.sent.at(-1)?.etag !== undefined",
+    "true",
+  ],
+  [
+    "a resend answers nothing",
+    "lost and late requests, no ETags",
+    "answered: !resent",
+    "answered: true",
+  ],
+  [
+    "only a replaced ETag proves a read",
+    "failed entries",
+    "etag !== undefined && etag !== read.etag;",
+    "etag !== undefined;",
+  ],
+  [
+    "it must differ from every one carried",
+    "failed entries, three times",
+    "sizes.every(replaced)",
+    "sizes.some(replaced)",
+  ],
+  [
+    "a proof needs its own ETag carried",
+    "deletes that change the ETag",
+    "unshown(gate).at(-1)?.newEtag",
+    "gate.sent.at(-1)?.newEtag",
+  ],
+  [
+    "a size sent lasts the settling time",
+    "three writes",
+    "sent.filter(({ at }) => !shows(at))",
+    "sent.filter(({ at }) => at >= now)",
+  ],
+
+  ["a delete is not repeated", "three writes", "(stopped || repeats)", "true"],
+  ["it is repeated only under its own token", "retry tokens", " && entry.token === token", ""],
+  ["a failed delete is kept", "three writes", '"failed" ? "ended"', '"failed" ? "deleted"'],
+  ["a cancelled delete may go on", "relative sizes", '"ended" : "cancelled"', '"ended" : "ended"'],
+  [
+    "an unreadable poll is no success",
+    "lost and late requests",
+    '{ ...entry, phase: "open", at: now } : entry',
+    '{ ...entry, phase: "deleted", at: now } : entry',
+  ],
+  [
+    "a poll speaks only of its own delete",
+    "two writers that delete",
+    "entry.serial !== serial || ",
+    "",
+  ],
+  [
+    "a read that shows a delete starts its clock again",
+    "lost and late requests",
+    'if (state === "deleting") return { ...entry, phase: "open", at: now };',
+    "",
+  ],
+  [
+    "another's delete counts",
+    "another's delete",
+    'vm.state === "deleting" && !entryOf(vm)',
+    "false",
+  ],
+  ["an open delete waits", "lost and late requests", "if (!shows(at)) return entry;", ""],
+  ["it ends in two steps", "relative sizes", 'phase === "ended" ? [] :', "true ? [] :"],
+  ["only an old VM is gone for being absent", "young VMs", "!state && shows(existedAt)", "!state"],
+  [
+    "a VM is young from its first listing",
+    "young VMs",
+    "read.vms?.every(known) ? gate.arrivedAt : now",
+    "0 - settleMs",
+  ],
+
+  ["a launch is not calm", "three writes", "!quiet || read.launching ||", "!quiet ||"],
+  [
+    "nor is a size that was just sent",
+    "three writes",
+    "const quiet = sent.length === 0 &&",
+    "const quiet =",
+  ],
+  ["nor is a delete", "three writes", " && leaving(next).length === 0", ""],
+  [
+    "a write ends the calm",
+    "three writes",
+    "counter: gate.counter + 1, calm: undefined",
+    "counter: gate.counter + 1",
+  ],
+  ["so does a change of size or ETag", "another's addition", "gate.calm && unchanged", "gate.calm"],
+  ["the calm must last", "three writes", "shows(since) ? LONG_AGO : since", "LONG_AGO"],
+  ["failed entries wait for deletes", "failed entries", " && back === 0", ""],
+  ["and for sizes sent", "failed entries", " && sizes.length === 0", ""],
+  [
+    "a false 0 is not believed",
+    "a false size of 0",
+    "if (size === 0 && (read",
+    "if (false && (read",
+  ],
+  [
+    "the last bound includes sizes sent",
+    "a false size of 0",
+    "before.places, ...sent)",
+    "before.places)",
+  ],
+  ["and deletes that end", "a false size of 0", "places: size + back", "places: size"],
+  ["a relative size is not lowered", "relative sizes", "if (read.relative) {", "if (false) {"],
+  ["not even to 0 while it has VMs", "relative sizes", " && staying(gate).length === 0;", ";"],
+  ["nor to 0 before the calm", "relative sizes", "size === 0 && mayLower(gate)", "size === 0"],
+  [
+    "nor sent on a read of 0",
+    "relative sizes and a false 0",
+    "read.size === 0 && (vms",
+    "false && (vms",
+  ],
+
+  ["a creation counts until it is listed", "creations", " + unlisted.length", ""],
+  [
+    "a delete counts toward the maximum",
+    "creations",
+    "staying(gate).length + leaving(gate).length",
+    "staying(gate).length",
+  ],
+
+  [
+    "sizes are taken from the journal",
+    "a restart, no ETags",
+    "sent.push({ ...entry, at: now })",
+    "void 0",
+  ],
+  ["deletes are too", "a restart", "!replaced(own)), ...news]", "!replaced(own))]"],
+  [
+    "each as open",
+    "a restart",
+    'phase: "open", accepted, at: now',
+    'phase: "ended", accepted, at: now',
+  ],
+  ["only an old entry is dropped", "a restart on an old record", "settleMs + SKEW_MS", "0"],
+  [
+    "only an old VM is dropped for being absent",
+    "a restart and a young VM",
+    "aged(entry) ? LONG_AGO : now",
+    "LONG_AGO",
+  ],
+  [
+    "another's write ends the calm",
+    "two writers and a gap",
+    "sent, deletes, calm: undefined",
+    "sent, deletes",
+  ],
+  [
+    "a write has a deadline",
+    "two writers that pause",
+    "return now - read.startedAt <=",
+    "return 0 <=",
+  ],
+  [
+    "a damaged record holds writes",
+    "a damaged record",
+    "if (gate.blind) return",
+    "if (false) return",
+  ],
+  ["and deletes", "a damaged record", "return !gate.blind && (", "return ("],
+  ["for two waits", "a damaged record", "waits: 2", "waits: 1"],
+  [
+    "the calm comes in the end",
+    "the floor drops in the end",
+    "gate.calm && unchanged ? gate.calm.since : now",
+    "now",
+  ],
+];
