@@ -17,12 +17,17 @@ export {
 export {
   type Backlog,
   backlogOf,
+  beforeSend,
   HAND_OVER,
   type HandOver,
   type KnownHeadroom,
   knownHeadroom,
+  LOGS_PROBLEMS,
+  type LogsProblems,
+  originOf,
   standBy,
 } from "./contract/hooks.js";
+export { ScopeHealth, type ScopeState } from "./discovery/health.js";
 export { hostNames } from "./discovery/hosts.js";
 export { TRIAL_TAG } from "./discovery/select.js";
 export { isPlaceholderId } from "./ledger/placeholder-ids.js";

@@ -1,5 +1,6 @@
 import { abortable, Serial } from "./calls/abort.js";
 import { NodeGroupsError } from "./contract/errors.js";
+import { LOGS_PROBLEMS, type LogsProblems } from "./contract/hooks.js";
 import type { ProviderOptions } from "./contract/options.js";
 import type { DiscoveryReport, Group, Provider } from "./contract/provider.js";
 import { Cloud } from "./discovery/cloud.js";
@@ -13,13 +14,17 @@ import { quote } from "./parse/text.js";
 import { priceKeys } from "./prices/overrides.js";
 import { type Settings, settingsOf } from "./settings.js";
 
+type How = Parameters<Cloud["refresh"]>[0];
+
 /** Checks the options and does no I/O. Throws `invalid-config`. Call `refresh()` next. */
 export function createProvider(options: ProviderOptions): Provider {
   const settings = settingsOf(options);
   const clouds = [...routeSpecs(options)].map(
     ([driver, specs]) =>
       new Cloud(
-        new Link(driver, specs, settings, (signal) => inTurn(() => readAll(false, signal), signal)),
+        new Link(driver, specs, settings, (signal) =>
+          inTurn(() => readAll({ full: false }, signal), signal),
+        ),
       ),
   );
   const refreshes = new Serial();
@@ -36,16 +41,16 @@ export function createProvider(options: ProviderOptions): Provider {
   }
 
   async function readAll(
-    full: boolean,
+    how: How,
     signal: AbortSignal | undefined,
   ): Promise<Omit<DiscoveryReport, "groups">[]> {
-    const runs = clouds.map((cloud) => cloud.link.run(signal, (own) => cloud.refresh(full, own)));
+    const runs = clouds.map((cloud) => cloud.link.run(signal, (own) => cloud.refresh(how, own)));
     await Promise.allSettled(runs);
     return Promise.all(runs);
   }
 
-  const refresh = async (full: boolean, signal?: AbortSignal): Promise<DiscoveryReport> => {
-    const parts = await readAll(full, signal);
+  const refresh = async (how: How, signal?: AbortSignal): Promise<DiscoveryReport> => {
+    const parts = await readAll(how, signal);
     const complete = parts.every((part) => part.complete);
     const first = !ready;
     ready = true;
@@ -64,7 +69,11 @@ export function createProvider(options: ProviderOptions): Provider {
 
   return {
     dryRun: settings.dryRun,
-    refresh: ({ full = false, signal } = {}) => inTurn(() => refresh(full, signal), signal),
+    refresh(call = {}) {
+      const { full = false, signal } = call;
+      const quiet = (call as LogsProblems)[LOGS_PROBLEMS];
+      return inTurn(() => refresh({ full, quiet }, signal), signal);
+    },
     nodeGroups: () => groups().map(({ handle }) => handle),
     nodeGroup: (idOrName) => named(groups(), idOrName),
     nodeGroupForNode: (node) => resolve(readyClouds(), node).group,

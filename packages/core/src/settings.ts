@@ -21,6 +21,7 @@ export interface Settings {
   readonly templateOverrides: Readonly<Record<string, Partial<NodeTemplate>>>;
   readonly prices: PriceOverrides;
   readonly logger: Logger;
+  readonly hasLogger: boolean;
   readonly emit: (event: ProviderEvent) => void;
 }
 
@@ -85,6 +86,7 @@ export function settingsOf(options: ProviderOptions): Settings {
     templateOverrides,
     prices: priceOverrides(options.prices),
     logger: safeLogger(logger),
+    hasLogger: logger !== undefined,
     emit: harmless((event) => onEvent?.(event)),
   };
 }

@@ -50,3 +50,40 @@ export const STAND_BY: unique symbol = Symbol.for("nodegroups.standBy");
 export async function standBy(group: NodeGroup, on: boolean): Promise<void> {
   await (group as { [STAND_BY]?: (on: boolean) => Promise<void> })[STAND_BY]?.(on);
 }
+
+export const BEFORE_SEND: unique symbol = Symbol.for("nodegroups.beforeSend");
+
+/** Has `check` called at the last moment at which a write of the group can still be cancelled. */
+export function beforeSend(group: NodeGroup, check: () => void): void {
+  (group as { [BEFORE_SEND]?: (check: () => void) => void })[BEFORE_SEND]?.(check);
+}
+
+/** An option of `refresh`: the caller logs the report's problems, so the provider need not. */
+export const LOGS_PROBLEMS: unique symbol = Symbol.for("nodegroups.logsProblems");
+
+export interface LogsProblems {
+  readonly [LOGS_PROBLEMS]?: boolean;
+}
+
+const ORIGIN = Symbol.for("nodegroups.origin");
+
+/** Where an entry of a report's `searched` or `problems` comes from. */
+export interface Origin {
+  readonly cloud: string;
+  /**
+   * `listing` and `group` are reads. `setting` lasts until a person acts. `late` is a write that
+   * failed after it was accepted: it is reported once.
+   */
+  readonly kind: "listing" | "group" | "setting" | "late";
+  /** The provider has logged it already. */
+  readonly logged?: boolean;
+}
+
+/** The mark is hidden, so that the report stays plain JSON. */
+export function withOrigin<T extends object>(entry: T, origin: Origin): T {
+  return Object.defineProperty(entry, ORIGIN, { value: origin });
+}
+
+export function originOf(entry: object): Origin | undefined {
+  return (entry as { [ORIGIN]?: Origin })[ORIGIN];
+}

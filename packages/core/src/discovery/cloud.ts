@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readError } from "../calls/failures.js";
 import type { Call, DriverGroup, Match, NoGroup, Scope } from "../contract/driver.js";
 import type { NodeGroupsError } from "../contract/errors.js";
+import { type Origin, withOrigin } from "../contract/hooks.js";
 import type { DiscoveryReport } from "../contract/provider.js";
 import { LiveGroup } from "../groups/group.js";
 import { InstanceIndex } from "../groups/instance-index.js";
@@ -51,19 +52,26 @@ export class Cloud {
     return undefined;
   }
 
-  async refresh(full: boolean, signal: AbortSignal): Promise<Omit<DiscoveryReport, "groups">> {
+  async refresh(
+    { full, quiet }: { readonly full: boolean; readonly quiet?: boolean },
+    signal: AbortSignal,
+  ): Promise<Omit<DiscoveryReport, "groups">> {
     const { link } = this;
     const call = link.call("read", signal);
     const watches = new Map([...this.#groups].map(([key, group]) => [key, group.watch()]));
     const listedAt = performance.now();
     const scopes = await this.#list(call, full, signal);
-    const problems = scopes.flatMap(({ scope, error }) => (error ? [problem(scope, error)] : []));
+    const problems = scopes.flatMap(({ scope, error }) =>
+      error ? [this.#problem("listing", scope, error)] : [],
+    );
     const { candidates, current } = this.#merge(scopes);
     const selection = select([...candidates.values()], link.specs, {
       complete: problems.length === 0,
       isGroup: (key) => this.#groups.get(key)?.exposed ?? false,
     });
-    problems.push(...selection.problems.map(({ scope, error }) => problem(scope, error)));
+    problems.push(
+      ...selection.problems.map(({ scope, error }) => this.#problem("setting", scope, error)),
+    );
 
     const matches = new Map<string, Match>();
     this.#ignored = new Map();
@@ -90,20 +98,21 @@ export class Cloud {
       if (!full && !due.has(group) && !group.needsRead(version)) return [];
       const run = { call, signal, listedAt, untouched: watches.get(key) ?? group.watch() };
       const error = await group.refresh({ group: listed, match, version }, run);
-      return error ? [problem(listed.id, error)] : [];
+      return error ? [this.#problem("group", listed.id, error)] : [];
     });
     problems.push(...(await Promise.all(reads)).flat());
     this.#forgetPlacesOfMembers();
 
-    for (const { scope, code, message } of problems) {
+    for (const { scope, code, message } of quiet ? [] : problems) {
       link.settings.logger.warn({ cloud: link.cloud, scope, code }, message);
     }
+    const origin: Origin = { cloud: link.cloud, kind: "listing" };
     return {
       complete: problems.length === 0,
       ignored: [...this.#ignored.values()],
       searched: scopes.flatMap(({ scope, groups }) => {
         const matched = groups?.filter(({ key }) => matches.has(key)).length ?? 0;
-        return groups ? [{ scope, seen: groups.length, matched }] : [];
+        return groups ? [withOrigin({ scope, seen: groups.length, matched }, origin)] : [];
       }),
       problems,
     };
@@ -111,6 +120,12 @@ export class Cloud {
 
   takeProblems(): Problem[] {
     return [...this.#groups.values()].flatMap(({ state }) => state.takeProblems());
+  }
+
+  #problem(kind: Origin["kind"], scope: string, error: NodeGroupsError): Problem {
+    const { code, message, retryAfterMs } = error;
+    const problem = { scope, code, message, ...(retryAfterMs !== undefined && { retryAfterMs }) };
+    return withOrigin(problem, { cloud: this.link.cloud, kind });
   }
 
   async #list(
@@ -180,8 +195,4 @@ export class Cloud {
       if (!keep) this.#groups.delete(key);
     }
   }
-}
-
-function problem(scope: string, { code, message, retryAfterMs }: NodeGroupsError): Problem {
-  return { scope, code, message, ...(retryAfterMs !== undefined && { retryAfterMs }) };
 }

@@ -2,6 +2,7 @@ import { NodeGroupsError } from "../contract/errors.js";
 import {
   BACKLOG,
   type Backlog,
+  BEFORE_SEND,
   HEADROOM,
   type KnownHeadroom,
   STAND_BY,
@@ -17,6 +18,7 @@ import type { Writer } from "./writer.js";
 interface Hooks {
   [BACKLOG](): Backlog;
   [HEADROOM](): KnownHeadroom;
+  [BEFORE_SEND](check: () => void): void;
   [STAND_BY](on: boolean): Promise<void>;
 }
 
@@ -74,6 +76,9 @@ export function groupHandle(state: GroupState, writer: Writer): Group & Hooks {
     [HEADROOM]: () => state.link.supply.known(state),
     settled: (options) => settled(state, writer, options),
     [STAND_BY]: (on) => writer.standBy(on),
+    [BEFORE_SEND](check) {
+      writer.queue.beforeSend = check;
+    },
     [BACKLOG]: () => writer.backlog(),
   };
 }

@@ -21,6 +21,8 @@ export interface Turn {
 
 /** Gives a group's writes their turns, one at a time. A turn ends when the cloud has accepted. */
 export class WriteQueue {
+  /** Called just before a request leaves. It may still cancel the turn. */
+  beforeSend = (): void => {};
   readonly #link: Link;
   readonly #serial = new Serial();
   #epoch = 0;
@@ -40,7 +42,7 @@ export class WriteQueue {
     const work = this.#link.run(caller, (signal) =>
       this.#serial.run(async () => {
         signal.throwIfAborted();
-        turn = newTurn(this.#link, signal);
+        turn = newTurn(this.#link, signal, () => this.beforeSend());
         this.#epoch++;
         try {
           return await task(turn);
@@ -61,13 +63,15 @@ export class WriteQueue {
   }
 }
 
-function newTurn(link: Link, signal: AbortSignal): Turn {
+function newTurn(link: Link, signal: AbortSignal, beforeSend: () => void): Turn {
   const turn = {
     signal,
     inDoubt: false,
     async send<T>(write: (call: Call) => Promise<T>, inTime = () => true): Promise<T> {
       let sent = false;
       const onWrite = (): void => {
+        beforeSend();
+        signal.throwIfAborted();
         if (!inTime()) throw new Replan("the read that it was planned on has grown too old");
         sent = true;
         turn.inDoubt = true;

@@ -1,5 +1,6 @@
 import type { Call, DriverGroup, Match, Operation } from "../contract/driver.js";
 import { type ErrorCode, NodeGroupsError } from "../contract/errors.js";
+import { type Origin, withOrigin } from "../contract/hooks.js";
 import type { DiscoveryReport, Instance, InstanceError } from "../contract/provider.js";
 import { answersTo } from "../discovery/select.js";
 import { adopt, distrust } from "../gate/gate.js";
@@ -201,8 +202,10 @@ export class GroupState implements Books {
   /** Keeps a late failure for the next report. */
   note(code: ErrorCode, text: string): void {
     const message = printable(text);
-    this.link.settings.logger.warn({ cloud: this.link.cloud, group: this.id, code }, message);
-    this.#problems.push({ scope: this.id, code, message });
+    const { cloud, settings } = this.link;
+    settings.logger.warn({ cloud, group: this.id, code }, message);
+    const origin: Origin = { cloud, kind: "late", logged: settings.hasLogger };
+    this.#problems.push(withOrigin({ scope: this.id, code, message }, origin));
   }
 
   /** Each late failure once, and a gap for as long as it blocks growth. */
@@ -212,7 +215,8 @@ export class GroupState implements Books {
     const advice = this.gate.size >= max && this.targetSize < max && gapAdvice(this);
     if (!advice || this.retiredAt !== undefined) return problems;
     const message = printable(`${this.id} cannot grow to its maximum of ${max}. ${advice}`);
-    return [...problems, { scope: this.id, code: "out-of-bounds", message }];
+    const gap: Problem = { scope: this.id, code: "out-of-bounds", message };
+    return [...problems, withOrigin(gap, { cloud: this.link.cloud, kind: "setting" })];
   }
 
   #operations(): readonly Operation[] {

@@ -1,4 +1,4 @@
-import { manyListeners } from "../calls/abort.js";
+import { manyListeners, withSignals } from "../calls/abort.js";
 import { hasCode, readError } from "../calls/failures.js";
 import type { Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
@@ -102,16 +102,19 @@ export class Writer {
     const next = () => planLowering(state) ?? planTopUp(state, state.match.max);
     const due = !this.waitlist.resting && next() !== undefined;
     if (!due && !state.keeper?.isBehind(state.gate)) return;
+    const standby = this.#background.signal;
     try {
-      await this.#takeTurn(signal, async (turn) => {
-        if (due) await this.#sync(turn);
-        const resize = due && next();
-        if (resize) await sendResize(state, resize, turn);
-      });
+      await withSignals([signal, standby], (own) =>
+        this.#takeTurn(own, async (turn) => {
+          if (due) await this.#sync(turn);
+          const resize = due && next();
+          if (resize) await sendResize(state, resize, turn);
+        }),
+      );
     } catch (thrown) {
       signal.throwIfAborted();
       // The next refresh starts over.
-      if (thrown instanceof Replan) return;
+      if (thrown instanceof Replan || standby.aborted) return;
       const notYet = this.waitlist.notYet(thrown);
       const error = readError(thrown, state.link.cloud);
       if (notYet && error.code !== "throttled") return;
