@@ -5,11 +5,27 @@
  */
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import { hasCode } from "./calls/failures.js";
-import { NodeGroupsError } from "./contract/errors.js";
+import { type ErrorCode, NodeGroupsError } from "./contract/errors.js";
+import { backlogOf } from "./contract/hooks.js";
 import type { ProviderEvent } from "./contract/options.js";
-import type { NodeGroup, NodeGroupProvider } from "./contract/provider.js";
+import type { DiscoveryReport, NodeGroup, NodeGroupProvider } from "./contract/provider.js";
+import { ScopeHealth } from "./discovery/health.js";
 
 const STATES = ["creating", "running", "stopped", "deleting", "failed"] as const;
+const WRITE_STATES = ["in-flight", "held", "deferred"] as const;
+const ACTIONS = ["set-size", "create", "remove"] as const;
+/** How a request to a cloud commonly ends. */
+const RESULTS: readonly ("ok" | ErrorCode)[] = [
+  "ok",
+  "throttled",
+  "permission-denied",
+  "unavailable",
+  "outcome-unknown",
+  "out-of-resources",
+  "conflict",
+  "not-found",
+  "invalid-argument",
+];
 
 const GROUP_GAUGES: readonly [name: string, help: string, (group: NodeGroup) => number][] = [
   ["target_size", "Nodes that the group is aiming for.", (group) => group.targetSize()],
@@ -17,9 +33,20 @@ const GROUP_GAUGES: readonly [name: string, help: string, (group: NodeGroup) => 
   ["max_size", "The group's upper bound.", (group) => group.maxSize],
   ["stale", "1 if the last refresh could not read the group.", (group) => Number(group.stale)],
   ["read_only", "1 if writes are refused.", (group) => Number(group.readOnlyReason !== undefined)],
+  [
+    "oldest_write_seconds",
+    "How long the oldest pending write has waited.",
+    (group) =>
+      (backlogOf(group)?.writes ?? []).reduce((most, { ageMs }) => Math.max(most, ageMs / 1000), 0),
+  ],
+  [
+    "withdrawn_nodes",
+    "Capacity that is off the target, and still in the cloud's size.",
+    (group) => backlogOf(group)?.withdrawn?.nodes ?? 0,
+  ],
 ];
 
-/** Prometheus metrics of one provider. */
+/** Prometheus metrics of one provider. A counter starts at zero, or its first rise would not show. */
 export class ProviderMetrics {
   readonly registry = new Registry();
   readonly #calls = this.#counter("cloud_calls", "Requests to a cloud, retries included.", [
@@ -40,6 +67,21 @@ export class ProviderMetrics {
     "group",
     "code",
   ]);
+  /** By the event that each counts. The cloud's codes are not known ahead, so none has them. */
+  readonly #groupCounters = {
+    "scale-up-failed": this.#counter("group_failed_scale_ups", "Failed scale-ups, of any code.", [
+      "cloud",
+      "group",
+    ]),
+    "outside-change": this.#counter("group_outside_changes", "Resizes by something else.", [
+      "cloud",
+      "group",
+    ]),
+    "instance-lost": this.#counter("group_lost_instances", "VMs that went without our delete.", [
+      "cloud",
+      "group",
+    ]),
+  };
   readonly #refreshes = this.#counter("refreshes", "Refreshes that ended.", ["result"]);
   readonly #callSeconds = new Histogram({
     name: "nodegroups_cloud_call_duration_seconds",
@@ -55,14 +97,19 @@ export class ProviderMetrics {
   readonly count = (event: ProviderEvent): void => {
     const { cloud } = event;
     if (event.type === "call") {
-      this.#calls.inc({ cloud, operation: event.operation, result: event.result });
-      // A series that starts at zero shows its first rise.
+      const { operation } = event;
+      for (const result of RESULTS) this.#calls.inc({ cloud, operation, result }, 0);
+      this.#calls.inc({ cloud, operation, result: event.result });
       this.#throttled.inc({ cloud }, Number(event.result === "throttled"));
       this.#callSeconds.observe({ cloud }, event.durationMs / 1000);
-    } else if (event.type === "write" && !event.dryRun) {
-      this.#writes.inc({ cloud, group: event.group ?? "", action: event.action });
-    } else if (event.type === "scale-up-failed") {
-      this.#failures.inc({ cloud, group: event.group, code: event.error.code });
+    } else if (event.type === "write") {
+      if (!event.dryRun)
+        this.#writes.inc({ cloud, group: event.group ?? "", action: event.action });
+    } else {
+      const labels = { cloud, group: event.group };
+      this.#groupCounters[event.type]?.inc(labels);
+      if (event.type === "scale-up-failed")
+        this.#failures.inc({ ...labels, code: event.error.code });
     }
   };
 
@@ -74,37 +121,63 @@ export class ProviderMetrics {
     }
     this.#observing = true;
     let problems = 0;
-    let listedAt = performance.now();
+    const health = new ScopeHealth();
+    for (const result of ["complete", "partial", "failed"]) this.#refreshes.inc({ result }, 0);
     const groups = (): readonly NodeGroup[] => groupsOf(provider);
 
     this.#gauge(
       "refresh_age_seconds",
-      "Since a listing last succeeded, or the start.",
+      "The age of the scope that has gone unread longest.",
       [],
-      (gauge) => gauge.set((performance.now() - listedAt) / 1000),
+      (gauge) => gauge.set(health.worstAgeMs / 1000),
     );
     this.#gauge("refresh_problems", "Problems in the last refresh.", [], (gauge) =>
       gauge.set(problems),
     );
+    this.#gauge(
+      "scope_age_seconds",
+      "Since the scope was last read, or the start.",
+      ["cloud", "scope"],
+      (gauge) => {
+        for (const { cloud, scope, readAt } of health.scopes.values())
+          gauge.labels(cloud, scope).set((performance.now() - readAt) / 1000);
+      },
+    );
+    this.#gauge("scope_problems", "The scope's present problems.", ["cloud", "scope"], (gauge) => {
+      for (const { cloud, scope, problems } of health.scopes.values())
+        gauge.labels(cloud, scope).set(problems.length);
+    });
+    this.#gauge("groups", "Groups that have been read.", [], (gauge) => gauge.set(groups().length));
     for (const [name, help, value] of GROUP_GAUGES) {
       this.#gauge(`group_${name}`, help, ["cloud", "group"], (gauge) => {
         for (const group of groups()) gauge.labels(group.cloud, group.id).set(value(group));
       });
     }
-    this.#gauge("group_instances", "Instances by state.", ["cloud", "group", "state"], (gauge) => {
-      for (const group of groups()) {
-        const states = group.instances().map(({ state, error }) => (error ? "failed" : state));
-        for (const state of STATES) {
-          const count = states.filter((each) => each === state).length;
-          gauge.labels(group.cloud, group.id, state).set(count);
-        }
-      }
-    });
+    this.#byState("instances", "Instances by state.", STATES, groups, (group) =>
+      group.instances().map(({ state, error }) => (error ? "failed" : state)),
+    );
+    this.#byState(
+      "pending_writes",
+      "Writes that the cloud has not accepted yet.",
+      WRITE_STATES,
+      groups,
+      (group) => backlogOf(group)?.writes.map(({ state }) => state) ?? [],
+    );
 
     const refresh: NodeGroupProvider["refresh"] = async (options) => {
-      const report = await provider.refresh(options);
+      let report: DiscoveryReport;
+      try {
+        report = await provider.refresh(options);
+      } catch (error) {
+        if (options?.signal?.aborted) throw error;
+        health.failed(error);
+        problems = 1;
+        this.#refreshes.inc({ result: "failed" });
+        throw error;
+      }
+      health.take(report);
+      for (const { cloud, id } of report.groups) this.#startAtZero({ cloud, group: id });
       const listed = report.complete || report.searched.length > 0;
-      if (listed) listedAt = performance.now();
       problems = report.problems.length;
       this.#refreshes.inc({
         result: report.complete ? "complete" : listed ? "partial" : "failed",
@@ -125,9 +198,33 @@ export class ProviderMetrics {
     );
   }
 
+  #startAtZero(labels: { readonly cloud: string; readonly group: string }): void {
+    for (const action of ACTIONS) this.#writes.inc({ ...labels, action }, 0);
+    for (const counter of Object.values(this.#groupCounters)) counter.inc(labels, 0);
+    this.#failures.inc({ ...labels, code: "" }, 0);
+  }
+
   #counter(name: string, help: string, labelNames: readonly string[]): Counter {
     const registers = [this.registry];
     return new Counter({ name: `nodegroups_${name}_total`, help, labelNames, registers });
+  }
+
+  #byState(
+    name: string,
+    help: string,
+    all: readonly string[],
+    groups: () => readonly NodeGroup[],
+    statesOf: (group: NodeGroup) => readonly string[],
+  ): void {
+    this.#gauge(`group_${name}`, help, ["cloud", "group", "state"], (gauge) => {
+      for (const group of groups()) {
+        const states = statesOf(group);
+        for (const state of all) {
+          const count = states.filter((each) => each === state).length;
+          gauge.labels(group.cloud, group.id, state).set(count);
+        }
+      }
+    });
   }
 
   /** It is filled anew for each scrape, so a group that has gone leaves no series behind. */
