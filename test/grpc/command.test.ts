@@ -43,7 +43,7 @@ it("reports its health, its calls, its groups and failed scale-ups", async () =>
   const { client, status, ready, metrics } = await connect(command.output);
   expect([await status("/healthz"), await status("/readyz")]).toEqual([200, 503]);
   await until("a failed refresh", async () =>
-    /refreshes_total{result="failed"/.test(await metrics()),
+    /refreshes_total{result="failed"} [1-9]/.test(await metrics()),
   );
   lift();
   azure.inject({ status: 429, retryAfterSeconds: 0, times: 1, path: "Microsoft.Compute" });
@@ -65,7 +65,7 @@ it("reports its health, its calls, its groups and failed scale-ups", async () =>
       'nodegroups_cloud_throttled_total{cloud="azure"} 1',
     ]),
   );
-  expect(text).toMatch(/^nodegroups_cloud_calls_total{.*result="permission-denied"} \d/m);
+  expect(text).toMatch(/^nodegroups_cloud_calls_total{.*result="permission-denied"} [1-9]/m);
   expect(text).toMatch(/^nodegroups_refresh_age_seconds \d/m);
 
   azure.group("web").remove();

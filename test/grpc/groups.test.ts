@@ -26,7 +26,7 @@ it("is not ready until a listing has succeeded, and says why", async (test) => {
       details: expect.stringContaining("No node groups could be listed."),
     });
   }
-  expect(await client.call("GPULabel")).toEqual({ label: "" });
+  expect(await client.call("GPULabel")).toEqual({ label: "kubernetes.azure.com/accelerator" });
   expect(logged("warn", "virtualMachineScaleSets")).toHaveLength(1);
 
   azure.clearFaults();

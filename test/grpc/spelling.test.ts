@@ -74,15 +74,47 @@ it("keeps a registered node that was listed before its spelling was known", asyn
   expect(await client.target("web")).toBe(0);
 });
 
-it("keeps a VM that the autoscaler remembers as failed and that now runs", async (test) => {
-  const { client, azure } = await served(test, [{ name: "web", size: 1 }]);
-  const [{ id, state }] = await client.instances("web");
-  expect(state).toBe(RUNNING);
-  await expect(client.delete("web", [fakeNode(id, "create-error")])).rejects.toMatchObject({
-    code: status.ABORTED,
+it("skips a failed VM that has since started, deletes the rest and answers OK", async (test) => {
+  const failed = { state: "failed", power: "stopped" };
+  const { client, group } = await served(test, [{ name: "web", size: 2 }], {
+    serve: { refreshIntervalMs: 3_600_000 },
+    prepare({ group }) {
+      for (const vm of group("web").vms()) vm.set(failed);
+    },
   });
-  expect(azure.writes()).toEqual([]);
+  const listed = await client.instances("web");
+  expect(listed.map(({ error }) => Boolean(error))).toEqual([true, true]);
+  const [late] = group("web").vms();
+  late.set({ state: "ready", power: "running" });
+
+  await client.delete(
+    "web",
+    listed.map(({ id }) => fakeNode(id, "create-error")),
+  );
+  await until("the delete", () => group("web").vms().length === 1);
+  expect(group("web").vms()[0].providerID).toBe(late.providerID);
+  expect(await client.target("web")).toBe(1);
+  await client.delete("web", [fakeNode(listed[0].id, "create-error")]);
+  expect(group("web").writes).toHaveLength(1);
 });
+
+it.for(["running", "failed"])(
+  "never deletes a %s VM that a Node runs on as unregistered",
+  async (state, test) => {
+    const { client, group, azure } = await served(test, [{ name: "web", size: 1 }], {
+      prepare({ group }) {
+        if (state === "failed") group("web").vms()[0].set({ state, power: "stopped" });
+      },
+    });
+    const [id] = await ids(client);
+    await client.groupOf({ ...realNode(group("web").vms()[0]), providerID: "" });
+    await expect(client.delete("web", [fakeNode(id, "unregistered")])).rejects.toMatchObject({
+      code: status.ABORTED,
+      details: expect.stringContaining("runs on it"),
+    });
+    expect(azure.writes()).toEqual([]);
+  },
+);
 
 it("forgets a spelling with its instance", async (test) => {
   const behaviour = { reuseIds: true };

@@ -1,9 +1,11 @@
-import { NodeGroupsError } from "@nodegroups/core";
+import { type NodeGroup, NodeGroupsError } from "@nodegroups/core";
 import { quote } from "@nodegroups/core/internal";
 import type { Settings } from "./options.js";
 import type { Pricing } from "./prices/pricing.js";
 import type { Refresher } from "./state/refresher.js";
 import type { Roster, ServedGroup } from "./state/roster.js";
+import type { Standby } from "./state/standby.js";
+import { gpuMarks } from "./upstream.js";
 import { wireGroup, wireInstance } from "./wire/groups.js";
 import { isFake } from "./wire/nodes.js";
 import { wireOptions } from "./wire/options.js";
@@ -15,12 +17,15 @@ interface Parts {
   readonly refresher: Refresher;
   readonly writer: Writer;
   readonly pricing: Pricing;
+  readonly standby: Standby;
   readonly settings: Settings;
 }
 
 /** Each method of the service. Only the three writes wait for anything. */
-export function createHandlers({ roster, refresher, writer, pricing, settings }: Parts): Handlers {
-  let loopHasBegun = false;
+export function createHandlers(parts: Parts): Handlers {
+  const { roster, refresher, writer, pricing, standby, settings } = parts;
+  /** The count of standbys when the last loop began. A new leader starts as a new process does. */
+  let loopBegan: number | undefined;
 
   function checkReady(): void {
     if (!refresher.ready) throw new NodeGroupsError("not-ready", refresher.whyNotReady);
@@ -33,8 +38,25 @@ export function createHandlers({ roster, refresher, writer, pricing, settings }:
    */
   function checkLoopHasBegun(caller: Caller): void {
     checkReady();
-    if (loopHasBegun || !isAutoscaler(caller)) return;
-    throw new NodeGroupsError("not-ready", "Call Refresh first. This is expected at start-up.");
+    if (loopBegan === standby.count || !isAutoscaler(caller)) return;
+    throw new NodeGroupsError(
+      "not-ready",
+      "Call Refresh first. This is expected at start-up, and when a standby takes over.",
+    );
+  }
+
+  /** An autoscaler that writes after a silence decided before it, and may have been replaced. */
+  function findToWrite(id: string, caller: Caller): NodeGroup {
+    if (standby.count > 0) checkLoopHasBegun(caller);
+    return find(id).group;
+  }
+
+  function gpus(): ReturnType<typeof gpuMarks> {
+    const known = [...refresher.problems.scopes, ...roster.all().map(({ group }) => group)];
+    return gpuMarks(
+      settings,
+      known.flatMap(({ cloud }) => cloud || []),
+    );
   }
 
   function find(id: string): ServedGroup {
@@ -52,14 +74,14 @@ export function createHandlers({ roster, refresher, writer, pricing, settings }:
       checkReady();
       writer.checkOpen();
       refresher.catchUp();
-      loopHasBegun = true;
+      loopBegan = standby.count;
       return {};
     },
     // Sent when an autoscaler exits. The next one needs us still.
     cleanup: () => ({}),
-    gPULabel: () => ({ label: settings.gpuLabel }),
+    gPULabel: () => ({ label: gpus().label }),
     getAvailableGPUTypes: () => ({
-      gpuTypes: Object.fromEntries(settings.gpuTypes.map((type) => [type, {}])),
+      gpuTypes: Object.fromEntries(gpus().types.map((type) => [type, {}])),
     }),
     pricingNodePrice: (request) => pricing.node(request),
     pricingPodPrice: (request) => pricing.pod(request),
@@ -93,17 +115,17 @@ export function createHandlers({ roster, refresher, writer, pricing, settings }:
     }),
 
     async nodeGroupIncreaseSize({ id, delta }, caller) {
-      await writer.increase(find(id).group, delta, caller);
+      await writer.increase(findToWrite(id, caller), delta, caller);
       return {};
     },
     async nodeGroupDecreaseTargetSize({ id, delta }, caller) {
-      await writer.decrease(find(id).group, delta, caller);
+      await writer.decrease(findToWrite(id, caller), delta, caller);
       return {};
     },
     async nodeGroupDeleteNodes({ id, nodes }, caller) {
       // Just after our restart, we have not seen the Nodes that might be running on these.
       if (nodes.some(isFake)) checkLoopHasBegun(caller);
-      await writer.delete(find(id).group, nodes, caller);
+      await writer.delete(findToWrite(id, caller), nodes, caller);
       return {};
     },
   };

@@ -4,10 +4,12 @@ import { type Address, isLoopback, parseAddress } from "@nodegroups/core/input";
 import {
   checkOptions,
   LONGEST_TIMER_MS,
+  MILLISECONDS,
   RULE,
   type Rule,
   safeLogger,
 } from "@nodegroups/core/internal";
+import type { ServerStatus } from "./status-types.js";
 
 /**
  * Each is the path of a PEM file, or its contents. A file is read again for each connection, so its
@@ -29,7 +31,12 @@ export interface ServeOptions {
   readonly allowPlaintext?: boolean | undefined;
   /** The pause between refreshes while no group is changing. Default: 30 seconds. */
   readonly refreshIntervalMs?: number | undefined;
-  /** The label that marks a GPU node, so that the autoscaler waits for its GPUs to show. */
+  /** With no call for this long, the server is a standby. 0 is never. Default: 60 seconds. */
+  readonly standbyAfterMs?: number | undefined;
+  /**
+   * The label that marks a GPU node, so that the autoscaler waits for its GPUs to show. Default:
+   * `kubernetes.azure.com/accelerator` with Azure, else none.
+   */
   readonly gpuLabel?: string | undefined;
   /** The values that the label takes. */
   readonly gpuTypes?: readonly string[] | undefined;
@@ -38,8 +45,12 @@ export interface ServeOptions {
 
 export interface GrpcServer {
   readonly port: number;
-  /** A listing has succeeded, and `close()` has not been called. */
+  /** A group has been read or there truly is none, and `close()` has not been called. */
   readonly ready: boolean;
+  /** No autoscaler is calling. A standby is ready all the same. */
+  readonly standby: boolean;
+  /** From memory, as plain JSON. */
+  status(): ServerStatus;
   /** Refuses new writes, finishes those under way and stops. The provider stays open. */
   close(): Promise<void>;
 }
@@ -48,8 +59,9 @@ export interface Settings {
   readonly address: Address;
   readonly tls: TlsFiles | undefined;
   readonly refreshIntervalMs: number;
-  readonly gpuLabel: string;
-  readonly gpuTypes: readonly string[];
+  readonly standbyAfterMs: number;
+  readonly gpuLabel: string | undefined;
+  readonly gpuTypes: readonly string[] | undefined;
   readonly logger: Logger;
 }
 
@@ -61,6 +73,7 @@ const RULES: Record<keyof ServeOptions, Rule> = {
     "above zero and under 24 days (--refresh-interval)",
     (value) => typeof value === "number" && value > 0 && value <= LONGEST_TIMER_MS,
   ],
+  standbyAfterMs: MILLISECONDS,
   gpuLabel: RULE.text,
   gpuTypes: RULE.texts,
   logger: RULE.object,
@@ -77,7 +90,7 @@ export function settingsOf(provider: NodeGroupProvider, options: ServeOptions): 
     );
   }
   checkOptions(options, "serve()", RULES, "invalid-config");
-  const { tls, refreshIntervalMs = 30_000, gpuLabel = "", gpuTypes = [] } = options;
+  const { tls, refreshIntervalMs = 30_000, standbyAfterMs = 60_000, gpuLabel, gpuTypes } = options;
   const address = parseAddress(
     options.address ?? "127.0.0.1:8086",
     "The address",
@@ -101,6 +114,7 @@ export function settingsOf(provider: NodeGroupProvider, options: ServeOptions): 
     address,
     tls,
     refreshIntervalMs,
+    standbyAfterMs,
     gpuLabel,
     gpuTypes,
     logger: safeLogger(options.logger),

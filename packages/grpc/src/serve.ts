@@ -1,11 +1,14 @@
 import { Server } from "@grpc/grpc-js";
 import type { NodeGroupProvider } from "@nodegroups/core";
 import { endsWithin } from "@nodegroups/core/internal";
+import { whenAwake } from "./awake.js";
 import { createHandlers } from "./handlers.js";
 import { type GrpcServer, type ServeOptions, settingsOf } from "./options.js";
 import { Pricing } from "./prices/pricing.js";
 import { Refresher } from "./state/refresher.js";
 import { Roster } from "./state/roster.js";
+import { Standby } from "./state/standby.js";
+import { groupStatus, scopeStatus } from "./status.js";
 import { listen } from "./transport/listener.js";
 import { addCloudProvider } from "./wire/service.js";
 import { Writer } from "./writes/writer.js";
@@ -28,36 +31,58 @@ export async function serve(
   const settings = settingsOf(provider, options);
   const { logger } = settings;
   const roster = new Roster(provider, logger);
-  const refresher = new Refresher(provider, roster, settings);
-  const writer = new Writer(provider, roster.nodes, logger, () => refresher.hurry());
+  const standby: Standby = new Standby(
+    {
+      groups: () => roster.all().map(({ group }) => group),
+      cancelWrites: (reason) => writer.cancelAll(reason),
+      refresh: () => refresher.renew(),
+    },
+    settings,
+  );
+  const refresher = new Refresher(provider, roster, standby, settings);
+  const writer = new Writer(provider, roster, refresher, logger);
   const pricing = new Pricing(provider, roster, logger);
 
   const server = new Server({
     "grpc.enable_channelz": 0,
     "grpc.max_receive_message_length": LARGEST_REQUEST,
   });
-  addCloudProvider(
-    server,
-    createHandlers({ roster, refresher, writer, pricing, settings }),
-    logger,
-  );
+  const handlers = createHandlers({ roster, refresher, writer, pricing, standby, settings });
+  addCloudProvider(server, whenAwake(handlers, standby), logger);
   const listener = await listen(server, settings);
   const { port } = listener;
   logger.info({ port, tls: Boolean(settings.tls) }, "Serving Cluster Autoscaler");
-  await endsWithin(refresher.start(), FIRST_REFRESH_WAIT_MS);
+  standby.start();
+  await endsWithin(refresher.now(), FIRST_REFRESH_WAIT_MS);
 
   let closing: Promise<void> | undefined;
   async function close(): Promise<void> {
     await writer.close();
     refresher.stop();
     pricing.stop();
+    standby.close();
     await listener.close();
+  }
+  function whyNotReady(): string | undefined {
+    if (closing) return "The server is shutting down.";
+    return refresher.ready ? undefined : refresher.whyNotReady;
   }
   return {
     port,
     get ready() {
-      return refresher.ready && !closing;
+      return !whyNotReady();
     },
+    get standby() {
+      return standby.on;
+    },
+    status: () => ({
+      ready: !whyNotReady(),
+      whyNotReady: whyNotReady(),
+      standby: standby.on,
+      silentMs: Math.round(standby.silentMs),
+      scopes: refresher.problems.scopes.map(scopeStatus),
+      groups: roster.listed().map(groupStatus),
+    }),
     close: () => (closing ??= close()),
   };
 }

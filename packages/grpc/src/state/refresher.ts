@@ -5,10 +5,17 @@ import {
   type NodeGroupProvider,
   NodeGroupsError,
 } from "@nodegroups/core";
-import { abortable, endsWithin, messageOf, plural, withTimeLimit } from "@nodegroups/core/internal";
-import { fieldsOf } from "../failures.js";
+import {
+  abortable,
+  endsWithin,
+  LOGS_PROBLEMS,
+  plural,
+  withTimeLimit,
+} from "@nodegroups/core/internal";
 import type { Settings } from "../options.js";
+import { balancingAdvisor } from "../upstream.js";
 import { pauseMs } from "./pace.js";
+import { Problems } from "./problems.js";
 import type { Roster, ServedGroup } from "./roster.js";
 
 const LONGEST_REFRESH_MS = 10 * 60_000;
@@ -21,10 +28,19 @@ const TEMPLATE_WAIT_MS = 2000;
  */
 const WAKING_TEMPLATE_WAIT_MS = 30_000;
 
+interface Watcher {
+  readonly on: boolean;
+  /** Called when the roster has been updated. */
+  cover(): void;
+}
+
 /** Refreshes the provider in the background, one refresh at a time. */
 export class Refresher {
   ready = false;
   whyNotReady = "The node groups have not been listed yet.";
+  readonly problems: Problems;
+  readonly #standby: Watcher;
+  readonly #adviseOnBalancing: (groups: readonly ServedGroup[]) => void;
   readonly #provider: NodeGroupProvider;
   readonly #roster: Roster;
   readonly #settings: Settings;
@@ -37,9 +53,12 @@ export class Refresher {
   /** The last refresh threw, so the provider's memory says nothing new. */
   #failing = false;
   #retryAt = 0;
-  #problems = new Set<string>();
+  #running: Promise<void> | undefined;
 
-  constructor(provider: NodeGroupProvider, roster: Roster, settings: Settings) {
+  constructor(provider: NodeGroupProvider, roster: Roster, standby: Watcher, settings: Settings) {
+    this.problems = new Problems(settings.logger);
+    this.#standby = standby;
+    this.#adviseOnBalancing = balancingAdvisor(settings.logger);
     this.#provider = provider;
     this.#roster = roster;
     this.#settings = settings;
@@ -47,9 +66,16 @@ export class Refresher {
     setMaxListeners(0, this.#stopped.signal);
   }
 
-  /** Resolves when the first refresh has ended, however it went. */
-  start(): Promise<void> {
-    return this.#run();
+  /** Resolves when a refresh that began no sooner than now has ended, however it went. */
+  async now(): Promise<void> {
+    if (this.#running) await this.#running;
+    if (!this.#stopped.signal.aborted) await this.#start();
+  }
+
+  /** As `now`, but throws if the provider's memory is no newer for it. */
+  async renew(): Promise<void> {
+    await this.now();
+    if (this.#failing) throw new NodeGroupsError("unavailable", "The refresh failed.");
   }
 
   /** Brings the next refresh forward, after a write. */
@@ -75,7 +101,16 @@ export class Refresher {
     clearTimeout(this.#next?.timer);
   }
 
+  #start(): Promise<void> {
+    this.#running ??= this.#run().finally(() => {
+      this.#running = undefined;
+      this.#schedule();
+    });
+    return this.#running;
+  }
+
   async #run(): Promise<void> {
+    clearTimeout(this.#next?.timer);
     this.#next = undefined;
     this.#unreadWrite = false;
     try {
@@ -86,29 +121,32 @@ export class Refresher {
       this.#failing = true;
       this.#moving = false;
       this.#roster.markStale();
-      this.#report([{ scope: "refresh", ...fieldsOf(error), message: messageOf(error) }]);
+      this.problems.failed(error);
+      if (!this.ready || this.#roster.listed().length === 0) this.#knowsNothing();
     }
-    this.#schedule();
   }
 
   #refresh(): Promise<DiscoveryReport> {
     return withTimeLimit(
       this.#stopped.signal,
       LONGEST_REFRESH_MS,
-      (signal) => abortable(this.#provider.refresh({ signal }), signal),
+      (signal) =>
+        abortable(this.#provider.refresh({ signal, ...{ [LOGS_PROBLEMS]: true } }), signal),
       () => new NodeGroupsError("unavailable", "The refresh did not end, and was cancelled."),
     );
   }
 
-  async #take({ complete, searched, groups, problems }: DiscoveryReport): Promise<void> {
+  async #take(report: DiscoveryReport): Promise<void> {
+    const { complete, problems } = report;
     const { signal } = this.#stopped;
     if (signal.aborted) return;
-    this.#report(problems);
+    const late = this.problems.take(report);
     const retryAfterMs = problems.reduce((most, p) => Math.max(most, p.retryAfterMs ?? 0), 0);
     this.#retryAt = performance.now() + retryAfterMs;
     const offered = this.#absorb();
-    const listed = complete || searched.length > 0 || groups.length > 0;
-    if (this.ready || !listed) return;
+    for (const { scope, code, message } of late) this.#roster.noteFailure(scope, code, message);
+    if (!complete && this.#roster.listed().length === 0) return this.#knowsNothing();
+    if (this.ready) return this.#adviseOnBalancing(offered);
 
     this.whyNotReady = "The templates of the node groups are being read.";
     await Promise.all(
@@ -124,12 +162,14 @@ export class Refresher {
     const level = offered.length > 0 ? "info" : "warn";
     const message = `Ready, with ${plural(offered.length, "group")}.`;
     this.#settings.logger[level]({ groups: offered.length }, message);
+    this.#adviseOnBalancing(offered);
   }
 
   /** Updates the roster, starts reading the templates that are due, and returns what is offered. */
   #absorb(): ServedGroup[] {
     const { refreshIntervalMs, logger } = this.#settings;
     this.#roster.update();
+    this.#standby.cover();
     const offered = this.#roster.offered();
     const moving = offered.some(({ group }) => !group.stale && inMotion(group));
     if (moving && !this.#moving) this.#stirredAt = performance.now();
@@ -140,18 +180,11 @@ export class Refresher {
     return offered;
   }
 
-  /** Logs each problem when it starts, not at every refresh. */
-  #report(problems: readonly { scope: string; code?: string; message: string }[]): void {
-    const { logger } = this.#settings;
-    const earlier = this.#problems;
-    this.#problems = new Set();
-    for (const { scope, code, message } of problems) {
-      const key = `${scope} ${code}`;
-      logger[earlier.has(key) ? "debug" : "warn"]({ scope, code }, message);
-      this.#problems.add(key);
-    }
-    if (earlier.size > 0 && problems.length === 0) logger.info({}, "Refreshes are complete again.");
-    if (problems[0]) this.whyNotReady = `No node groups could be listed. ${problems[0].message}`;
+  /** "No groups" would be a lie, which the autoscaler could not tell from the truth. */
+  #knowsNothing(): void {
+    const [problem] = this.problems.scopes.flatMap(({ problems }) => problems);
+    this.ready = false;
+    this.whyNotReady = `No node groups could be listed. ${problem?.message ?? ""}`.trim();
   }
 
   /** Never puts off a refresh that is already due sooner. */
@@ -163,11 +196,12 @@ export class Refresher {
       quietMs: now - this.#stirredAt,
       moving: this.#moving,
       waiting: this.#unreadWrite || !this.ready,
+      standby: this.#standby.on && this.ready,
       retryAfterMs: this.#retryAt - now,
     });
     if (this.#next && this.#next.at <= now + pause) return;
     clearTimeout(this.#next?.timer);
-    this.#next = { timer: setTimeout(() => this.#run(), pause).unref(), at: now + pause };
+    this.#next = { timer: setTimeout(() => this.#start(), pause).unref(), at: now + pause };
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Logger, NodeGroup, NodeGroupProvider } from "@nodegroups/core";
+import type { ErrorCode, Logger, NodeGroup, NodeGroupProvider } from "@nodegroups/core";
 import { messageOf } from "@nodegroups/core/internal";
 import type { ExternalGrpcNode } from "../wire/externalgrpc_pb.js";
 import { isFake, nodeRef } from "../wire/nodes.js";
@@ -16,13 +16,15 @@ const RETIRED_MS = 30 * 60_000;
 export interface ServedGroup {
   group: NodeGroup;
   readonly template: PrefetchedTemplate;
+  /** Why it is not offered, if it is not. */
+  leftOut?: string | undefined;
+  /** Its last failed write, on the monotonic clock. */
+  failure?: { readonly code: ErrorCode; readonly message: string; readonly at: number };
 }
 
 interface Entry extends ServedGroup {
   staleSince?: number | undefined;
   retiredAt?: number | undefined;
-  /** Why it is not offered, if it is not. */
-  leftOut?: string | undefined;
   warnedOfOverrides?: boolean;
 }
 
@@ -42,6 +44,20 @@ export class Roster {
   /** Also a group that is no longer offered, since one failed read aborts the autoscaler's loop. */
   get(id: string): ServedGroup | undefined {
     return this.#entries.get(id);
+  }
+
+  /** With those that have gone lately. */
+  all(): ServedGroup[] {
+    return [...this.#entries.values()];
+  }
+
+  listed(): ServedGroup[] {
+    return [...this.#entries.values()].filter(({ retiredAt }) => retiredAt === undefined);
+  }
+
+  noteFailure(id: string, code: ErrorCode, message: string): void {
+    const entry = this.#entries.get(id);
+    if (entry) entry.failure = { code, message, at: performance.now() };
   }
 
   offered(): ServedGroup[] {

@@ -1,4 +1,4 @@
-import type { Logger, NodeGroup } from "@nodegroups/core";
+import type { Logger, NodeGroup, NodeTemplate } from "@nodegroups/core";
 import { messageOf } from "@nodegroups/core/internal";
 import { fieldsOf } from "../failures.js";
 import { encodeTemplate } from "../wire/template.js";
@@ -10,6 +10,9 @@ const SLOWEST_RETRY_MS = 300_000;
 export class PrefetchedTemplate {
   /** The last one that could be read for the group's present instance type. */
   bytes: Uint8Array | undefined;
+  node: NodeTemplate | undefined;
+  /** Why the last read failed, if it did. */
+  problem: string | undefined;
   #instanceType: string | undefined;
   #fetching: Promise<void> | undefined;
   #dueAt = 0;
@@ -20,6 +23,7 @@ export class PrefetchedTemplate {
     if (group.instanceType !== this.#instanceType) {
       this.#instanceType = group.instanceType;
       this.bytes = undefined;
+      this.node = undefined;
       this.#dueAt = 0;
     }
     if (Date.now() >= this.#dueAt) {
@@ -42,14 +46,20 @@ export class PrefetchedTemplate {
   ): Promise<void> {
     const { instanceType } = group;
     try {
-      const bytes = encodeTemplate(await group.template({ signal }));
+      const node = await group.template({ signal });
+      const bytes = encodeTemplate(node);
       if (instanceType !== this.#instanceType) return;
       this.bytes = bytes;
+      this.node = node;
+      if (this.problem)
+        logger.info({ group: group.id }, `The template of ${group.id} can be read again.`);
+      this.problem = undefined;
       this.#failures = 0;
       this.#dueAt = Date.now() + maxAgeMs;
     } catch (error) {
       if (signal.aborted) return;
       this.#dueAt = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** this.#failures, SLOWEST_RETRY_MS);
+      this.problem = messageOf(error);
       if (this.#failures++ > 0) return;
       const effect = this.bytes ? "the last one stays in use" : "it cannot grow from zero";
       logger.warn(

@@ -21,6 +21,7 @@ import { CloudProvider } from "./externalgrpc_pb.js";
 /** The client's side of one call. */
 export interface Caller {
   readonly metadata: Metadata;
+  readonly cancelled: boolean;
   getDeadline(): Date | number;
   once(event: "cancelled", listener: () => void): unknown;
 }

@@ -65,7 +65,7 @@ export function sendInTime(
  * The autoscaler's deadline is its `grpc_timeout`, which is raised for a group that takes long to
  * read. Another client's may be arbitrary or absent, and can only shorten the time.
  */
-function timeAllowed(caller: Caller): number {
+export function timeAllowed(caller: Caller): number {
   const share = (Number(caller.getDeadline()) - Date.now()) * SHARE_OF_DEADLINE;
   const longest = isAutoscaler(caller) && Number.isFinite(share) ? LONGEST_MS : ANSWER_MS;
   return Math.min(Math.max(share, 0), longest);

@@ -5,31 +5,33 @@ import {
   NodeGroupsError,
 } from "@nodegroups/core";
 import { hasCode } from "@nodegroups/core/driver";
-import { endsWithin, messageOf, plural, quote } from "@nodegroups/core/internal";
+import { endsWithin, isPlaceholderId, messageOf, plural, quote } from "@nodegroups/core/internal";
 import { fieldsOf } from "../failures.js";
-import type { KnownNodes } from "../state/nodes.js";
+import type { Refresher } from "../state/refresher.js";
+import type { Roster } from "../state/roster.js";
 import type { ExternalGrpcNode } from "../wire/externalgrpc_pb.js";
 import { isFailedCreate, isFake, nodeRef } from "../wire/nodes.js";
 import type { Caller } from "../wire/service.js";
-import { sendInTime, type Write } from "./in-time.js";
+import { sendInTime, timeAllowed, type Write } from "./in-time.js";
 
 /** Short of the 30 seconds that Kubernetes gives a pod to stop. */
 const CLOSE_MS = 20_000;
+const SECOND_LOOK_MS = 5000;
 
 /** Turns the autoscaler's three writes into the provider's, and sees them to their end. */
 export class Writer {
   readonly #provider: NodeGroupProvider;
-  readonly #nodes: KnownNodes;
+  readonly #roster: Roster;
   readonly #logger: Logger;
-  readonly #onWrite: () => void;
+  readonly #refresher: Refresher;
   readonly #underWay = new Map<AbortController, Promise<unknown>>();
   #closed = false;
 
-  constructor(provider: NodeGroupProvider, nodes: KnownNodes, logger: Logger, onWrite: () => void) {
+  constructor(provider: NodeGroupProvider, roster: Roster, refresher: Refresher, logger: Logger) {
     this.#provider = provider;
-    this.#nodes = nodes;
+    this.#roster = roster;
     this.#logger = logger;
-    this.#onWrite = onWrite;
+    this.#refresher = refresher;
   }
 
   async increase(group: NodeGroup, delta: number, caller: Caller): Promise<void> {
@@ -68,6 +70,11 @@ export class Writer {
     nodes: readonly ExternalGrpcNode[],
     caller: Caller,
   ): Promise<void> {
+    if (nodes.some((node) => isFailedCreate(node) && !isPlaceholderId(node.providerID))) {
+      // It may have started since the last refresh.
+      await endsWithin(this.#refresher.now(), Math.min(timeAllowed(caller) / 4, SECOND_LOOK_MS));
+      if (caller.cancelled) throw new NodeGroupsError("unavailable", "The caller has gone.");
+    }
     const reasons = nodes.map((node) => this.#whyKept(node));
     const going = nodes.filter((_, at) => !reasons[at]);
     if (going.length > 0) {
@@ -78,19 +85,29 @@ export class Writer {
         seeThrough: !going.some(isFake),
       });
     }
-    const at = reasons.findIndex(Boolean);
-    if (at < 0) return;
-    const message = `${quote(nodes[at]?.providerID ?? "")} was not deleted: ${reasons[at]}.`;
-    throw new NodeGroupsError("conflict", message);
+    let refusal: string | undefined;
+    for (const [at, node] of nodes.entries()) {
+      if (!reasons[at]) continue;
+      const message = `${quote(node.providerID)} was not deleted: ${reasons[at]}.`;
+      // Only an OK has the autoscaler reread its list, and see that the instance has not failed.
+      if (isFailedCreate(node)) this.#logger.info({ group: group.id }, message);
+      else refusal ??= message;
+    }
+    if (!refusal) return;
+    this.#roster.noteFailure(group.id, "conflict", refusal);
+    throw new NodeGroupsError("conflict", refusal);
   }
 
   /** Refuses further writes, and waits a while for those under way. */
   async close(): Promise<void> {
     this.#closed = true;
     if (await endsWithin(Promise.all(this.#underWay.values()), CLOSE_MS)) return;
-    const reason = new NodeGroupsError("unavailable", "The server shut down first.");
-    for (const cancel of this.#underWay.keys()) cancel.abort(reason);
+    this.cancelAll(new NodeGroupsError("unavailable", "The server shut down first."));
     await endsWithin(Promise.all(this.#underWay.values()), 100);
+  }
+
+  cancelAll(reason: NodeGroupsError): void {
+    for (const cancel of this.#underWay.keys()) cancel.abort(reason);
   }
 
   checkOpen(): void {
@@ -104,11 +121,15 @@ export class Writer {
   #whyKept(node: ExternalGrpcNode): string | undefined {
     const found = isFake(node) ? this.#provider.resolve(nodeRef(node)) : undefined;
     const instance = found?.group && found.instance;
-    if (!instance || instance.state === "deleting" || instance.error) return undefined;
-    const spelling = this.#nodes.spelling(instance);
+    if (!instance || instance.state === "deleting") return undefined;
+    const known = this.#roster.nodes;
+    const spelling = known.spelling(instance);
+    if (isFailedCreate(node)) {
+      if (instance.error) return undefined;
+      if (spelling || instance.state !== "creating") return "it has started after all";
+    }
     if (spelling && spelling !== node.providerID) return `it is registered, as ${quote(spelling)}`;
-    if (isFailedCreate(node) && instance.state !== "creating") return "it has started after all";
-    return this.#nodes.mismatch(instance);
+    return known.mismatch(instance);
   }
 
   #send(group: NodeGroup, caller: Caller, write: Write): Promise<void> {
@@ -119,15 +140,16 @@ export class Writer {
     const logged = end
       .then(
         () => this.#logger.info(fields, `Accepted the autoscaler's request to ${write.what}.`),
-        (error) =>
-          this.#logger.warn(
-            { ...fields, ...fieldsOf(error) },
-            `Could not ${write.what}. ${messageOf(error)}`,
-          ),
+        (error) => {
+          const message = `Could not ${write.what}. ${messageOf(error)}`;
+          const code = error instanceof NodeGroupsError ? error.code : "unavailable";
+          this.#logger.warn({ ...fields, ...fieldsOf(error) }, message);
+          this.#roster.noteFailure(group.id, code, message);
+        },
       )
       .finally(() => {
         this.#underWay.delete(cancel);
-        this.#onWrite();
+        this.#refresher.hurry();
       });
     this.#underWay.set(cancel, logged);
     return answer;

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { NodeGroupsError } from "@nodegroups/core";
 import { ProviderMetrics } from "@nodegroups/core/metrics";
-import { type GrpcServer, serve, type TlsFiles } from "@nodegroups/grpc";
+import { type GrpcServer, type ServerStatus, serve, type TlsFiles } from "@nodegroups/grpc";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ClusterFlags } from "../../flags/common.js";
 import type { ProviderFlags } from "../../flags/provider.js";
@@ -10,16 +10,27 @@ import { hasSpecs } from "../../groups/survey.js";
 import { serveHealth } from "../../wiring/health.js";
 import { openJournal } from "../../wiring/journal.js";
 import { openProvider } from "../../wiring/provider.js";
+import { addServerMetrics } from "./metrics.js";
 
 interface Flags extends ProviderFlags, SafetyFlags, ClusterFlags, Partial<TlsFiles> {
   readonly address: string;
   readonly allowPlaintext?: boolean;
   readonly healthAddress?: string;
   readonly refreshInterval: number;
+  readonly standbyAfter: number;
   readonly gpuLabel?: string;
   readonly gpuType?: readonly string[];
   readonly dryRun?: boolean;
 }
+
+const STARTING: ServerStatus = {
+  ready: false,
+  whyNotReady: "The server is starting.",
+  standby: false,
+  silentMs: 0,
+  scopes: [],
+  groups: [],
+};
 
 export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
   const { logger, signal } = context;
@@ -38,15 +49,18 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
   });
 
   let server: GrpcServer | undefined;
+  addServerMetrics(metrics.registry, () => server);
   await serveHealth(context, flags.healthAddress, {
     registry: metrics.registry,
     ready: () => server?.ready ?? false,
+    status: (): ServerStatus => server?.status() ?? STARTING,
   });
   server = await serve(metrics.observe(provider), {
     address: flags.address,
     tls,
     allowPlaintext: flags.allowPlaintext,
     refreshIntervalMs: flags.refreshInterval,
+    standbyAfterMs: flags.standbyAfter,
     gpuLabel: flags.gpuLabel,
     gpuTypes: flags.gpuType,
     logger,

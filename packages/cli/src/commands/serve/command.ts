@@ -9,7 +9,7 @@ export const serve: CommandDefinition = {
   usage: "serve",
   summary: "Be the cloud provider of Cluster Autoscaler, over gRPC",
   details:
-    "Start the autoscaler with --cloud-provider=externalgrpc and a --cloud-config that names this address. Run one server for a set of groups.",
+    "Start the autoscaler with --cloud-provider=externalgrpc and a --cloud-config that names this address. Replicas must share a --journal.",
   longRunning: true,
   options: () => [
     ...providerOptions(),
@@ -25,7 +25,14 @@ export const serve: CommandDefinition = {
       "--refresh-interval <duration>",
       "the pause between refreshes while no group is changing",
     ).default("30s"),
-    new Option("--gpu-label <label>", "the label that marks a GPU node"),
+    new DurationOption(
+      "--standby-after <duration>",
+      "with no call for this long, drop unsent writes and refresh slowly; 0s is never",
+    ).default("1m"),
+    new Option(
+      "--gpu-label <label>",
+      "the label that marks a GPU node (default: kubernetes.azure.com/accelerator with Azure)",
+    ),
     new Option("--gpu-type <type>", "a value of that label (repeatable)").argParser(repeatable),
     ...safetyOptions(),
     ...clusterOptions(),

@@ -1,0 +1,31 @@
+import type { GrpcServer } from "@nodegroups/grpc";
+import { Gauge, type Registry } from "prom-client";
+
+/** What only the server knows. It is undefined while it starts. */
+export function addServerMetrics(registry: Registry, server: () => GrpcServer | undefined): void {
+  const add = (
+    name: string,
+    help: string,
+    labelNames: readonly string[],
+    fill: (gauge: Gauge) => void,
+  ): Gauge =>
+    new Gauge({
+      name: `nodegroups_${name}`,
+      help,
+      labelNames,
+      registers: [registry],
+      collect() {
+        this.reset();
+        fill(this);
+      },
+    });
+  add("ready", "1 if the server is ready.", [], (gauge) => gauge.set(server()?.ready ? 1 : 0));
+  add("standby", "1 if no autoscaler is calling.", [], (gauge) =>
+    gauge.set(server()?.standby ? 1 : 0),
+  );
+  add("group_offered", "1 if the autoscaler is told of the group.", ["cloud", "group"], (gauge) => {
+    for (const { cloud, id, leftOut } of server()?.status().groups ?? []) {
+      gauge.labels(cloud, id).set(leftOut ? 0 : 1);
+    }
+  });
+}

@@ -1,0 +1,49 @@
+import type { ErrorCode, Instance } from "@nodegroups/core";
+
+/** What a server knows. */
+export interface ServerStatus {
+  readonly ready: boolean;
+  readonly whyNotReady?: string | undefined;
+  readonly standby: boolean;
+  /** Since the last call, or the start. */
+  readonly silentMs: number;
+  /** Each place that is listed, and each group or spec that has a problem. */
+  readonly scopes: readonly {
+    readonly cloud: string;
+    readonly scope: string;
+    /** Since it was last read, or the start. */
+    readonly ageMs: number;
+    readonly problems: readonly { readonly code: ErrorCode; readonly message: string }[];
+  }[];
+  readonly groups: readonly GroupStatus[];
+}
+
+export interface GroupStatus {
+  readonly id: string;
+  readonly name: string;
+  readonly cloud: string;
+  readonly minSize: number;
+  readonly maxSize: number;
+  readonly targetSize: number;
+  readonly instances: Readonly<Record<Instance["state"] | "failed", number>>;
+  readonly stale: boolean;
+  /** Why the autoscaler is not told of the group. */
+  readonly leftOut?: string | undefined;
+  /** Why its template could not be read. */
+  readonly templateProblem?: string | undefined;
+  /** What the cloud has not accepted yet. A deferred write has been answered OK already. */
+  readonly writes: readonly {
+    readonly what: string;
+    readonly state: "in-flight" | "held" | "deferred";
+    readonly ageMs: number;
+    readonly reason?: string | undefined;
+  }[];
+  /** Capacity that is off the target, and still in the cloud's size. */
+  readonly withdrawn?:
+    | { readonly nodes: number; readonly never: boolean; readonly reason: string }
+    | undefined;
+  /** The last write that was refused or failed. One from before the start has no age. */
+  readonly lastFailure?:
+    | { readonly code: ErrorCode; readonly message: string; readonly ageMs?: number }
+    | undefined;
+}
