@@ -25,6 +25,8 @@ export {
   LOGS_PROBLEMS,
   type LogsProblems,
   originOf,
+  SPARE,
+  type Spare,
   standBy,
 } from "./contract/hooks.js";
 export { ScopeHealth, type ScopeState } from "./discovery/health.js";

@@ -11,6 +11,13 @@ export interface HandOver {
   readonly [HAND_OVER]?: ((defer: () => boolean) => void) | undefined;
 }
 
+/** An option of a delete. It is asked after each fresh read whether a VM is to stay after all. */
+export const SPARE: unique symbol = Symbol.for("nodegroups.spare");
+
+export interface Spare {
+  readonly [SPARE]?: ((instanceId: string) => boolean) | undefined;
+}
+
 export const BACKLOG: unique symbol = Symbol.for("nodegroups.backlog");
 
 /** What a group has been asked for and its cloud has not accepted yet. */

@@ -19,6 +19,7 @@ interface Options {
   readonly persistent?: boolean;
   /** How often these VMs' delete has been sent and cancelled. */
   readonly attempts?: number;
+  readonly spare?: ((instanceId: string) => boolean) | undefined;
   withdraw(withdrawal: Withdrawal, how: Turn | "dry-run" | "deferred"): Promise<void>;
 }
 
@@ -81,6 +82,7 @@ export class Removal implements Write {
 
   async attempt(turn: Turn): Promise<string | undefined> {
     this.#batch = undefined;
+    this.#drop(({ id }) => this.#options.spare?.(id));
     let plan = await this.#check(turn);
     // The size goes down first, because it may not while a delete is unsettled.
     await this.#options.withdraw({ placeholders: plan.placeholders, vms: [] }, turn);

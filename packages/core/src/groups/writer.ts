@@ -2,7 +2,7 @@ import { manyListeners, withSignals } from "../calls/abort.js";
 import { hasCode, readError } from "../calls/failures.js";
 import type { Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
-import { type Backlog, HAND_OVER, type HandOver } from "../contract/hooks.js";
+import { type Backlog, HAND_OVER, type HandOver, SPARE, type Spare } from "../contract/hooks.js";
 import type { WriteOptions } from "../contract/provider.js";
 import { isMatch } from "../discovery/select.js";
 import { forgetWishes, type Withdrawal, withdraw } from "../ledger/accept.js";
@@ -18,7 +18,7 @@ import { sendResize } from "./send.js";
 import type { GroupState } from "./state.js";
 import { Waitlist } from "./waitlist.js";
 
-type Options = WriteOptions & HandOver;
+type Options = WriteOptions & HandOver & Spare;
 
 /** A group's writes. Each takes its turn, reads afresh, checks, and only then goes to the gate. */
 export class Writer {
@@ -47,6 +47,7 @@ export class Writer {
     const removal = new Removal(this.#state, named, {
       ignoreMinSize: options.ignoreMinSize === true,
       persistent: options[HAND_OVER] !== undefined,
+      spare: options[SPARE],
       withdraw: (withdrawal, how) => this.#withdraw(withdrawal, how),
     });
     await this.#start(removal, options).catch((error: unknown) => {

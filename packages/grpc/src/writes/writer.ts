@@ -1,22 +1,22 @@
 import {
+  type Instance,
   type Logger,
   type NodeGroup,
   type NodeGroupProvider,
   NodeGroupsError,
 } from "@nodegroups/core";
 import { hasCode } from "@nodegroups/core/driver";
-import { endsWithin, isPlaceholderId, messageOf, plural, quote } from "@nodegroups/core/internal";
+import { endsWithin, messageOf, plural, quote, SPARE, type Spare } from "@nodegroups/core/internal";
 import { fieldsOf } from "../failures.js";
 import type { Refresher } from "../state/refresher.js";
 import type { Roster } from "../state/roster.js";
 import type { ExternalGrpcNode } from "../wire/externalgrpc_pb.js";
 import { isFailedCreate, isFake, nodeRef } from "../wire/nodes.js";
 import type { Caller } from "../wire/service.js";
-import { sendInTime, timeAllowed, type Write } from "./in-time.js";
+import { sendInTime, type Write } from "./in-time.js";
 
 /** Short of the 30 seconds that Kubernetes gives a pod to stop. */
 const CLOSE_MS = 20_000;
-const SECOND_LOOK_MS = 5000;
 
 /** Turns the autoscaler's three writes into the provider's, and sees them to their end. */
 export class Writer {
@@ -70,25 +70,27 @@ export class Writer {
     nodes: readonly ExternalGrpcNode[],
     caller: Caller,
   ): Promise<void> {
-    if (nodes.some((node) => isFailedCreate(node) && !isPlaceholderId(node.providerID))) {
-      // It may have started since the last refresh.
-      await endsWithin(this.#refresher.now(), Math.min(timeAllowed(caller) / 4, SECOND_LOOK_MS));
-      if (caller.cancelled) throw new NodeGroupsError("unavailable", "The caller has gone.");
-    }
-    const reasons = nodes.map((node) => this.#whyKept(node));
-    const going = nodes.filter((_, at) => !reasons[at]);
+    const kept = new Map<ExternalGrpcNode, string>();
+    const keeps = (node: ExternalGrpcNode | undefined): boolean => {
+      const reason = node && this.#whyKept(node);
+      if (reason) kept.set(node, reason);
+      return Boolean(reason);
+    };
+    const going = nodes.filter((node) => !keeps(node));
+    const fakes = new Map(going.map((node) => [this.#behind(node)?.id, node]));
+    // The write's own read may be the first to show that one has started.
+    const spare: Spare = { [SPARE]: (id) => keeps(fakes.get(id)) };
     if (going.length > 0) {
       await this.#send(group, caller, {
         what: `delete ${plural(going.length, "node")} from ${group.id}`,
-        send: (options) => group.deleteNodes(going.map(nodeRef), options),
+        send: (options) => group.deleteNodes(going.map(nodeRef), { ...options, ...spare }),
         // On an error the autoscaler lets pods back onto a node whose VM may be about to go.
         seeThrough: !going.some(isFake),
       });
     }
     let refusal: string | undefined;
-    for (const [at, node] of nodes.entries()) {
-      if (!reasons[at]) continue;
-      const message = `${quote(node.providerID)} was not deleted: ${reasons[at]}.`;
+    for (const [node, reason] of kept) {
+      const message = `${quote(node.providerID)} was not deleted: ${reason}.`;
       // Only an OK has the autoscaler reread its list, and see that the instance has not failed.
       if (isFailedCreate(node)) this.#logger.info({ group: group.id }, message);
       else refusal ??= message;
@@ -119,8 +121,7 @@ export class Writer {
    * minutes. This says why we know better, if we do.
    */
   #whyKept(node: ExternalGrpcNode): string | undefined {
-    const found = isFake(node) ? this.#provider.resolve(nodeRef(node)) : undefined;
-    const instance = found?.group && found.instance;
+    const instance = this.#behind(node);
     if (!instance || instance.state === "deleting") return undefined;
     const known = this.#roster.nodes;
     const spelling = known.spelling(instance);
@@ -130,6 +131,12 @@ export class Writer {
     }
     if (spelling && spelling !== node.providerID) return `it is registered, as ${quote(spelling)}`;
     return known.mismatch(instance);
+  }
+
+  /** The instance that a fake node stands for. */
+  #behind(node: ExternalGrpcNode): Instance | undefined {
+    const found = isFake(node) ? this.#provider.resolve(nodeRef(node)) : undefined;
+    return found?.group && found.instance;
   }
 
   #send(group: NodeGroup, caller: Caller, write: Write): Promise<void> {
