@@ -3,8 +3,9 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { commands } from "../../packages/cli/src/commands/index.js";
 import { createProgram } from "../../packages/cli/src/program.js";
+import { connect, SERVE } from "../grpc/support/command.js";
 import { fields, listed } from "./json-fields.js";
-import { run } from "./run.js";
+import { run, start } from "./run.js";
 
 it("keeps every command's arguments, flags and defaults", async () => {
   const names = commands.map(([name]) => name);
@@ -41,6 +42,9 @@ it("keeps the shape of the JSON output", async () => {
       return fields((await run([...args, "--demo", "-o", "json"])).json(), args[0]!);
     }),
   );
+  const { health, ready } = await connect(start([...SERVE, "--demo"]).output);
+  await ready();
+  outputs.push(fields((await run(["status", health, "-o", "json"])).json(), "status"));
   await expect(listed(outputs)).toMatchFileSnapshot("snapshots/json-fields.txt");
 });
 

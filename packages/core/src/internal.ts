@@ -47,3 +47,4 @@ export { fetchPricePage } from "./prices/fetch.js";
 export type { Verdict } from "./removal/deletes.js";
 export { type Evacuation, type Removal, type RemovalHooks, removeVms } from "./removal/remove.js";
 export { isProviderId, throwIfIncomplete, type Victim } from "./removal/victims.js";
+export { type Tally, tallyOf } from "./tally.js";

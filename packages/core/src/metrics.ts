@@ -10,9 +10,8 @@ import { backlogOf } from "./contract/hooks.js";
 import type { ProviderEvent } from "./contract/options.js";
 import type { DiscoveryReport, NodeGroup, NodeGroupProvider } from "./contract/provider.js";
 import { ScopeHealth } from "./discovery/health.js";
+import { tallyOf } from "./tally.js";
 
-const STATES = ["creating", "running", "stopped", "deleting", "failed"] as const;
-const WRITE_STATES = ["in-flight", "held", "deferred"] as const;
 const ACTIONS = ["set-size", "create", "remove"] as const;
 /** How a request to a cloud commonly ends. */
 const RESULTS: readonly ("ok" | ErrorCode)[] = [
@@ -153,16 +152,14 @@ export class ProviderMetrics {
         for (const group of groups()) gauge.labels(group.cloud, group.id).set(value(group));
       });
     }
-    this.#byState("instances", "Instances by state.", STATES, groups, (group) =>
-      group.instances().map(({ state, error }) => (error ? "failed" : state)),
+    this.#byState("instances", "Instances by state.", groups, (group) =>
+      tallyOf(group.instances()),
     );
-    this.#byState(
-      "pending_writes",
-      "Writes that the cloud has not accepted yet.",
-      WRITE_STATES,
-      groups,
-      (group) => backlogOf(group)?.writes.map(({ state }) => state) ?? [],
-    );
+    this.#byState("pending_writes", "Writes that are not accepted yet.", groups, (group) => {
+      const tally = { "in-flight": 0, held: 0, deferred: 0 };
+      for (const { state } of backlogOf(group)?.writes ?? []) tally[state]++;
+      return tally;
+    });
 
     const refresh: NodeGroupProvider["refresh"] = async (options) => {
       let report: DiscoveryReport;
@@ -212,17 +209,13 @@ export class ProviderMetrics {
   #byState(
     name: string,
     help: string,
-    all: readonly string[],
     groups: () => readonly NodeGroup[],
-    statesOf: (group: NodeGroup) => readonly string[],
+    tally: (group: NodeGroup) => Readonly<Record<string, number>>,
   ): void {
     this.#gauge(`group_${name}`, help, ["cloud", "group", "state"], (gauge) => {
       for (const group of groups()) {
-        const states = statesOf(group);
-        for (const state of all) {
-          const count = states.filter((each) => each === state).length;
+        for (const [state, count] of Object.entries(tally(group)))
           gauge.labels(group.cloud, group.id, state).set(count);
-        }
       }
     });
   }

@@ -36,6 +36,7 @@ export async function serve(
       groups: () => roster.all().map(({ group }) => group),
       cancelWrites: (reason) => writer.cancelAll(reason),
       refresh: () => refresher.renew(),
+      onTakeOver: () => refresher.catchUp(),
     },
     settings,
   );

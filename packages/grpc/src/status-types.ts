@@ -1,4 +1,4 @@
-import type { ErrorCode, Instance } from "@nodegroups/core";
+import type { ErrorCode, Headroom, Instance } from "@nodegroups/core";
 
 /** What a server knows. */
 export interface ServerStatus {
@@ -42,6 +42,8 @@ export interface GroupStatus {
   readonly withdrawn?:
     | { readonly nodes: number; readonly never: boolean; readonly reason: string }
     | undefined;
+  /** As far as it has been read. */
+  readonly headroom?: Headroom | undefined;
   /** The last write that was refused or failed. One from before the start has no age. */
   readonly lastFailure?:
     | { readonly code: ErrorCode; readonly message: string; readonly ageMs?: number }

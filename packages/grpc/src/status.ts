@@ -1,5 +1,5 @@
-import type { Instance } from "@nodegroups/core";
-import { backlogOf, type ScopeState } from "@nodegroups/core/internal";
+import type { Headroom, Instance, NodeGroup } from "@nodegroups/core";
+import { backlogOf, knownHeadroom, type ScopeState, tallyOf } from "@nodegroups/core/internal";
 import type { ServedGroup } from "./state/roster.js";
 import type { GroupStatus, ServerStatus } from "./status-types.js";
 
@@ -20,8 +20,6 @@ export function scopeStatus({
 export function groupStatus(served: ServedGroup): GroupStatus {
   const { group, template, leftOut } = served;
   const { id, name, cloud, minSize, maxSize, stale } = group;
-  const instances = { creating: 0, running: 0, stopped: 0, deleting: 0, failed: 0 };
-  for (const { state, error } of group.instances()) instances[error ? "failed" : state]++;
   const { writes = [], withdrawn } = backlogOf(group) ?? {};
   return {
     id,
@@ -30,14 +28,22 @@ export function groupStatus(served: ServedGroup): GroupStatus {
     minSize,
     maxSize,
     targetSize: group.targetSize(),
-    instances,
+    instances: tallyOf(group.instances()),
     stale,
     leftOut,
     templateProblem: template.problem,
     writes,
     withdrawn,
+    headroom: headroomOf(group),
     lastFailure: lastFailure(served, group.instances()),
   };
+}
+
+function headroomOf(group: NodeGroup): Headroom | undefined {
+  const known = knownHeadroom(group);
+  if (!known) return undefined;
+  const { nodes, limitedBy, message, unknown } = known;
+  return { nodes, limitedBy, message, unknown };
 }
 
 /** A failure from before the start shows only on its instances. */

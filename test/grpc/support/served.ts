@@ -18,6 +18,8 @@ interface Options {
   /** Methods to replace in a wrapper around the provider. */
   wrap?(provider: NodeGroupProvider): Partial<NodeGroupProvider>;
   waitForReady?: boolean;
+  /** The provider logs where the server does, as in the command. */
+  oneLogger?: boolean;
 }
 
 /** A server over the real drivers and simulated clouds, with a client. All end with the test. */
@@ -41,6 +43,7 @@ export async function served(test: TestContext, groups: readonly any[], options:
       oci({ ...clouds.oci.options, env: {} }),
     ],
     autoDiscovery: clouds.specs,
+    logger: options.oneLogger ? logger : undefined,
     ...options.provider,
   });
   options.prepare?.(clouds);

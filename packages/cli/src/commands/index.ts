@@ -31,6 +31,11 @@ export const commands: readonly Listing[] = [
     async () => (await import("./serve/command.js")).serve,
   ],
   [
+    "status",
+    "Show what a running serve knows",
+    async () => (await import("./status/command.js")).status,
+  ],
+  [
     "drain",
     "Cordon a node and evict its pods",
     async () => (await import("./drain/command.js")).drain,

@@ -1,4 +1,5 @@
 import type { Instance } from "@nodegroups/core";
+import { type Tally, tallyOf } from "@nodegroups/core/internal";
 import { type Span, styled } from "../output/layout.js";
 import type { Style } from "../output/screen.js";
 
@@ -20,22 +21,26 @@ export function stateSpan(instance: Instance): Span {
   return styled(STATES[stateOf(instance)], stateOf(instance));
 }
 
-function counts(instances: readonly Instance[]): { text: string; style: Style }[] {
+function counts(tally: Tally): { text: string; style: Style }[] {
   return Object.entries(STATES).flatMap(([state, style]) => {
-    const count = instances.filter((instance) => stateOf(instance) === state).length;
+    const count = tally[state as State];
     return count > 0 ? [{ text: `${count} ${state}`, style }] : [];
   });
 }
 
 /** Such as `3 running, 1 failed`. */
-export function countSpans(instances: readonly Instance[]): Span[] {
-  const spans = counts(instances).flatMap((span, at) => (at > 0 ? [", ", span] : [span]));
+export function tallySpans(tally: Tally): Span[] {
+  const spans = counts(tally).flatMap((span, at) => (at > 0 ? [", ", span] : [span]));
   return spans.length > 0 ? spans : [styled("dim", "none")];
+}
+
+export function countSpans(instances: readonly Instance[]): Span[] {
+  return tallySpans(tallyOf(instances));
 }
 
 export function countText(instances: readonly Instance[]): string {
   return (
-    counts(instances)
+    counts(tallyOf(instances))
       .map(({ text }) => text)
       .join(", ") || "no nodes"
   );

@@ -32,6 +32,11 @@ export function styled(style: Style | undefined, text: string): Span {
   return { text, style };
 }
 
+/** A table and a blank line, or nothing if it has no rows. */
+export function section(head: readonly string[], rows: readonly Row[]): Block[] {
+  return rows.length > 0 ? [{ head, rows }, ""] : [];
+}
+
 export function layOut(blocks: readonly Block[], screen: Screen): string {
   return blocks
     .flatMap((block) =>

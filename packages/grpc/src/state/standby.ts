@@ -10,6 +10,7 @@ interface Parts {
   cancelWrites(reason: NodeGroupsError): void;
   /** Resolves after a refresh that began no sooner than the call. */
   refresh(): Promise<void>;
+  onTakeOver(): void;
 }
 
 /**
@@ -59,6 +60,7 @@ export class Standby {
       return await answer;
     } finally {
       this.#openCalls--;
+      this.heard();
     }
   }
 
@@ -100,6 +102,7 @@ export class Standby {
     // Whoever called may have fallen silent again by now.
     if (this.#isSilent()) return;
     this.on = false;
+    this.#parts.onTakeOver();
     const message = "No longer a standby: the journal and the groups have been read again.";
     this.#settings.logger.info({ standby: false }, message);
   }

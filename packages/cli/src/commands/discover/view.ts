@@ -1,7 +1,14 @@
 import type { DiscoveryReport } from "@nodegroups/core";
 import { plural } from "@nodegroups/core/internal";
 import { countSpans, launchErrors } from "../../groups/instances-view.js";
-import { type Block, type Row, type Span, styled, type Text } from "../../output/layout.js";
+import {
+  type Block,
+  type Row,
+  type Span,
+  section,
+  styled,
+  type Text,
+} from "../../output/layout.js";
 
 type Group = DiscoveryReport["groups"][number];
 
@@ -35,10 +42,6 @@ export function discoveryView(report: DiscoveryReport, looseNodes: readonly stri
     ),
     verdict(report),
   ];
-}
-
-function section(head: readonly string[], rows: readonly Row[]): Block[] {
-  return rows.length > 0 ? [{ head, rows }, ""] : [];
 }
 
 /** A spec can be longer than a line, so it is shown once, above the groups that it matched. */

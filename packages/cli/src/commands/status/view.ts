@@ -1,0 +1,82 @@
+import { plural } from "@nodegroups/core/internal";
+import type { GroupStatus, ServerStatus } from "@nodegroups/grpc";
+import { tallySpans } from "../../groups/instances-view.js";
+import { type Block, type Row, section, styled, type Text } from "../../output/layout.js";
+
+/** What went wrong comes last, where it stays on the screen. */
+export function statusView(status: ServerStatus): Block[] {
+  const { groups, scopes } = status;
+  return [
+    ...section(["GROUP", "SIZE", "MIN…MAX", "ROOM", "NODES"], groups.map(groupRow)),
+    ...section(["PENDING", "FOR", "WRITE"], groups.flatMap(writeRows)),
+    ...section(["CLOUD", "AGE", "SCOPE"], scopes.map(scopeRow)),
+    verdict(status),
+  ];
+}
+
+function groupRow(group: GroupStatus): Row {
+  const { id, name, targetSize, minSize, maxSize, instances } = group;
+  return {
+    cells: [
+      styled("bold", name),
+      `${targetSize}`,
+      `${minSize}…${maxSize}`,
+      room(group),
+      tallySpans(instances),
+    ],
+    notes: [...(id === name ? [] : [styled("dim", id)]), ...warnings(group)],
+  };
+}
+
+function room({ headroom }: GroupStatus): Text {
+  if (!headroom) return styled("dim", "unknown");
+  const { nodes, limitedBy } = headroom;
+  return styled(nodes > 0 ? undefined : "yellow", `${nodes} (${limitedBy})`);
+}
+
+function warnings(group: GroupStatus): Text[] {
+  const { leftOut, stale, templateProblem, withdrawn, headroom, lastFailure } = group;
+  const when = lastFailure?.ageMs === undefined ? "" : ` ${age(lastFailure.ageMs)} ago`;
+  return [
+    ...[
+      leftOut && `not autoscaled: ${leftOut}`,
+      stale && "stale: this is its last good state",
+      headroom?.limitedBy !== "max-size" && headroom?.message,
+      templateProblem && `template: ${templateProblem}`,
+      withdrawn &&
+        `${plural(withdrawn.nodes, "withdrawn node")} ${withdrawn.never ? "kept" : "still"} in the cloud's size, because ${withdrawn.reason}`,
+    ].flatMap((warning) => (warning ? [styled("yellow", warning)] : [])),
+    ...(headroom?.unknown ?? []).map((text) => styled("dim", `not checked: ${text}`)),
+    ...(lastFailure ? [styled("red", `failed${when}: ${lastFailure.message}`)] : []),
+  ];
+}
+
+function writeRows({ writes }: GroupStatus): Row[] {
+  return writes.map(({ state, ageMs, what, reason }) => ({
+    cells: [styled(state === "in-flight" ? undefined : "yellow", state), age(ageMs), what],
+    notes: reason ? [`waiting: ${reason}`] : [],
+  }));
+}
+
+function scopeRow({ cloud, scope, ageMs, problems }: ServerStatus["scopes"][number]): Row {
+  return {
+    cells: [cloud, styled(problems.length > 0 ? "red" : undefined, age(ageMs)), scope],
+    notes: problems.map(({ code, message }) => styled("red", `${code}: ${message}`)),
+  };
+}
+
+function verdict({ ready, whyNotReady, standby, silentMs, groups, scopes }: ServerStatus): Text {
+  if (!ready) return styled("red", `Not ready. ${whyNotReady}`);
+  const problems = scopes.flatMap((scope) => scope.problems).length;
+  const counts = `${plural(groups.length, "group")}, ${plural(problems, "problem")}`;
+  const text = standby
+    ? `Standby: ${counts}. No call for ${age(silentMs)}; with replicas, ask the leader's server.`
+    : `Ready: ${counts}. Last call or start ${age(silentMs)} ago.`;
+  return styled(problems > 0 ? "red" : standby ? "yellow" : undefined, text);
+}
+
+function age(ms: number): string {
+  const seconds = Math.floor(ms / 1000);
+  if (seconds < 120) return `${seconds}s`;
+  return seconds < 7200 ? `${Math.floor(seconds / 60)}m` : `${Math.floor(seconds / 3600)}h`;
+}
