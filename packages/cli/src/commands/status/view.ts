@@ -8,6 +8,7 @@ export function statusView(status: ServerStatus): Block[] {
   const { groups, scopes } = status;
   return [
     ...section(["GROUP", "SIZE", "MIN…MAX", "ROOM", "NODES"], groups.map(groupRow)),
+    ...section(["NOT CHECKED FOR ROOM"], unchecked(groups)),
     ...section(["PENDING", "FOR", "WRITE"], groups.flatMap(writeRows)),
     ...section(["CLOUD", "AGE", "SCOPE"], scopes.map(scopeRow)),
     verdict(status),
@@ -28,10 +29,19 @@ function groupRow(group: GroupStatus): Row {
   };
 }
 
-function room({ headroom }: GroupStatus): Text {
+function room({ headroom, leftOut }: GroupStatus): Text {
+  if (leftOut) return styled("yellow", "none");
   if (!headroom) return styled("dim", "unknown");
   const { nodes, limitedBy } = headroom;
   return styled(nodes > 0 ? undefined : "yellow", `${nodes} (${limitedBy})`);
+}
+
+/** Many groups share a cause, so each is said once. */
+function unchecked(groups: readonly GroupStatus[]): Row[] {
+  const causes = groups.flatMap(({ headroom, leftOut }) =>
+    leftOut ? [] : (headroom?.unknown ?? []),
+  );
+  return [...new Set(causes)].map((cause) => ({ cells: [cause] }));
 }
 
 function warnings(group: GroupStatus): Text[] {
@@ -46,7 +56,6 @@ function warnings(group: GroupStatus): Text[] {
       withdrawn &&
         `${plural(withdrawn.nodes, "withdrawn node")} ${withdrawn.never ? "kept" : "still"} in the cloud's size, because ${withdrawn.reason}`,
     ].flatMap((warning) => (warning ? [styled("yellow", warning)] : [])),
-    ...(headroom?.unknown ?? []).map((text) => styled("dim", `not checked: ${text}`)),
     ...(lastFailure ? [styled("red", `failed${when}: ${lastFailure.message}`)] : []),
   ];
 }
