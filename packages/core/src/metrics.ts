@@ -10,6 +10,7 @@ import { backlogOf } from "./contract/hooks.js";
 import type { ProviderEvent } from "./contract/options.js";
 import type { DiscoveryReport, NodeGroup, NodeGroupProvider } from "./contract/provider.js";
 import { ScopeHealth } from "./discovery/health.js";
+import { HEADROOM_GAUGES } from "./headroom/metrics.js";
 import { tallyOf } from "./tally.js";
 
 const ACTIONS = ["set-size", "create", "remove"] as const;
@@ -160,6 +161,9 @@ export class ProviderMetrics {
       for (const { state } of backlogOf(group)?.writes ?? []) tally[state]++;
       return tally;
     });
+    for (const { name, help, labels, fill } of HEADROOM_GAUGES) {
+      this.#gauge(name, help, labels, (gauge) => fill(gauge, groups()));
+    }
 
     const refresh: NodeGroupProvider["refresh"] = async (options) => {
       let report: DiscoveryReport;

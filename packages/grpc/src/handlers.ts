@@ -67,6 +67,10 @@ export function createHandlers(parts: Parts): Handlers {
     throw new NodeGroupsError("not-found", `There is no node group ${quote(id)}.`);
   }
 
+  function offer({ group }: ServedGroup): ReturnType<typeof wireGroup> {
+    return wireGroup(group, refresher.ceilings.maxSize(group));
+  }
+
   return {
     // It opens each loop, so failing here keeps the autoscaler from acting on no data, and from
     // draining nodes that a closing server would not delete.
@@ -89,12 +93,12 @@ export function createHandlers(parts: Parts): Handlers {
     nodeGroups(_, caller) {
       checkLoopHasBegun(caller);
       refresher.catchUp();
-      return { nodeGroups: roster.offered().map(({ group }) => wireGroup(group)) };
+      return { nodeGroups: roster.offered().map(offer) };
     },
     nodeGroupForNode({ node }) {
       checkReady();
       const served = node && roster.forNode(node);
-      return { nodeGroup: served ? wireGroup(served.group) : {} };
+      return { nodeGroup: served ? offer(served) : {} };
     },
     nodeGroupTargetSize: ({ id }) => ({ targetSize: find(id).group.targetSize() }),
     nodeGroupNodes({ id }, caller) {

@@ -31,6 +31,8 @@ export interface ServeOptions {
   readonly allowPlaintext?: boolean | undefined;
   /** The pause between refreshes while no group is changing. Default: 30 seconds. */
   readonly refreshIntervalMs?: number | undefined;
+  /** Report less than a group's maximum while quota or a shortage holds it back. Default: true. */
+  readonly headroom?: boolean | undefined;
   /** With no call for this long, the server is a standby. 0 is never. Default: 60 seconds. */
   readonly standbyAfterMs?: number | undefined;
   /**
@@ -59,6 +61,7 @@ export interface Settings {
   readonly address: Address;
   readonly tls: TlsFiles | undefined;
   readonly refreshIntervalMs: number;
+  readonly headroom: boolean;
   readonly standbyAfterMs: number;
   readonly gpuLabel: string | undefined;
   readonly gpuTypes: readonly string[] | undefined;
@@ -74,6 +77,7 @@ const RULES: Record<keyof ServeOptions, Rule> = {
     (value) => typeof value === "number" && value > 0 && value <= LONGEST_TIMER_MS,
   ],
   standbyAfterMs: MILLISECONDS,
+  headroom: RULE.switch,
   gpuLabel: RULE.text,
   gpuTypes: RULE.texts,
   logger: RULE.object,
@@ -114,6 +118,7 @@ export function settingsOf(provider: NodeGroupProvider, options: ServeOptions): 
     address,
     tls,
     refreshIntervalMs,
+    headroom: options.headroom ?? true,
     standbyAfterMs,
     gpuLabel,
     gpuTypes,

@@ -43,9 +43,9 @@ export interface KnownHeadroom extends Headroom {
   readonly dueInMs: number;
 }
 
-/** What `headroom()` would say if it read nothing. */
+/** What `headroom()` would say if it read nothing. Undefined until it has been asked. */
 export function knownHeadroom(group: NodeGroup): KnownHeadroom | undefined {
-  return (group as { [HEADROOM]?: () => KnownHeadroom })[HEADROOM]?.();
+  return (group as { [HEADROOM]?: () => KnownHeadroom | undefined })[HEADROOM]?.();
 }
 
 export const STAND_BY: unique symbol = Symbol.for("nodegroups.standBy");

@@ -17,7 +17,7 @@ import type { Writer } from "./writer.js";
 
 interface Hooks {
   [BACKLOG](): Backlog;
-  [HEADROOM](): KnownHeadroom;
+  [HEADROOM](): KnownHeadroom | undefined;
   [BEFORE_SEND](check: () => void): void;
   [STAND_BY](on: boolean): Promise<void>;
 }

@@ -3,6 +3,7 @@ import type { Charge, Needs } from "../contract/needs.js";
 import { finder } from "../gate/state.js";
 import { allMembers, awaited, type Books } from "../ledger/ledger.js";
 import { ageMs, FRESH_MS } from "./age.js";
+import { type Limit, underMaximum } from "./fit.js";
 import type { Debit } from "./gauge.js";
 
 /** How long needs are kept if all was known. Drivers keep what is behind them for longer. */
@@ -29,6 +30,7 @@ export class Account {
   #taken = 0;
   #deferred = 0;
   #launching = 0;
+  #maximum: { readonly max: number; readonly limit: Limit } | undefined;
   #needsFor: { definition: DriverGroup; readonly version: string; readonly at: number } | undefined;
 
   constructor(group: Grower) {
@@ -37,6 +39,13 @@ export class Account {
 
   get hasClaims(): boolean {
     return this.#deferred > 0 || this.#claims.some(({ at }) => ageMs(at) < CLAIM_MS);
+  }
+
+  /** Kept between changes, since a server asks at every loop and this goes through each VM. */
+  get underMaximum(): Limit {
+    const { max } = this.group.match;
+    if (this.#maximum?.max !== max) this.#maximum = { max, limit: underMaximum(this.group, max) };
+    return this.#maximum.limit;
   }
 
   get needsDueInMs(): number {
@@ -60,6 +69,7 @@ export class Account {
   /** Takes in a change of the books. True if usage has changed by more than our own increase. */
   changed(before: Books): boolean {
     const { ledger } = this.group;
+    this.#maximum = undefined;
     const wanted = awaited(ledger);
     this.#launching = wanted.filter(({ held }) => held).length;
     this.#deferred = wanted.length - this.#launching;

@@ -7,7 +7,7 @@ import type { Headroom, InstanceError } from "../contract/provider.js";
 import type { Books } from "../ledger/ledger.js";
 import { printable } from "../parse/text.js";
 import { Account, type Grower } from "./account.js";
-import { type Limit, underMaximum, underQuota } from "./fit.js";
+import { type Limit, underQuota } from "./fit.js";
 import { Gauge } from "./gauge.js";
 import { Shortages } from "./shortages.js";
 
@@ -18,7 +18,6 @@ interface Via {
   read<T>(lane: "read", signal: AbortSignal, ask: (call: Call) => Promise<T>): Promise<T>;
 }
 
-const NOT_READ = "Quota and restrictions have not been read yet.";
 const UNREADABLE = "Quota and restrictions cannot be read from this source.";
 
 /** What one cloud can still give its groups. It reads nothing until it is asked. */
@@ -57,24 +56,27 @@ export class Supply {
     const account = this.#account(group);
     // Callers share the reads, so one that gives up leaves them running.
     await this.#via.run(caller, (signal) => abortable(this.#update(account), signal));
-    const { nodes, limitedBy, message, unknown } = this.known(group);
-    return { nodes, limitedBy, message, unknown };
+    return this.#headroom(account);
   }
 
   /** Answers from memory. */
-  known(group: Grower): KnownHeadroom {
+  known(group: Grower): KnownHeadroom | undefined {
     const account = this.#account(group);
-    const { offerings, unknown } = account.needs ?? { offerings: [], unknown: [NOT_READ] };
+    if (!account.needs) return undefined;
+    const waits = sourcesOf(account).map((source) => this.#gauge(source).dueInMs);
+    return { ...this.#headroom(account), dueInMs: Math.min(account.needsDueInMs, ...waits) };
+  }
+
+  #headroom(account: Account): Headroom {
+    const { offerings = [], unknown } = account.needs ?? {};
     const unread = new Set(unknown);
-    const maximum = underMaximum(group, group.match.max);
+    const maximum = account.underMaximum;
     const other = this.#limit(offerings, (charge) => this.#left(charge, unread));
     const limit = other && other.nodes < maximum.nodes ? other : maximum;
-    const gauges = sourcesOf(account).map((source) => this.#gauge(source));
     return {
       ...limit,
       message: printable(limit.message),
       unknown: [...unread].map(printable),
-      dueInMs: Math.min(account.needsDueInMs, ...gauges.map(({ dueInMs }) => dueInMs)),
     };
   }
 

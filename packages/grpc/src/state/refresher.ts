@@ -12,6 +12,7 @@ import {
   plural,
   withTimeLimit,
 } from "@nodegroups/core/internal";
+import { Ceilings } from "../headroom/ceilings.js";
 import type { Settings } from "../options.js";
 import { balancingAdvisor } from "../upstream.js";
 import { pauseMs } from "./pace.js";
@@ -20,7 +21,9 @@ import type { Roster, ServedGroup } from "./roster.js";
 
 const LONGEST_REFRESH_MS = 10 * 60_000;
 
-/** How long the first loop is held back for templates. */
+/** How long the first loop is held back for quota, without which it may grow the wrong group. */
+const QUOTA_WAIT_MS = 3000;
+/** How long it is held back for templates. */
 const TEMPLATE_WAIT_MS = 2000;
 /**
  * The same after a restart while a group grows from zero. With neither a template nor a Node to go
@@ -41,6 +44,7 @@ export class Refresher {
   readonly problems: Problems;
   readonly #standby: Watcher;
   readonly #adviseOnBalancing: (groups: readonly ServedGroup[]) => void;
+  readonly ceilings: Ceilings;
   readonly #provider: NodeGroupProvider;
   readonly #roster: Roster;
   readonly #settings: Settings;
@@ -62,6 +66,7 @@ export class Refresher {
     this.#provider = provider;
     this.#roster = roster;
     this.#settings = settings;
+    this.ceilings = new Ceilings(settings, this.#stopped.signal);
     // Every group's template may be waiting on it.
     setMaxListeners(0, this.#stopped.signal);
   }
@@ -149,6 +154,7 @@ export class Refresher {
     if (this.ready) return this.#adviseOnBalancing(offered);
 
     this.whyNotReady = "The templates of the node groups are being read.";
+    const quota = endsWithin(this.ceilings.settled(), QUOTA_WAIT_MS);
     await Promise.all(
       offered.map((served) =>
         endsWithin(
@@ -157,6 +163,7 @@ export class Refresher {
         ),
       ),
     );
+    await quota;
     if (signal.aborted) return;
     this.ready = true;
     const level = offered.length > 0 ? "info" : "warn";
@@ -177,6 +184,7 @@ export class Refresher {
     for (const { group, template } of offered) {
       template.update(group, refreshIntervalMs, this.#stopped.signal, logger);
     }
+    this.ceilings.update(offered.map(({ group }) => group));
     return offered;
   }
 

@@ -10,12 +10,15 @@ const OUT_OF_RESOURCES = 1;
 const OTHER_ERROR = 99;
 const LARGEST_INT32 = 2 ** 31 - 1;
 
-export function wireGroup(group: NodeGroup): MessageInitShape<typeof NodeGroupSchema> {
+export function wireGroup(
+  group: NodeGroup,
+  ceiling: number,
+): MessageInitShape<typeof NodeGroupSchema> {
   const { id, minSize, maxSize } = group;
   return {
     id,
     minSize,
-    maxSize: Math.min(maxSize, LARGEST_INT32),
+    maxSize: Math.min(ceiling, LARGEST_INT32),
     debug: `${id} (${group.cloud} ${group.kind}, ${minSize}:${maxSize})`,
   };
 }

@@ -1,5 +1,11 @@
-import { type NodeGroup, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
-import { backlogOf, isPlaceholderId } from "@nodegroups/core/internal";
+import {
+  type Group,
+  type Headroom,
+  type NodeGroup,
+  type NodeGroupProvider,
+  NodeGroupsError,
+} from "@nodegroups/core";
+import { backlogOf, isPlaceholderId, plural } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ProviderFlags } from "../../flags/provider.js";
 import type { WriteFlags } from "../../flags/writes.js";
@@ -7,7 +13,7 @@ import { countText } from "../../groups/instances-view.js";
 import { findGroup } from "../../groups/survey.js";
 import { waitUntilSettled } from "../../groups/wait.js";
 import { heldBack, surveyForWrites, type Write } from "../../groups/writes.js";
-import { type ScaleOutcome, type ScaleResult, scaleView } from "./view.js";
+import { notChecked, type ScaleOutcome, type ScaleResult, scaleView } from "./view.js";
 
 interface Flags extends ProviderFlags, WriteFlags {
   readonly by: number;
@@ -33,6 +39,9 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
       ? await increase(context, group, flags.by, flags.wait && !flags.dryRun ? wait : undefined)
       : await withdraw(context, group, { flags, writes }, wait);
 
+  const headroom =
+    flags.dryRun && flags.by > 0 ? await requireRoom(context, group, flags.by) : undefined;
+
   const result: ScaleResult = {
     group: group.id,
     outcome: flags.dryRun && outcome === "accepted" ? "planned" : outcome,
@@ -45,9 +54,24 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
         : group.targetSize(),
     instances: group.instances(),
     writes,
+    ...(headroom && { headroom }),
   };
   context.print(result, () => [...heldBack(writes, flags), ...scaleView(group, flags.by, result)]);
   return outcome === "accepted" || outcome === "done" ? 0 : 1;
+}
+
+/** A dry run cannot hear the cloud's refusal, so it goes by what can be read beforehand. */
+async function requireRoom({ signal }: Context, group: Group, by: number): Promise<Headroom> {
+  const headroom = await group.headroom({ signal });
+  const { nodes, limitedBy, message, unknown } = headroom;
+  // The write's own checks have had the last word on the maximum.
+  if (by <= nodes || limitedBy === "max-size") return headroom;
+  const advice = `${nodes > 0 ? "Ask for fewer, g" : "G"}row another group, or ask the cloud for more.`;
+  const room = `${group.name} has room for ${plural(nodes, "more node")}, not ${by}.`;
+  throw new NodeGroupsError(
+    "out-of-resources",
+    [room, message, advice, ...notChecked(unknown)].join(" "),
+  );
 }
 
 /** Refreshes leave a retired group as it was, so waiting for it would never end. */

@@ -1,4 +1,4 @@
-import type { Instance, NodeGroup } from "@nodegroups/core";
+import type { Headroom, Instance, NodeGroup } from "@nodegroups/core";
 import { backlogOf, isPlaceholderId, plural } from "@nodegroups/core/internal";
 import { countText, launchErrors } from "../../groups/instances-view.js";
 import type { Write } from "../../groups/writes.js";
@@ -15,6 +15,12 @@ export interface ScaleResult {
   readonly targetSize: number;
   readonly instances: readonly Instance[];
   readonly writes: readonly Write[];
+  /** Of a dry run that adds nodes. */
+  readonly headroom?: Headroom;
+}
+
+export function notChecked(unknown: readonly string[] = []): string[] {
+  return unknown.map((what) => `Not checked: ${what}`);
 }
 
 export function scaleView(group: NodeGroup, by: number, result: ScaleResult): Block[] {
@@ -24,7 +30,10 @@ export function scaleView(group: NodeGroup, by: number, result: ScaleResult): Bl
   const has = `${name} has a size of ${targetSize}, with ${countText(instances)}`;
   switch (outcome) {
     case "planned":
-      return [`Dry run: ${name} would go ${change}. Nothing was sent.`];
+      return [
+        ...notChecked(result.headroom?.unknown).map((line) => styled("yellow", line)),
+        `Dry run: ${name} would go ${change}. Nothing was sent.`,
+      ];
     case "accepted":
       return [`${name} is going ${change}.`];
     case "done":

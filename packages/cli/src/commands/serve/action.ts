@@ -18,6 +18,7 @@ interface Flags extends ProviderFlags, SafetyFlags, ClusterFlags, Partial<TlsFil
   readonly healthAddress?: string;
   readonly refreshInterval: number;
   readonly standbyAfter: number;
+  readonly headroom: boolean;
   readonly gpuLabel?: string;
   readonly gpuType?: readonly string[];
   readonly dryRun?: boolean;
@@ -61,6 +62,7 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
     allowPlaintext: flags.allowPlaintext,
     refreshIntervalMs: flags.refreshInterval,
     standbyAfterMs: flags.standbyAfter,
+    headroom: flags.headroom,
     gpuLabel: flags.gpuLabel,
     gpuTypes: flags.gpuType,
     logger,

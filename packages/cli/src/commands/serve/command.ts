@@ -25,6 +25,7 @@ export const serve: CommandDefinition = {
       "--refresh-interval <duration>",
       "the pause between refreshes while no group is changing",
     ).default("30s"),
+    new Option("--no-headroom", "report each group's own maximum, and read no quota"),
     new DurationOption(
       "--standby-after <duration>",
       "with no call for this long, drop unsent writes and refresh slowly; 0s is never",
