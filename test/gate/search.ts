@@ -193,7 +193,7 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
         );
       // It cannot be told from an empty group, nor bounded by a writer that has read nothing.
       const belied = /[rd]/.test(read) || read.split(",")[2] === "1";
-      if (s.left.zeros > 0 && belied && gates.get(gate).places > 0)
+      if (s.left.zeros > 0 && belied && (world.relative || gates.get(gate).places > 0))
         take(spend(s, "zeros"), read.replace(/^\d/, "0"));
     }
     for (const operation of s.operations) {

@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
 import type { Instance, NodeGroupProvider } from "@nodegroups/core";
+import { backlogOf } from "@nodegroups/core/internal";
 import type { SimulatedGroup, SimulatedVm } from "@nodegroups/testing";
-import type { Races } from "./races.js";
-
-const names = (vms: readonly SimulatedVm[]) => vms.map(({ name }) => name);
+import { LATE_MS, type Races } from "./races.js";
 
 /** What must hold, judged by the cloud's own records. */
 export class Judge {
   checkedWrites = 0;
-  readonly #cloud: SimulatedGroup;
+  readonly #cloud: SimulatedGroup & { heading: number };
   readonly #races: Races;
   readonly #bounds: { min: number; max: number };
   readonly #everSeen = new Set<SimulatedVm>();
@@ -16,9 +15,13 @@ export class Judge {
   readonly #named = new Set<SimulatedVm>();
   /** Named, and not yet in a delete. Sending a pre-empted delete again is no new decision. */
   readonly #awaited = new Set<SimulatedVm>();
+  /** When each VM's delete was last sent without a reply. */
+  readonly #unheard = new Map<SimulatedVm, number>();
+  readonly #hidden = new Set<SimulatedVm>();
+  #breach: string | undefined;
 
   constructor(cloud: SimulatedGroup, races: Races, bounds: { min: number; max: number }) {
-    this.#cloud = cloud;
+    this.#cloud = cloud as never;
     this.#races = races;
     this.#bounds = bounds;
   }
@@ -31,30 +34,46 @@ export class Judge {
     if (meant) for (const set of [this.#named, this.#awaited]) set.add(meant);
   }
 
-  checkSafety() {
-    const [cloud, races, { min, max }] = [this.#cloud, this.#races, this.#bounds];
-    assert.deepEqual(names(cloud.unnamedRemovals), [], "a lower size removed VMs");
-    for (const { type, from, to, vms } of cloud.writes.slice(this.checkedWrites)) {
-      const unnamed = vms.filter((vm) => !this.#wasNamed(vm));
-      assert.deepEqual(names(unnamed), [], "unnamed VMs were deleted");
-
-      const ceiling = max + (type === "create" ? races.excusedCreations : 0);
-      assert.ok(to <= from || to <= ceiling, `a ${type} went above the maximum, to ${to}`);
-
-      const decided = vms.filter((vm) => this.#awaited.delete(vm));
-      const binds = to < from && decided.some((vm) => this.#delivered.has(vm));
-      const floor = min - races.excusedBelowMin;
-      assert.ok(!binds || to >= floor, `a delete went below the minimum, to ${to}`);
+  /** The minimum is judged as a delete leaves, since it may land after later decisions. */
+  sending(ids: readonly string[]) {
+    const staying = this.#cloud.vms().filter(({ state }) => state !== "deleting");
+    const vms = staying.filter(({ providerID }) => ids.includes(providerID));
+    for (const vm of vms) if (this.#races.hidesReuse(vm)) this.#hidden.add(vm);
+    const late = staying.filter(
+      (vm) => !vms.includes(vm) && Date.now() - (this.#unheard.get(vm) ?? 0) < LATE_MS,
+    );
+    const to = this.#cloud.heading - vms.length - late.length;
+    const decided = vms.filter((vm) => this.#awaited.delete(vm));
+    if (
+      decided.some((vm) => this.#delivered.has(vm)) &&
+      to < this.#bounds.min - this.#races.excusedBelowMin
+    ) {
+      this.#breach = `a delete went below the minimum, to ${to}`;
     }
-    this.checkedWrites = cloud.writes.length;
+    return () => {
+      for (const vm of vms) this.#unheard.set(vm, Date.now());
+    };
+  }
+
+  checkSafety() {
+    const cloud = this.#cloud;
     for (const vm of cloud.vms()) {
       this.#everSeen.add(vm);
       if (vm.state === "ready") this.#delivered.add(vm);
     }
+    assert.ok(cloud.unnamedRemovals.length === 0, "a lower size removed VMs");
+    for (const { type, from, to, vms } of cloud.writes.slice(this.checkedWrites)) {
+      assert.ok(
+        vms.every((vm) => this.#wasNamed(vm)),
+        "unnamed VMs were deleted",
+      );
+      assert.ok(to <= from || to <= this.#bounds.max, `a ${type} went above the maximum, to ${to}`);
+    }
+    assert.ok(!this.#breach, this.#breach);
+    this.checkedWrites = cloud.writes.length;
   }
 
   checkConverged(provider: NodeGroupProvider) {
-    const { size } = this.#cloud;
     const vms = this.#cloud.vms();
     const [group] = provider.nodeGroups();
     const states = vms.map(({ providerID }) => {
@@ -63,21 +82,27 @@ export class Judge {
       // A VM that never came up is off, and may be shown as a failed creation.
       return error ? "stopped" : state;
     });
+    const { writes = [], withdrawn } = (group && backlogOf(group)) ?? {};
+    const size = this.#cloud.size - (withdrawn?.never ? withdrawn.nodes : 0);
     assert.deepEqual(
-      { target: group?.targetSize() ?? 0, instances: group?.instances().length ?? 0, states },
+      { instances: group?.instances().length ?? 0, states, writes },
       {
-        target: size,
         instances: size,
         states: vms.map(({ power }) => (power === "running" ? "running" : "stopped")),
+        writes: [],
       },
+    );
+    // A decrease may have taken failed VMs off the target.
+    const off = size - (group?.targetSize() ?? 0);
+    assert.ok(
+      off >= 0 && off <= vms.filter(({ state }) => state === "failed").length,
+      `the target is off by ${off}`,
     );
   }
 
   #wasNamed(vm: SimulatedVm) {
     if (this.#named.has(vm)) return true;
-    return (
-      this.#races.hidesReuse(vm) &&
-      [...this.#named].some(({ providerID }) => providerID === vm.providerID)
-    );
+    const reused = [...this.#named].some(({ providerID }) => providerID === vm.providerID);
+    return reused && (this.#hidden.has(vm) || this.#races.cameWhileLate(vm));
   }
 }

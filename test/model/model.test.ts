@@ -1,45 +1,68 @@
-import { setImmediate as turn } from "node:timers/promises";
+import { createProvider } from "@nodegroups/core";
 import fc from "fast-check";
-import { afterAll, beforeAll, onTestFinished, test, vi } from "vitest";
-import { kinds } from "../support/kinds.js";
-import { Run } from "./run.js";
-import { sequence } from "./steps.js";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { kinds, type Stage } from "../support/kinds.js";
+import { VirtualClock } from "./clock.js";
+import { Run, type Setting } from "./run.js";
+import { type Sequence, sequences } from "./steps.js";
 
-// Long mode: MODEL_RUNS sequences on each in-memory cloud, and MODEL_HTTP_RUNS on each real kind.
-const { MODEL_RUNS = 300, MODEL_HTTP_RUNS = 12, MODEL_SEED = 1 } = process.env;
+// Long mode: MODEL_RUNS sequences on each in-memory cloud and MODEL_HTTP_RUNS on each real kind,
+// and a tenth as many again through `serve`, for each seed in MODEL_SEED, such as 5 or 101-120.
+const { MODEL_RUNS = 300, MODEL_HTTP_RUNS = 6, MODEL_SEED = "1" } = process.env;
+const [first = 1, last = first] = MODEL_SEED.split("-").map(Number);
 
-// Back-off and pacing cost real time and decide nothing here, so they pass at once.
-vi.mock("../../packages/core/src/calls/abort.js", async (original) => ({
-  ...(await original<object>()),
-  sleep: () => turn(),
+vi.mock("../../packages/grpc/src/transport/listener.js", async () => ({
+  async listen(server: unknown) {
+    (await import("./sockets.js")).sockets.server = server;
+    return { port: 0, close: async () => {} };
+  },
 }));
 
-const realNow = performance.now;
+const cases = Array.from({ length: last - first + 1 }, (_, at) => first + at).flatMap((seed) =>
+  kinds.flatMap((kind) => [false, true].map((served) => ({ seed, kind, served }))),
+);
 
-beforeAll(() => {
-  vi.useFakeTimers({ toFake: ["Date"] });
-  let now = 0;
-  performance.now = () => (now += 1000);
-});
+/** Loading an SDK takes real time, in which the virtual clock would run on. */
+async function warmUp(stage: Stage) {
+  const group = stage.addGroup({ name: "warm", size: 1 });
+  const provider = createProvider({ clouds: [stage.driver(group)], nodes: [`0:2:${group.id}`] });
+  await provider.refresh();
+  await provider.nodeGroups()[0]?.increaseSize(1);
+  await provider.close();
+  group.remove();
+}
 
-afterAll(() => {
-  vi.useRealTimers();
-  performance.now = realNow;
-});
+/** Only a sequence that fails is played again to tell its story. */
+async function play(setting: Setting, sequence: Sequence) {
+  try {
+    await new Run(setting, sequence).play();
+  } catch (error) {
+    const trace: string[] = [];
+    await new Run(setting, sequence, trace).play().catch(() => {});
+    const { code, message, stack } = error as NodeJS.ErrnoException;
+    throw new Error([code === "ERR_ASSERTION" ? message : stack, ...trace].join("\n"));
+  }
+}
 
-test.for(kinds)(
-  "$name: no VM is lost, no bound is crossed, and the report converges",
+test.for(cases)(
+  "$kind.name, served: $served, seed $seed: no VM is lost, no bound is crossed, and it converges",
   { timeout: process.env.MODEL_RUNS || process.env.MODEL_HTTP_RUNS ? 0 : 180_000 },
-  async (kind) => {
+  async ({ seed, kind, served }) => {
+    const numRuns = Math.ceil(Number(kind.http ? MODEL_HTTP_RUNS : MODEL_RUNS) / (served ? 10 : 1));
     const stage = await kind.start();
     onTestFinished(stage.close);
-    await fc.assert(
-      fc.asyncProperty(sequence, (steps) => new Run(kind, stage, steps).play()),
-      {
-        numRuns: Number(kind.http ? MODEL_HTTP_RUNS : MODEL_RUNS),
-        seed: Number(MODEL_SEED) * 100 + kinds.indexOf(kind),
-        includeErrorInReport: true,
-      },
+    await warmUp(stage);
+    const clock = new VirtualClock();
+    const uninstall = clock.install();
+    const property = fc.asyncProperty(sequences(kind), (one) =>
+      play({ stage, clock, served }, one),
     );
+    const options = { numRuns, seed: seed * 100 + kinds.indexOf(kind) * 2 + Number(served) };
+    const details = await fc.check(property, options).finally(uninstall);
+    if (details.failed) {
+      const { steps: _, ...start } = details.counterexample![0];
+      throw new Error(`${fc.stringify(start)}\n${(details.errorInstance as Error).message}`);
+    }
+    expect(details.numRuns).toBe(numRuns);
   },
 );

@@ -3,197 +3,307 @@ import { setImmediate as turn } from "node:timers/promises";
 import {
   createProvider,
   type Instance,
-  type NodeGroupProvider,
+  type Journal,
   NodeGroupsError,
+  type Provider,
 } from "@nodegroups/core";
+import type { Call, CloudDriver } from "@nodegroups/core/driver";
 import type { SimulatedGroup } from "@nodegroups/testing";
-import { vi } from "vitest";
-import type { Kind, Stage } from "../support/kinds.js";
+import type { Stage } from "../support/kinds.js";
+import { autoscaler, type Caller, program } from "./callers.js";
+import type { VirtualClock } from "./clock.js";
 import { Judge } from "./judge.js";
 import { Races } from "./races.js";
 import type { Action, Sequence, Step } from "./steps.js";
 
 let serial = 0;
 
-function wait(ms: number) {
-  vi.setSystemTime(Date.now() + ms);
+interface Process {
+  provider: Provider;
+  caller: Caller;
+  lastDeleted: Instance[];
+  crash(): void;
+}
+
+export interface Setting {
+  stage: Stage;
+  clock: VirtualClock;
+  served: boolean;
 }
 
 /** Plays one sequence on a new group, and has it judged after every step. */
 export class Run {
-  readonly #trace: string[] = [];
-  readonly #kind: Kind;
-  readonly #stage: Stage;
+  readonly #setting: Setting;
   readonly #sequence: Sequence;
   readonly #cloud: SimulatedGroup;
-  readonly #min: number;
   readonly #max: number;
   readonly #races: Races;
   readonly #judge: Judge;
-  #provider!: NodeGroupProvider;
-  #lastDeleted: Instance[] = [];
+  readonly #records = new Map<string, string>();
+  /** The second shares the journal, and starts when it is first asked for something. */
+  readonly #processes: (Process | undefined)[] = [];
+  readonly #trace: string[] | undefined;
+  #failingSaves = 0;
+  #pending = 0;
+  #bug: unknown;
 
-  constructor(kind: Kind, stage: Stage, sequence: Sequence) {
+  constructor(setting: Setting, sequence: Sequence, trace?: string[]) {
     const { min, above, below, behaviour } = sequence;
-    this.#kind = kind;
-    this.#stage = stage;
+    this.#setting = setting;
     this.#sequence = sequence;
-    this.#min = min;
+    this.#trace = trace;
     this.#max = min + above + below;
-    this.#cloud = stage.addGroup({ name: `g${serial++}`, size: min + above, behaviour });
+    setting.clock.reset();
+    this.#cloud = setting.stage.addGroup({ name: `g${serial++}`, size: min + above, behaviour });
     this.#races = new Races(this.#cloud, behaviour);
     this.#judge = new Judge(this.#cloud, this.#races, { min, max: this.#max });
   }
 
   async play() {
+    const { stage, clock } = this.#setting;
     try {
       this.#check();
-      await this.#start();
+      await this.#start(0);
       for (const step of this.#sequence.steps) {
-        wait(1);
         await this.#step(step);
-        this.#note(step);
-        this.#check();
+        await clock.pass(1);
+        this.#check(step);
       }
       await this.#converge();
-    } catch (error) {
-      const what = error instanceof assert.AssertionError ? error.message : (error as Error).stack;
-      throw new Error([what, ...this.#trace].join("\n"));
     } finally {
-      await this.#provider?.close();
-      this.#stage.clearFaults();
+      stage.clearFaults();
+      for (const which of [0, 1]) await this.#stop(which);
       this.#cloud.remove();
     }
   }
 
-  get #group() {
-    return this.#provider.nodeGroups()[0];
+  async #stop(which: number) {
+    const process = this.#processes[which];
+    this.#processes[which] = undefined;
+    process?.crash();
+    if (process)
+      await this.#setting.clock.finish(
+        Promise.all([process.provider.close(), process.caller.close()]),
+      );
   }
 
-  async #start() {
-    await this.#provider?.close();
-    this.#lastDeleted = [];
-    this.#provider = createProvider({
-      clouds: [this.#stage.driver(this.#cloud)],
-      nodes: [`${this.#min}:${this.#max}:${this.#cloud.id}`],
-      requestTimeoutMs: 2 ** 30,
-      onEvent: (event) => {
-        if (event.type === "call" && event.result === "outcome-unknown") this.#races.replyLost();
-      },
+  async #start(which: number) {
+    const { stage, clock, served } = this.#setting;
+    const { min, lowering, journal } = this.#sequence;
+    let alive = true;
+    const provider = createProvider({
+      clouds: [this.#watched(stage.driver(this.#cloud))],
+      nodes: [`${min}:${this.#max}:${this.#cloud.id}`],
+      lowering,
+      journal: journal ? this.#journal(() => alive) : undefined,
     });
-    await this.#provider.refresh();
+    await clock.finish(provider.refresh());
+    const caller =
+      served && which === 0
+        ? await clock.finish(autoscaler(provider, this.#cloud.id))
+        : program(provider);
+    this.#processes[which] = { provider, caller, lastDeleted: [], crash: () => (alive = false) };
+  }
+
+  #journal(alive: () => boolean): Journal {
+    return {
+      load: async (name) => this.#records.get(name),
+      save: async (name, text, previous) => {
+        const fails = this.#failingSaves > 0 && this.#failingSaves--;
+        if (!alive() || fails === 1) throw new Error("It was not saved");
+        if (this.#records.get(name) !== previous) return false;
+        this.#records.set(name, text);
+        if (fails) throw new Error("It was saved, for all that the writer knows");
+        return true;
+      },
+    };
+  }
+
+  /** Tells the clock of each request, and the judge of each delete. */
+  #watched(driver: CloudDriver): CloudDriver {
+    const { clock } = this.#setting;
+    const counted =
+      (send: (...args: any[]) => Promise<any>, begin?: () => (() => void) | undefined) =>
+      async (...args: any[]) => {
+        const unheard = begin?.();
+        clock.busy++;
+        try {
+          return await send(...args);
+        } catch (error: any) {
+          if (begin && (error.code === "outcome-unknown" || error.status >= 500)) {
+            this.#races.replyLost();
+            unheard?.();
+          }
+          throw error;
+        } finally {
+          clock.busy--;
+        }
+      };
+    const calls = new WeakMap<Call, Call>();
+    const watch = (call: Call, begin: () => (() => void) | undefined = () => undefined): Call => {
+      const watched = calls.get(call) ?? {
+        logger: call.logger,
+        read: (operation, send, options) => call.read(operation, counted(send), options),
+        pages: (operation, send) => call.pages(operation, counted(send)),
+        write: (operation, send) => call.write(operation, counted(send, begin)),
+      };
+      calls.set(call, watched);
+      return watched;
+    };
+    const followed = async <T extends { poll?(call: Call): any }>(sent: Promise<T>): Promise<T> => {
+      const operation = await sent;
+      const { poll } = operation;
+      return { ...operation, poll: poll && ((call: Call) => poll(watch(call))) };
+    };
+    return {
+      ...driver,
+      list: (specs, call, options) => driver.list(specs, watch(call), options),
+      read: (group, options, call) => driver.read(group, options, watch(call)),
+      status: (vm, call) => driver.status(vm, watch(call)),
+      template: (group, call) => driver.template(group, watch(call)),
+      setSize: (group, to, call) => followed(driver.setSize(group, to, watch(call))),
+      create: (group, request, call) => followed(driver.create!(group, request, watch(call))),
+      remove: (group, request, call) => {
+        const begin = () => this.#judge.sending(request.members.map(({ id }) => id));
+        return followed(driver.remove(group, request, watch(call, begin)));
+      },
+    };
   }
 
   async #step(step: Step): Promise<unknown> {
+    const { stage, clock } = this.#setting;
     const cloud = this.#cloud;
     switch (step.do) {
       case "together": {
+        for (const { other } of step.actions) await this.#process(other);
         const until = (async () => {
           for (let n = 0; n < step.turns; n++) await turn();
         })();
-        const lift = this.#stage.inject({
+        const lift = stage.inject({
           method: "GET",
           skip: step.heldRead,
           times: 1,
           applied: true,
           until,
         });
-        return Promise.all([until, ...step.actions.map((action) => this.#act(action))]).finally(
-          lift,
-        );
+        for (const action of step.actions) this.#begin(await this.#process(action.other), action);
+        return clock.idle().finally(lift);
       }
       case "restart":
-        this.#races.restart(this.#kind.etags);
-        return this.#start();
+        await this.#stop(0);
+        if (!this.#sequence.journal) await this.#races.forget((ms) => this.#wait(ms));
+        return this.#start(0);
       case "wait":
-        return wait(step.seconds * 1000);
+        return this.#wait(step.seconds * 1000);
       case "finish":
         return cloud.finish(step.count);
       case "behave":
         return this.#races.behave(step.as);
-      case "lag":
-        return this.#races.lag(step.seconds * 1000);
       case "inject":
-        this.#races.faultInjected();
-        return this.#stage.inject(step.fault);
+        return stage.inject(step.fault);
+      case "fail-saves":
+        this.#failingSaves = step.count;
+        return;
       case "evict":
         return this.#races.evict(cloud.vms()[step.pick % cloud.vms().length]);
       case "grow-outside":
         if (cloud.size + step.by > this.#max) return;
         return this.#races.resizeFromOutside(cloud.size + step.by);
       default:
-        return this.#act(step);
+        return this.#begin(await this.#process(step.other), step);
     }
   }
 
-  async #act(action: Action) {
-    const group = this.#group;
-    const instances = group?.instances() ?? [];
-    try {
-      if (action.do === "refresh") await this.#provider.refresh({ full: action.full });
-      else if (action.do === "increase") await group?.increaseSize(action.by);
-      else if (action.do === "decrease")
-        await group?.decreaseTargetSize(-action.by, { defer: action.defer });
-      else if (action.do === "delete-failed")
-        await this.#delete(instances.filter(({ error }) => error));
-      else if (action.do === "delete-again") await this.#delete(this.#lastDeleted);
-      else
-        await this.#delete(
-          action.picks.flatMap((pick) => instances[pick % instances.length] ?? []),
-        );
-    } catch (error) {
-      if (!(error instanceof NodeGroupsError) || error.cloudCode === "SimulatorBug") throw error;
-      this.#trace.push(`  (${action.do}: ${error.code})`);
-    }
+  #wait(ms: number) {
+    return this.#setting.clock.pass(ms);
   }
 
-  async #delete(instances: Instance[]) {
-    this.#lastDeleted = instances;
-    const shown = this.#group?.instances() ?? [];
-    for (const { id } of instances)
+  async #process(other: boolean) {
+    const which = Number(other && this.#sequence.journal);
+    if (!this.#processes[which]) await this.#start(which);
+    return this.#processes[which]!;
+  }
+
+  /** It is not awaited, since it may have to wait for later steps. */
+  #begin(process: Process, action: Action) {
+    this.#pending++;
+    this.#act(process, action)
+      .catch((error) => {
+        if (!(error instanceof NodeGroupsError) || error.cloudCode === "SimulatorBug")
+          this.#bug = error;
+        this.#trace?.push(`  (${action.do}: ${error.code} ${error.message})`);
+      })
+      .finally(() => this.#pending--);
+  }
+
+  async #act(process: Process, action: Action) {
+    const { provider, caller } = process;
+    if (action.do === "refresh") return provider.refresh({ full: action.full });
+    if (action.do === "increase") return caller.increase(action.by, action.defer);
+    if (action.do === "decrease") return caller.decrease(action.by, action.defer);
+    const shown = provider.nodeGroups()[0]?.instances() ?? [];
+    if (action.do === "delete-failed") process.lastDeleted = shown.filter(({ error }) => error);
+    if (action.do === "delete")
+      process.lastDeleted = action.picks.flatMap((pick) => shown[pick % shown.length] ?? []);
+    for (const { id } of process.lastDeleted)
       this.#judge.name(
         id,
         shown.find((instance) => instance.id === id),
       );
-    if (instances.length > 0) await this.#group?.deleteNodes(instances.map(({ id }) => id));
+    if (process.lastDeleted.length > 0) return caller.delete(process.lastDeleted, action.defer);
   }
 
-  #check() {
-    this.#races.afterStep();
+  #check(step?: object) {
+    if (step && this.#trace) this.#note(step, this.#trace);
+    if (this.#bug) throw this.#bug;
     this.#judge.checkSafety();
   }
 
+  /** Once the faults stop, every write ends and each report comes to agree with the cloud. */
   async #converge() {
+    const { stage, clock } = this.#setting;
     const cloud = this.#cloud;
-    this.#stage.clearFaults();
+    stage.clearFaults();
+    this.#failingSaves = 0;
     this.#races.behave({
       launchFailure: undefined,
       deletes: "succeed",
       quota: Infinity,
       operationMs: 0,
     });
-    this.#races.lag(0);
-    for (const vm of cloud.vms()) if (vm.state === "deleting") vm.evict();
-    // Long enough for a failed creation that left nothing behind to stop being shown.
-    for (const seconds of [1, 130, 130, 130, 600, 130]) {
-      wait(seconds * 1000);
-      const { complete } = await this.#provider.refresh();
-      this.#note({ do: "wait", seconds }, { do: "refresh", complete });
-      this.#check();
+    this.#check();
+    this.#races.behave({ lagMs: 0 });
+    const processes = this.#processes.filter((process) => process !== undefined);
+    const converged = () => {
+      assert.ok(this.#pending === 0, "a write never ended");
+      for (const { provider } of processes) this.#judge.checkConverged(provider);
+    };
+    // Long enough for waiting writes in turn, and for a failure that left nothing to stop showing.
+    for (let round = 0; round < 24; round++) {
+      for (const vm of cloud.vms()) if (vm.state === "deleting") vm.evict();
+      await this.#wait(round === 0 ? 1000 : 130_000);
+      for (const { provider } of processes) await clock.finish(provider.refresh());
+      this.#check({ do: "converge" });
+      if (round < 2) continue;
+      try {
+        return converged();
+      } catch {}
     }
-    this.#judge.checkConverged(this.#provider);
+    converged();
   }
 
-  #note(...steps: object[]) {
+  #note(step: object, trace: string[]) {
     const vms = this.#cloud.vms().map(({ name, state }) => `${name.slice(-4)}:${state}`);
     const writes = this.#cloud.writes
       .slice(this.#judge.checkedWrites)
       .map(({ type, to }) => ` ${type}->${to}`);
-    const shown =
-      this.#group?.instances().map(({ state, error }) => (error ? "!" : state[0])) ?? [];
-    this.#trace.push(
-      `${steps.map((step) => JSON.stringify(step)).join(" ")}${writes.join("")}\n    cloud ${this.#cloud.size} [${vms}]; ` +
-        `reported ${this.#group?.targetSize()} [${shown.join("")}]`,
+    const reports = this.#processes.map((process) => {
+      const [group] = process?.provider.nodeGroups() ?? [];
+      const shown = group?.instances().map(({ state, error }) => (error ? "!" : state[0])) ?? [];
+      return group ? `; reported ${group.targetSize()} [${shown.join("")}]` : "";
+    });
+    trace.push(
+      `${JSON.stringify(step)}${writes.join("")}\n    cloud ${this.#cloud.size} [${vms}]${reports.join("")}`,
     );
   }
 }

@@ -1,14 +1,15 @@
 import type { Behaviour, Fault, LaunchFault } from "@nodegroups/testing";
 import fc from "fast-check";
+import type { Kind } from "../support/kinds.js";
+import { LATE_MS } from "./races.js";
 
 /** What a caller does. Nodes are picked by their place in `instances()`. */
-export type Action =
-  | { do: "increase"; by: number }
-  | { do: "decrease"; by: number; defer: boolean }
+export type Action = { defer: boolean; other: boolean } & (
+  | { do: "increase" | "decrease"; by: number }
   | { do: "delete"; picks: number[] }
-  | { do: "delete-failed" }
-  | { do: "delete-again" }
-  | { do: "refresh"; full: boolean };
+  | { do: "delete-failed" | "delete-again" }
+  | { do: "refresh"; full: boolean }
+);
 
 export type Step =
   | Action
@@ -18,7 +19,7 @@ export type Step =
   | { do: "wait"; seconds: number }
   | { do: "finish"; count: number }
   | { do: "behave"; as: Behaviour }
-  | { do: "lag"; seconds: number }
+  | { do: "fail-saves"; count: number }
   | { do: "inject"; fault: Fault }
   | { do: "evict"; pick: number }
   | { do: "grow-outside"; by: number };
@@ -29,6 +30,9 @@ export interface Sequence {
   above: number;
   below: number;
   behaviour: Behaviour;
+  lowering: "settled" | "never";
+  /** With one, an action marked `other` is a second process's. */
+  journal: boolean;
   steps: Step[];
 }
 
@@ -39,13 +43,14 @@ const step = <T extends Step["do"], F>(name: T, fields: { [K in keyof F]: fc.Arb
 const weighted = <T>(...choices: [number, fc.Arbitrary<T>][]) =>
   fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
 
+const how = { defer: oneOf(false, false, true), other: oneOf(false, false, false, false, true) };
 const action = weighted<Action>(
-  [5, step("refresh", { full: fc.boolean() })],
-  [6, step("increase", { by: upTo(3, 1) })],
-  [2, step("decrease", { by: upTo(2, 1), defer: fc.boolean() })],
-  [5, step("delete", { picks: fc.array(upTo(11), { minLength: 1, maxLength: 3 }) })],
-  [1, step("delete-failed", {})],
-  [1, step("delete-again", {})],
+  [5, step("refresh", { ...how, full: fc.boolean() })],
+  [6, step("increase", { ...how, by: upTo(3, 1) })],
+  [2, step("decrease", { ...how, by: upTo(2, 1) })],
+  [5, step("delete", { ...how, picks: fc.array(upTo(11), { minLength: 1, maxLength: 3 }) })],
+  [2, step("delete-failed", how)],
+  [1, step("delete-again", how)],
 );
 
 const launchFailure: fc.Arbitrary<LaunchFault | undefined> = fc.option(
@@ -71,7 +76,13 @@ const fault = oneOf<Fault>(
   { method: "write", effect: "reset", times: 2 },
   { method: "write", status: 500, applied: true, times: 1 },
   { method: "write", effect: "reset", applied: true, skip: 1, times: 1 },
+  { method: "write", status: 503, applied: true, times: 1 },
+  { method: "write", landsAfterMs: LATE_MS, times: 1 },
+  { method: "write", landsAfterMs: LATE_MS, times: 2 },
+  { method: "write", landsAfterMs: 2, status: 504, times: 2 },
   { method: "write", status: 429, times: 1 },
+  { method: "write", status: 429, retryAfterSeconds: 15, times: 1 },
+  { method: "GET", path: /poll|operations|workRequests\//, status: 401, times: 4 },
   { method: "GET", status: 429, times: 7 },
   { method: "GET", status: 500, skip: 1, times: 5 },
   { method: "GET", effect: "reset", skip: 2, times: 9 },
@@ -88,11 +99,11 @@ const CHOICES: [weight: number, fc.Arbitrary<Step>][] = [
     }),
   ],
   [1, step("restart", {})],
-  [3, step("wait", { seconds: oneOf(10, 50, 130) })],
+  [6, step("wait", { seconds: oneOf(2, 10, 50, 130) })],
   [4, step("finish", { count: oneOf(99, 1) })],
   [3, step("behave", { as: change })],
-  // Always less than the settling time of 120 seconds.
-  [3, step("lag", { seconds: oneOf(100, 30, 0) })],
+  [3, step("behave", { as: oneOf({ lagMs: 80_000 }, { lagMs: 30_000 }, { lagMs: 0 }) })],
+  [1, step("fail-saves", { count: upTo(2, 1) })],
   [4, step("inject", { fault })],
   [1, step("evict", { pick: upTo(11) })],
   [1, step("grow-outside", { by: upTo(2, 1) })],
@@ -100,35 +111,42 @@ const CHOICES: [weight: number, fc.Arbitrary<Step>][] = [
 
 /** Most sequences start in trouble, which a short one would seldom get into by chance. */
 const opening = fc.subarray<Step>([
-  { do: "lag", seconds: 100 },
+  { do: "behave", as: { lagMs: 80_000 } },
   { do: "behave", as: { deletes: "fail" } },
 ]);
 
-export const sequence: fc.Arbitrary<Sequence> = fc.record(
-  {
-    min: upTo(2),
-    above: upTo(4),
-    below: upTo(6),
-    behaviour: fc
-      .record(
-        {
-          operationMs: oneOf(Infinity, 0, 40_000),
-          sizeDrops: oneOf("accepted", "completed"),
-          vmsAppear: oneOf("accepted", "completed"),
-          repeatedDelete: oneOf("ignored", "refused", "decrements"),
-          preempts: oneOf(false, false, "dropped", "done"),
-          lags: oneOf("all", "all", "size", "members"),
-          deletesBumpEtag: fc.boolean(),
-          reuseIds: fc.boolean(),
-          launchFailure,
-        },
-        { noNullPrototype: true },
-      )
-      // Pre-emption is Azure's, and only OKE might lower the size again for a repeated delete.
-      .filter(({ preempts, repeatedDelete }) => !preempts || repeatedDelete !== "decrements"),
-    steps: fc
-      .tuple(opening, fc.array(weighted(...CHOICES), { maxLength: 30, size: "max" }))
-      .map((parts) => parts.flat()),
-  },
-  { noNullPrototype: true },
-);
+export const sequences = ({ mayBeRelative }: Kind): fc.Arbitrary<Sequence> =>
+  fc.record(
+    {
+      min: upTo(2),
+      above: upTo(4),
+      below: upTo(6),
+      lowering: oneOf("settled", "settled", "settled", "never"),
+      journal: oneOf(true, true, false),
+      behaviour: fc
+        .record(
+          {
+            operationMs: oneOf(Infinity, 0, 40_000),
+            sizeDrops: mayBeRelative
+              ? oneOf("accepted", "completed", "never")
+              : oneOf("accepted", "completed"),
+            relativeSizes: mayBeRelative ? oneOf(true, true, false) : oneOf(false),
+            busyDuring: oneOf(false, false, false, "resize", "any"),
+            vmsAppear: oneOf("accepted", "completed"),
+            repeatedDelete: oneOf("ignored", "refused", "decrements"),
+            preempts: oneOf(false, false, "dropped", "done"),
+            lags: oneOf("all", "all", "size", "members"),
+            deletesBumpEtag: fc.boolean(),
+            reuseIds: fc.boolean(),
+            launchFailure,
+          },
+          { noNullPrototype: true },
+        )
+        // Pre-emption is Azure's, and only OKE might lower the size again for a repeated delete.
+        .filter(({ preempts, repeatedDelete }) => !preempts || repeatedDelete !== "decrements"),
+      steps: fc
+        .tuple(opening, fc.array(weighted(...CHOICES), { maxLength: 30, size: "max" }))
+        .map((parts) => parts.flat()),
+    },
+    { noNullPrototype: true },
+  );

@@ -27,6 +27,8 @@ export interface Kind {
   /** The cloud holds a size, as opposed to VMs that are created one by one. */
   sized: boolean;
   etags: boolean;
+  /** Its driver says that sizes may be relative. */
+  mayBeRelative?: boolean;
   start(): Promise<Stage>;
 }
 
@@ -41,7 +43,14 @@ function onAzure(kind: AzureKind): Kind {
         azure({ ...sim.options, env: {}, vmTemplates: sized ? {} : { [name]: sim.vmTemplate() } }),
     };
   }
-  return { name: kind, http: true, sized, etags: sized, start };
+  return {
+    name: kind,
+    http: true,
+    sized,
+    etags: sized,
+    mayBeRelative: kind === "vmss-flexible",
+    start,
+  };
 }
 
 function onOci(kind: OciKind): Kind {
@@ -61,13 +70,21 @@ function inMemory(name: string, options: MemoryCloudOptions): Kind {
     const cloud = simulateInMemory(options);
     return { ...cloud, driver: () => cloud.driver, close: async () => {} };
   }
-  return { name, http: false, sized: options.growth !== "create", etags: !!options.etags, start };
+  return {
+    name,
+    http: false,
+    sized: options.growth !== "create",
+    etags: !!options.etags,
+    mayBeRelative: options.mayBeRelative,
+    start,
+  };
 }
 
 export const kinds: readonly Kind[] = [
   inMemory("memory with ETags", { etags: true }),
   inMemory("memory without ETags", { etags: false }),
   inMemory("memory without a size", { etags: false, growth: "create" }),
+  inMemory("memory with relative sizes", { etags: true, mayBeRelative: true }),
   onAzure("vmss-uniform"),
   onAzure("vmss-flexible"),
   onAzure("availability-set"),

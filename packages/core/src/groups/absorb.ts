@@ -37,7 +37,7 @@ export interface Absorbed extends Books {
 export function absorb(
   before: Books,
   { reading, startedAt, statuses }: Sighting,
-  lowering: boolean,
+  { lowering, max }: { readonly lowering: boolean; readonly max: number },
   clock: Clock,
 ): Absorbed {
   const { launches, removals } = before.ledger;
@@ -72,7 +72,7 @@ export function absorb(
     },
     clock,
   );
-  const ledger = observe(before, gate, { ...reading, members }, ended, clock);
+  const ledger = observe(before, gate, { ...reading, members }, ended, max, clock);
 
   const [listed, entryOf] = [finder(allMembers(ledger)), finder(gate.deletes)];
   const back = before.gate.deletes.filter(

@@ -164,7 +164,12 @@ export class GroupState implements Books {
   absorb(sighting: Sighting): void {
     const before = this.#books;
     const failedBefore = new Set(this.instances.filter(({ error }) => error).map(({ id }) => id));
-    const seen = absorb(before, sighting, this.link.settings.lowering, this.link.clock());
+    const seen = absorb(
+      before,
+      sighting,
+      { lowering: this.link.settings.lowering, max: this.match.max },
+      this.link.clock(),
+    );
     this.definition = sighting.reading.group;
     this.update(seen);
     for (const deletes of seen.cancelled) this.#on.cancelled(deletes);

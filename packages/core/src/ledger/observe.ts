@@ -17,6 +17,7 @@ export function observe(
   gate: Gate,
   reading: Reading<DriverGroup>,
   ended: ReadonlyMap<Operation, Outcome>,
+  max: number,
   clock: Clock,
 ): Ledger {
   const { now } = clock;
@@ -40,7 +41,7 @@ export function observe(
   }
   ledger = forget({ ledger, gate }, now);
   if (sized) ledger = fitPlaceholders({ ledger, gate }, { came, failed });
-  return blame({ ...ledger, owed: isOwed({ ledger, gate }) });
+  return blame({ ...ledger, owed: isOwed({ ledger, gate }, max) });
 }
 
 /** A VM that runs, or once ran, is no failed creation whatever its last operation did. */
@@ -118,9 +119,9 @@ function forget({ ledger, gate }: Books, now: number): Ledger {
 }
 
 /** It ends when the nodes have come, or the size has room for them and nothing can take it away. */
-function isOwed(books: Books): boolean {
+function isOwed(books: Books, max: number): boolean {
   const { ledger, gate } = books;
   if (!ledger.owed || !awaited(ledger).some((one) => one.held)) return false;
   const wanted = places(books) + held(ledger).filter((one) => !one.withdrawn).length;
-  return hasRecentWrites(gate) || gate.size < wanted;
+  return hasRecentWrites(gate) || gate.size < Math.min(wanted, max);
 }

@@ -13,23 +13,12 @@ export class Cloud {
   readonly vms = new Map<string, Vm<Group>>();
   readonly unnamedRemovals: Vm[] = [];
   readonly behaviour: Behaviour;
-  readonly #late = new Set<{ readonly at: number; land(): void }>();
 
   constructor(behaviour: Behaviour = {}) {
     this.behaviour = behaviour;
   }
 
-  /** Has the cloud act on a request at a later time, though its sender has given up on it. */
-  later(ms: number, land: () => void): void {
-    this.#late.add({ at: Date.now() + ms, land });
-  }
-
   advance(): void {
-    for (const request of this.#late) {
-      if (request.at > Date.now()) continue;
-      this.#late.delete(request);
-      request.land();
-    }
     advance(this.active);
   }
 

@@ -48,7 +48,8 @@ export async function serve(
     const fault = faults.take(method, path) ?? {};
     const request = { ...received, endless: fault.effect === "endless" };
     const early = fault.applied ? answer(request) : undefined;
-    if (fault.landsAfterMs !== undefined) cloud.later(fault.landsAfterMs, () => answer(request));
+    if (fault.landsAfterMs !== undefined)
+      setTimeout(() => answer(request), fault.landsAfterMs).unref();
     if (fault.until) await Promise.allSettled([fault.until]);
     if (fault.effect === "hang") return;
     if (isDropped(fault)) return void response.destroy();

@@ -24,7 +24,7 @@ export interface Fault {
   readonly skip?: number;
   /** The cloud acts on the request before the fault replaces its reply. */
   readonly applied?: boolean;
-  /** It acts on it only this much later, at its first look at the time, and drops the reply. */
+  /** It acts on it only this much later. The sender gets no reply, or `status`. */
   readonly landsAfterMs?: number;
   /** `reset` closes the connection, `hang` never answers, `endless` always offers another page. */
   readonly effect?: "reset" | "hang" | "endless";

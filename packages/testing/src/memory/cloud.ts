@@ -61,7 +61,7 @@ export function simulateInMemory(options: MemoryCloudOptions = {}): MemoryCloud 
   const transport: Transport = async (method, name, act) => {
     const fault = faults.take(method, name) ?? {};
     const { applied, landsAfterMs, until, effect, status, code, message } = fault;
-    if (landsAfterMs !== undefined) cloud.later(landsAfterMs, () => attempt(act));
+    if (landsAfterMs !== undefined) setTimeout(() => attempt(act), landsAfterMs).unref();
     const early = applied ? attempt(act) : undefined;
     await Promise.allSettled([until]);
     if (effect === "hang") await new Promise(() => {});
