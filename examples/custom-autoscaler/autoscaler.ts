@@ -1,172 +1,133 @@
 import { CoreV1Api, type KubeConfig, type V1Node, type V1Pod } from "@kubernetes/client-node";
-import { type NodeGroup, type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
-import { drain, uncordon } from "@nodegroups/kubernetes";
-import { Room } from "./room.js";
+import { type Group, NodeGroupsError, type Provider } from "@nodegroups/core";
+import { compareNodes, removeNodes } from "@nodegroups/kubernetes";
+import { homeless, isReady, pack, unneeded } from "./room.js";
 
 export interface Settings {
   /** How long a node must be unneeded before it is removed. */
   readonly idleMs: number;
   /** How long to avoid a group that failed. */
   readonly backOffMs: number;
+  /** How long a new VM may take to become a Ready Node. */
+  readonly joinTimeMs?: number;
   readonly log: (message: string) => void;
-  /** Ends a drain early, which lifts its cordon. */
   readonly signal?: AbortSignal;
 }
 
-interface Host {
-  readonly name: string;
-  readonly node: V1Node;
-  readonly pods: readonly V1Pod[];
-  /** Set if the node is a live member of it. */
-  readonly group: NodeGroup | undefined;
-}
-
-/** Returns one pass of the loop. Call it every few seconds. */
+/** Returns one pass of the loop. */
 export function createAutoscaler(
-  provider: NodeGroupProvider,
+  provider: Provider,
   cluster: KubeConfig,
-  { idleMs, backOffMs, log, signal }: Settings,
+  { idleMs, backOffMs, joinTimeMs = 900_000, log, signal = new AbortController().signal }: Settings,
 ): () => Promise<void> {
   const api = cluster.makeApiClient(CoreV1Api);
-  const avoidUntil = new Map<NodeGroup, number>();
+  const startedAt = Date.now();
+  const avoidUntil = new Map<Group, number>();
   let idleSince = new Map<string, number>();
+  const groups = () => provider.nodeGroups().filter((one) => !one.readOnlyReason && !one.stale);
+  const canShrink = (group: Group | undefined): group is Group =>
+    !!group && groups().includes(group) && group.targetSize() > group.minSize;
+  const vmOf = (node: V1Node | string) => {
+    const found = provider.resolve(node);
+    return found.group && found.instance;
+  };
 
-  function avoid(group: NodeGroup, why: string): void {
+  function avoid(group: Group, why: string): undefined {
     avoidUntil.set(group, Date.now() + backOffMs);
     log(`avoiding ${group.name}: ${why}`);
   }
 
   /** A failure in one group must not keep the others from being tried. */
-  async function inGroup(group: NodeGroup, work: () => Promise<void>): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      if (!(error instanceof NodeGroupsError)) throw error;
-      avoid(group, error.message);
-    }
+  async function inEach<T>(some: Group[], work: (group: Group) => Promise<T[] | T | undefined>) {
+    const attempt = (group: Group) =>
+      work(group).catch((error) => {
+        if (error instanceof NodeGroupsError) return avoid(group, error.message);
+        throw error;
+      });
+    return (await Promise.all(some.map(attempt))).flatMap((result) => result ?? []);
   }
 
-  /** A scale-up that failed after it was accepted shows as instances with an error. */
-  async function withdrawFailures(group: NodeGroup): Promise<void> {
+  /** Gives back what the cloud failed to deliver, and the spot VMs that it has deallocated. */
+  async function tidy(group: Group): Promise<void> {
     const failed = group.instances().filter(({ error }) => error);
-    if (!failed[0]?.error) return;
-    avoid(group, failed[0].error.code);
-    await group.deleteNodes(failed.map(({ id }) => id));
+    if (failed[0]?.error) avoid(group, failed[0].error.code);
+    if (failed.length > 0) await group.deleteNodes(failed, { signal });
+    for (const vm of group.instances().filter(({ state }) => state === "stopped")) {
+      if (group.spot && canShrink(group)) await group.deleteNodes([vm], { signal });
+    }
   }
 
-  async function scaleUp(groups: NodeGroup[], hosts: Host[], pending: V1Pod[]): Promise<void> {
-    // Nodes that are here or on their way come first, or every pass would order more.
-    const rooms = roomsOn(hosts);
-    for (const group of groups) {
-      const coming = group.targetSize() - hosts.filter((host) => host.group === group).length;
-      await inGroup(group, async () => {
-        for (let n = 0; n < coming; n++) rooms.push(new Room(await group.template()));
-      });
-    }
-    let homeless = pending.filter((pod) => !rooms.some((room) => room.place(pod)));
-    for (const group of groups) {
-      if (homeless.length === 0 || Date.now() < (avoidUntil.get(group) ?? 0)) continue;
-      await inGroup(group, async () => {
-        const template = await group.template();
-        const planned: Room[] = [];
-        const left = homeless.filter((pod) => {
-          if (planned.some((room) => room.place(pod))) return false;
-          const room = new Room(template);
-          if (group.targetSize() + planned.length >= group.maxSize || !room.place(pod)) return true;
-          planned.push(room);
-          return false;
-        });
-        if (planned.length === 0) return;
-        await group.increaseSize(planned.length);
-        log(`growing ${group.name} by ${planned.length}`);
-        homeless = left;
-      });
-    }
+  /** Grows the group that charges least for each pod that it can take. False if there is none. */
+  async function scaleUp(pods: V1Pod[]): Promise<boolean> {
+    const open = groups().filter((group) => Date.now() >= (avoidUntil.get(group) ?? 0));
+    const offers = await inEach(open, async (group) => {
+      const { nodes: most } = await group.headroom({ signal });
+      const { nodes, placed } = pack(pods, await group.template({ signal }), most);
+      const hourly = (await group.price({ signal }))?.hourly ?? Infinity;
+      return nodes > 0 ? { group, nodes, cost: (nodes * hourly) / placed } : undefined;
+    });
+    const [best] = offers.sort((a, b) => a.cost - b.cost || +b.group.spot - +a.group.spot);
+    if (!best) return false;
+    await inEach([best.group], async (group) => {
+      await group.increaseSize(best.nodes, { signal });
+      log(`growing ${group.name} by ${best.nodes}`);
+      // A failure within a minute lets this pass try another group. Later passes find the rest.
+      const minute = AbortSignal.any([signal, AbortSignal.timeout(60_000)]);
+      await group.settled({ signal: minute }).catch(() => signal.throwIfAborted());
+      await tidy(group);
+    });
+    return true;
   }
 
   /** Removes one node whose pods have long had room on the others. */
-  async function scaleDown(groups: NodeGroup[], hosts: Host[], pending: V1Pod[]): Promise<void> {
-    const unneeded = hosts.filter((host) => {
-      const { group, node, pods } = host;
-      if (!group || !groups.includes(group) || group.targetSize() <= group.minSize) return false;
-      const rooms = roomsOn(hosts.filter((other) => other !== host));
-      const movable = (pod: V1Pod): boolean => staysPut(pod) || rooms.some((r) => r.place(pod));
-      // A new node is empty until the scheduler gets to the pods that it was ordered for.
-      const awaited = pending.some((pod) => Room.on(node, pods).place(pod));
-      return !node.spec?.unschedulable && !awaited && pods.every(movable);
-    });
-    idleSince = new Map(unneeded.map(({ name }) => [name, idleSince.get(name) ?? Date.now()]));
-    const [victim] = unneeded
-      .filter(({ name }) => Date.now() - (idleSince.get(name) ?? Infinity) >= idleMs)
-      .sort((a, b) => a.pods.length - b.pods.length);
-    if (victim?.group) await remove(victim, victim.group);
-  }
-
-  async function remove({ name, node }: Host, group: NodeGroup): Promise<void> {
-    idleSince.delete(name);
-    let ourCordon = false;
-    try {
-      const { outcome, reason } = await drain(cluster, name, {
-        ignoreDaemonSets: true,
-        timeoutMs: 120_000,
-        signal,
-        onProgress({ type }) {
-          ourCordon ||= type === "cordoned";
-        },
-      });
-      if (outcome !== "drained") return log(`keeping ${name}: ${reason}`);
-      await group.deleteNodes([node]);
-      ourCordon = false;
-      log(`removed ${name} from ${group.name}`);
-    } catch (error) {
-      // The VM may be on its way out, and must then get no new pods.
-      if (error instanceof NodeGroupsError && error.code === "outcome-unknown") ourCordon = false;
-      throw error;
-    } finally {
-      if (ourCordon) await uncordon(cluster, name);
-    }
+  async function scaleDown(nodes: V1Node[], pods: V1Pod[]): Promise<void> {
+    const idle = unneeded(nodes, pods)
+      .filter((node) => canShrink(provider.nodeGroupForNode(node)))
+      .map(({ metadata }) => metadata?.name ?? "");
+    idleSince = new Map(idle.map((name) => [name, idleSince.get(name) ?? Date.now()]));
+    const due = idle.find((name) => Date.now() - (idleSince.get(name) ?? 0) >= idleMs);
+    if (due) idleSince.delete(due);
+    // With no name, it still lifts the cordons that a crash left behind.
+    const options = { ignoreDaemonSets: true, timeoutMs: 120_000, signal };
+    const [result] = (await removeNodes(cluster, provider, due ? [due] : [], options)).nodes;
+    if (result) log(`${result.outcome} ${due}${result.message ? `: ${result.message}` : ""}`);
   }
 
   return async () => {
-    for (const { scope, message } of (await provider.refresh()).problems)
-      log(`${scope}: ${message}`);
-    // Spot groups are the cheapest, so they are tried first.
-    const groups = provider
-      .nodeGroups()
-      .filter((group) => !group.readOnlyReason && !group.stale)
-      .sort((a, b) => Number(b.spot) - Number(a.spot));
-    for (const group of groups) await inGroup(group, () => withdrawFailures(group));
+    const odd = await compareNodes(cluster, provider, { joinTimeMs, signal });
+    for (const { scope, message } of odd.problems ?? []) log(`${scope}: ${message}`);
+    await inEach(groups(), tidy);
+    for (const { group: groupId, id } of odd.vmsWithoutNode) {
+      const group = provider.nodeGroup(groupId);
+      // Were this the wrong cluster, every VM would lack a Node. So those older than this run stay.
+      if (!canShrink(group) || !(Date.parse(vmOf(id)?.createdAt ?? "") >= startedAt)) continue;
+      avoid(group, `${id} never joined`);
+      await inEach([group], () => group.deleteNodes([id], { signal }));
+    }
 
     const fieldSelector = "status.phase!=Succeeded,status.phase!=Failed";
     const { items: pods } = await api.listPodForAllNamespaces({ fieldSelector });
-    const hosts = (await api.listNode()).items.filter(isReady).map((node): Host => {
-      const name = node.metadata?.name ?? "";
-      const found = provider.resolve(node);
-      const live = found.group && found.instance && found.instance.state !== "deleting";
-      const own = pods.filter(({ spec }) => spec?.nodeName === name);
-      return { name, node, pods: own, group: live ? found.group : undefined };
-    });
-    const pending = pods.filter(({ status }) =>
-      status?.conditions?.some(({ reason }) => reason === "Unschedulable"),
+    const { items: all } = await api.listNode();
+    const nodes = all
+      .filter((node) => isReady(node) && !/stopped|deleting/.test(vmOf(node)?.state ?? ""))
+      .filter((node) => !odd.nodesWithoutVm.some(({ name }) => name === node.metadata?.name));
+    // A VM is on its way until its Node is Ready or its time is up. Counting those that are keeps
+    // each pass from ordering more.
+    const isOld = (node: V1Node) =>
+      Date.now() - Number(node.metadata?.creationTimestamp) > joinTimeMs;
+    const arrived = all.filter((node) => isReady(node) || isOld(node)).map(vmOf);
+    const over = new Set(
+      [...arrived, ...odd.vmsWithoutNode, ...odd.mismatched].map((vm) => vm?.id),
     );
-    if (pending.length > 0) await scaleUp(groups, hosts, pending);
-    await scaleDown(groups, hosts, pending);
+    for (const _ of groups()) {
+      const coming = await inEach(groups(), (group) => {
+        const vms = group.instances().filter(({ id, error }) => !over.has(id) && !error);
+        const live = vms.filter(({ state }) => state === "creating" || state === "running");
+        return Promise.all(live.map(() => group.template({ signal })));
+      });
+      const left = homeless(nodes, coming, pods);
+      if (left.length === 0 || !(await scaleUp(left))) break;
+    }
+    await scaleDown(nodes, pods);
   };
-}
-
-function roomsOn(hosts: Host[]): Room[] {
-  return hosts
-    .filter(({ node }) => !node.spec?.unschedulable)
-    .map(({ node, pods }) => Room.on(node, pods));
-}
-
-function isReady({ status }: V1Node): boolean {
-  return status?.conditions?.some((c) => c.type === "Ready" && c.status === "True") ?? false;
-}
-
-/** DaemonSet and static pods go with their node. */
-function staysPut({ metadata }: V1Pod): boolean {
-  return (
-    metadata?.ownerReferences?.some(({ kind }) => kind === "DaemonSet" || kind === "Node") ?? false
-  );
 }

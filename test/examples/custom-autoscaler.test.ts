@@ -4,7 +4,7 @@ import { azure } from "@nodegroups/azure";
 import { createProvider } from "@nodegroups/core";
 import { oci } from "@nodegroups/oci";
 import { type SimulatedGroup, simulateAzure, simulateOci } from "@nodegroups/testing";
-import { afterEach, expect, onTestFinished, test } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { createAutoscaler } from "../../examples/custom-autoscaler/autoscaler.js";
 import { scratch, spawnCli } from "../cli/run.js";
 import { podPath, until, useControlPlane } from "../support/control-plane.js";
@@ -16,11 +16,11 @@ afterEach(async () => {
   await plane.api?.delete("/api/v1/nodes");
 });
 
-function autoscale(cloud, simulator, groups: SimulatedGroup[], idleMs = Infinity) {
+function autoscale(cloud, simulator, groups: SimulatedGroup[], idleMs = Infinity, more = {}) {
   const provider = createProvider({ clouds: [cloud], nodes: groups.map(({ id }) => `0:3:${id}`) });
   onTestFinished(() => provider.close().then(() => simulator.close()));
   const log: string[] = [];
-  const settings = { idleMs, backOffMs: 600_000, log: (line) => log.push(line) };
+  const settings = { idleMs, backOffMs: 600_000, log: (line) => log.push(line), ...more };
   const stopping = new AbortController();
   return {
     log,
@@ -42,12 +42,13 @@ function autoscale(cloud, simulator, groups: SimulatedGroup[], idleMs = Infinity
   };
 }
 
-async function onAzure(groups, idleMs?) {
-  const simulator = await simulateAzure({ groups });
+async function onAzure(groups, idleMs?, { simulated: options, ...settings }: any = {}) {
+  const simulator = await simulateAzure({ groups, ...options });
   const simulated: SimulatedGroup[] = groups.map(({ name }) => simulator.group(name));
   return {
     groups: simulated,
-    ...autoscale(azure(simulator.options), simulator, simulated, idleMs),
+    simulator,
+    ...autoscale(azure({ ...simulator.options, env: {} }), simulator, simulated, idleMs, settings),
   };
 }
 
@@ -100,15 +101,82 @@ test.each([
 
 test("falls back between OCI node pools", async () => {
   const simulator = await simulateOci({
-    groups: [{ name: "first", behaviour: { launchFailure: {} } }, { name: "second" }],
+    groups: [{ name: "first", behaviour: { launchFailure: {} } }, { name: "second", shape: "VM.Standard.E5.Flex" }],
   });
   const groups = [simulator.group("first"), simulator.group("second")];
-  const { pass, join, log } = autoscale(oci(simulator.options), simulator, groups);
+  const { pass, join, log } = autoscale(oci({ ...simulator.options, env: {} }), simulator, groups);
   const pod = await pendingPod("a", "1");
   for (let n = 0; n < 3; n++) await pass();
   await join();
   expect(await nodeOf(pod)).toBe(groups[1]!.vms()[0]!.nodeName);
   expect(log).toContainEqual(expect.stringMatching(/^avoiding first: /));
+});
+
+test("takes what the cheapest group has room for, and the rest from the next cheapest", async () => {
+  const prices = { Standard_B1ls: 0.01, Standard_D2s_v3: 0.2, Standard_D2s_v5: 0.1 };
+  const { groups, pass, log } = await onAzure(
+    [
+      { name: "too-small", vmSize: "Standard_B1ls" },
+      { name: "dear", vmSize: "Standard_D2s_v3" },
+      { name: "cheap", vmSize: "Standard_D2s_v5" },
+    ],
+    Infinity,
+    { simulated: { prices } },
+  );
+  for (const name of "abcd") await pendingPod(name, "1500m");
+  await pass();
+  await pass();
+  expect(log).toEqual(["growing cheap by 3", "growing dear by 1"]);
+  expect(groups.map(({ size }) => size)).toEqual([0, 1, 3]);
+});
+
+test("still grows, spot first, with no price list", async () => {
+  const { simulator, pass, log } = await onAzure([
+    { name: "regular" },
+    { name: "spot", spot: true },
+  ]);
+  simulator.inject({ path: "/retail/prices", status: 403 });
+  await pendingPod("a", "1");
+  await pass();
+  expect(log).toEqual(["growing spot by 1"]);
+});
+
+test.each([true, false])("does not wait for a deallocated VM (spot: %s)", async (spot) => {
+  const { groups, pass, join } = await onAzure([{ name: "workers", size: 1, spot }]);
+  const [stopped] = groups[0]!.vms();
+  await join();
+  stopped!.set({ power: "deallocated" });
+  await plane.kubelet.setReady(stopped!.nodeName, "Unknown");
+  await plane.api.patch(`/api/v1/nodes/${stopped!.nodeName}`, { spec: { unschedulable: true } });
+  await pendingPod("a", "1");
+  await pass();
+  await pass();
+  // Only an eviction is cleared away: a person or a fence stopped the other.
+  const powers = groups[0]!.vms().map(({ power }) => power);
+  expect(powers).toEqual(spot ? ["running"] : ["deallocated", "running"]);
+  expect(groups[0]!.unnamedRemovals).toEqual([]);
+});
+
+test("gives up on a VM that never joins, and grows another group", async () => {
+  const { groups, pass, log } = await onAzure([{ name: "spot", spot: true }, { name: "regular" }]);
+  await pendingPod("a", "1");
+  await pass();
+  await pass();
+  expect(groups.map(({ size }) => size)).toEqual([1, 0]);
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 900_000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  await pass();
+  expect(groups.map((group) => group.vms().length)).toEqual([0, 1]);
+  expect(log[1]).toMatch(/^avoiding spot: azure:.* never joined$/);
+  expect(groups[0]!.unnamedRemovals).toEqual([]);
+});
+
+test("neither waits for nor deletes a VM with no Node that is older than the run", async () => {
+  const { groups, pass } = await onAzure([{ name: "workers", size: 1 }]);
+  groups[0]!.vms()[0]!.set({ body: { properties: { timeCreated: "2020-01-01T00:00:00Z" } } });
+  await pendingPod("a", "1");
+  await pass();
+  expect(groups[0]!.vms()).toHaveLength(2);
 });
 
 test("drains and deletes the unneeded node, and only that one", async () => {
@@ -132,7 +200,8 @@ test("keeps and uncordons a node whose drain is blocked", async () => {
   await plane.kubelet.addNode("unmanaged");
   await plane.kubelet.addPod("bare", { node: nodeName, owner: null });
   await pass();
-  expect(log).toEqual([expect.stringContaining(`keeping ${nodeName}: default/bare`)]);
+  expect(log).toEqual([expect.stringContaining(`kept ${nodeName}: `)]);
+  expect(log[0]).toContain("default/bare");
   expect(groups[0]!.size).toBe(1);
   expect((await plane.api.get(`/api/v1/nodes/${nodeName}`)).spec.unschedulable).toBeUndefined();
 });
@@ -166,4 +235,6 @@ test("runs as a program, until SIGTERM", async () => {
   child.kill("SIGTERM");
   expect(await ended).toEqual({ status: 0, stdout: "growing workers by 1\n", stderr: "" });
   expect(simulator.group("workers").size).toBe(1);
+  const journal = await plane.api.get("/api/v1/namespaces/default/configmaps/custom-autoscaler");
+  expect(Object.keys(journal.data)).toHaveLength(1);
 });
