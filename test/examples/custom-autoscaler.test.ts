@@ -101,7 +101,10 @@ test.each([
 
 test("falls back between OCI node pools", async () => {
   const simulator = await simulateOci({
-    groups: [{ name: "first", behaviour: { launchFailure: {} } }, { name: "second", shape: "VM.Standard.E5.Flex" }],
+    groups: [
+      { name: "first", behaviour: { launchFailure: {} } },
+      { name: "second", shape: "VM.Standard.E5.Flex" },
+    ],
   });
   const groups = [simulator.group("first"), simulator.group("second")];
   const { pass, join, log } = autoscale(oci({ ...simulator.options, env: {} }), simulator, groups);

@@ -1,9 +1,11 @@
+import { withSignals } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ProviderFlags } from "../../flags/provider.js";
 import { requireSpecs, statusOf, survey } from "../../groups/survey.js";
 import { nodeLabel } from "../../input/nodes.js";
 import { withoutLogsOf } from "../../output/logger.js";
 import { discoveryView } from "./view.js";
+import { readWide } from "./wide.js";
 
 interface Flags extends ProviderFlags {
   readonly output: string;
@@ -20,6 +22,11 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
     const found = provider.resolve(node);
     return found.group ? [] : [[nodeLabel(node), found.message]];
   });
-  context.print(report, () => discoveryView(report, loose));
+  const isWide = flags.output === "wide";
+  if (isWide) context.progress.update("Reading quota and prices");
+  const wide = isWide
+    ? await withSignals([context.signal], (signal) => readWide(provider, report, signal))
+    : undefined;
+  context.print(report, () => discoveryView(report, loose, wide));
   return statusOf(report) || (report.groups.length > 0 ? 0 : 1);
 }

@@ -9,16 +9,25 @@ import {
   styled,
   type Text,
 } from "../../output/layout.js";
+import type { Wide } from "./wide.js";
 
 type Group = DiscoveryReport["groups"][number];
 
 const BAR_CELLS = 8;
 
 /** What went wrong comes last, where it stays on the screen. */
-export function discoveryView(report: DiscoveryReport, looseNodes: readonly string[][]): Block[] {
+export function discoveryView(
+  report: DiscoveryReport,
+  looseNodes: readonly string[][],
+  wide?: Wide,
+): Block[] {
   const { groups, ignored, searched, problems } = report;
   return [
-    ...section(["GROUP", "KIND", "SIZE", "MIN … MAX", "NODES", "BOUNDS"], groupRows(groups)),
+    ...section(
+      ["GROUP", "KIND", "SIZE", "MIN … MAX", "NODES", ...(wide?.head ?? []), "BOUNDS"],
+      groupRows(groups, wide),
+    ),
+    ...(wide?.footer ?? []),
     ...section(
       ["IGNORED", "WHY"],
       ignored.map((one) => ({ cells: [one.name, one.reason], notes: idNote(one) })),
@@ -45,7 +54,7 @@ export function discoveryView(report: DiscoveryReport, looseNodes: readonly stri
 }
 
 /** A spec can be longer than a line, so it is shown once, above the groups that it matched. */
-function groupRows(groups: readonly Group[]): Row[] {
+function groupRows(groups: readonly Group[], wide: Wide | undefined): Row[] {
   const minWidth = groups.reduce((most, { minSize }) => Math.max(most, `${minSize}`.length), 0);
   return [...new Set(groups.map(({ matchedBy }) => matchedBy))].flatMap((spec) =>
     groups
@@ -58,9 +67,10 @@ function groupRows(groups: readonly Group[]): Row[] {
           `${group.targetSize}`,
           [`${group.minSize} `.padStart(minWidth + 1), ...bar(group), ` ${group.maxSize}`],
           group.membersUnknown ? styled("dim", "not exported") : countSpans(group.instances),
+          ...(wide?.rows.get(group)?.cells ?? []),
           group.boundsFrom,
         ],
-        notes: [...idNote(group), ...warnings(group)],
+        notes: [...idNote(group), ...warnings(group), ...(wide?.rows.get(group)?.notes ?? [])],
       })),
   );
 }
