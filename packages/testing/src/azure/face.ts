@@ -1,3 +1,4 @@
+import { accessControl } from "../checks/azure-roles.js";
 import { textAt } from "../engine/json.js";
 import { Refusal } from "../engine/writes.js";
 import { type Face, HttpError, type Reply, type Request, router } from "../http/exchange.js";
@@ -36,6 +37,7 @@ export function armFace(
   const priceList = retailPrices(sub.location, options);
   const { skus, quotas } = sub;
   const charge = options.throttle ? throttle() : undefined;
+  const guard = accessControl(sub, options);
   const route = router([
     ...scaleSetRoutes(sub),
     ...virtualMachineRoutes(sub, attachments),
@@ -73,7 +75,7 @@ export function armFace(
     admit(sub, request);
     const remaining = charge?.(request);
     try {
-      const reply = route(request);
+      const reply = guard(request) ?? route(request);
       if (reply) return { ...reply, headers: { ...reply.headers, ...remaining } };
     } catch (error) {
       throw error instanceof Refusal ? refused(error, coresPerVm(request)) : error;

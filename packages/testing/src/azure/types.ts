@@ -40,7 +40,23 @@ export interface AzureRestriction {
   readonly zones?: readonly string[];
 }
 
+/** A role that is assigned to the caller. `*` in an action stands for anything. */
+export interface AzureRole {
+  /** The id of a subscription, resource group or resource. Default: everywhere. */
+  readonly scope?: string;
+  readonly actions: readonly string[];
+  readonly notActions?: readonly string[];
+}
+
 export interface AzureSimulatorOptions extends SimulatorOptions {
+  /** What they do not allow gets a 403. Default: one that allows everything. */
+  readonly roles?: readonly AzureRole[];
+  /** Azure Monitor's. They are listed, and size nothing. */
+  readonly autoscaleSettings?: readonly {
+    readonly name: string;
+    readonly scaleSet: string;
+    readonly enabled?: boolean;
+  }[];
   readonly subscriptionId?: string;
   /** Default: `["nodes"]`. A group or VM that names another one creates it. */
   readonly resourceGroups?: readonly string[];

@@ -1,3 +1,4 @@
+import { addOnRoutes } from "../checks/oci-add-ons.js";
 import { Refusal } from "../engine/writes.js";
 import { Bucket } from "../http/bucket.js";
 import { type Face, HttpError, router } from "../http/exchange.js";
@@ -45,6 +46,7 @@ export function ociFace(
     ...nodePoolRoutes(tenancy),
     ...computeRoutes(tenancy),
     ...workRequestRoutes(tenancy),
+    ...addOnRoutes(options),
     maintenance.route(),
     shapesRoute(tenancy),
     ...limitRoutes(tenancy),

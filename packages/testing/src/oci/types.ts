@@ -73,6 +73,8 @@ export interface OciSimulatorOptions extends SimulatorOptions {
   readonly prices?: Readonly<Record<string, number>>;
   /** A resize past one is accepted, and the launches that do not fit fail. Default: a million each. */
   readonly limits?: readonly OciLimit[];
+  /** The OKE add-ons that are installed, by name, each with its configuration. They do nothing. */
+  readonly addOns?: Readonly<Record<string, Readonly<Record<string, string>>>>;
   /** Calls beyond this rate get 429. Default: no limit. */
   readonly callsPerSecond?: number;
 }
