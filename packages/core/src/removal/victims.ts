@@ -7,6 +7,7 @@ import type {
   NodeGroupProvider,
   V1NodeLike,
 } from "../contract/provider.js";
+import { hostNames } from "../discovery/hosts.js";
 import { isPlaceholderId } from "../ledger/placeholder-ids.js";
 import { nearest, quote } from "../parse/text.js";
 
@@ -41,7 +42,7 @@ export async function findVictims(
   try {
     return lookUp(provider, names, nodes, { problems: [] });
   } catch (error) {
-    if (!hasCode(error, "not-ready", "not-a-member")) throw error;
+    if (!hasCode(error, "not-ready", "not-a-member", "not-found")) throw error;
     return lookUp(provider, names, nodes, await provider.refresh({ full: true, signal }));
   }
 }
@@ -73,7 +74,7 @@ function lookUp(
       );
     }
     const node = isProviderId(name) ? name : byName.get(name);
-    if (!node) throw noSuchNode(provider, name, [...byName.keys()]);
+    if (!node) throw noSuchNode(provider, name, byName, report);
     const found = provider.resolve(node);
     if (!found.group) throwIfIncomplete(report, `The group of ${quote(name)} was not found`);
     if (!found.group || !found.instance) {
@@ -92,19 +93,42 @@ function lookUp(
   return named;
 }
 
+/** What a portal, a cloud's CLI or the VM itself may call it, in lower case. */
+function namesOf({ id, name }: Instance): (string | undefined)[] {
+  const [set, , last] = id.split("/").slice(-3);
+  const numbered = last !== undefined && /^\d+$/.test(last);
+  return [name, numbered ? `${set}_${last}` : last].map((one) => one?.toLowerCase());
+}
+
+/** The nearest name to that of a VM that never joined is a healthy neighbour's, so VMs go first. */
 function noSuchNode(
   provider: NodeGroupProvider,
   name: string,
-  known: readonly string[],
+  nodes: ReadonlyMap<string, V1NodeLike>,
+  report: Pick<DiscoveryReport, "problems">,
 ): NodeGroupsError {
-  const vm = provider
-    .nodeGroups()
-    .flatMap((group) => group.instances())
-    .find((instance) => instance.name?.toLowerCase() === name.toLowerCase());
-  // The nearest name to that of a VM that never joined is a healthy neighbour's.
-  const guess = nearest(name, known);
-  const hint = vm
-    ? ` A VM has that name. If it never joined, give its providerID and --no-drain: ${vm.id}`
-    : guess && ` The nearest is ${quote(guess)}.`;
-  return new NodeGroupsError("not-found", `The cluster has no Node ${quote(name)}.${hint ?? ""}`);
+  const missing = `The cluster has no Node ${quote(name)}`;
+  const hosts = hostNames({ metadata: { name } });
+  const hints = provider.nodeGroups().flatMap((group) =>
+    group
+      .instances()
+      .filter((vm) => namesOf(vm).some((one) => one && hosts.includes(one)))
+      .map(({ id }) => {
+        const [joined] =
+          [...nodes].find(([, node]) => {
+            const found = provider.resolve(node);
+            return found.group && found.instance?.id === id;
+          }) ?? [];
+        const vm = `That is a VM of ${quote(group.name)}`;
+        return joined === undefined
+          ? `${vm} that never joined, or whose Node was deleted. To delete it, give --no-drain and its providerID: ${id}`
+          : `${vm}, whose Node is ${quote(joined)}.`;
+      }),
+  );
+  if (hints.length === 0) {
+    throwIfIncomplete(report, `${missing}, and not every VM could be listed`);
+    const guess = nearest(name, [...nodes.keys()]);
+    if (guess) hints.push(`The nearest is ${quote(guess)}.`);
+  }
+  return new NodeGroupsError("not-found", [`${missing}.`, ...hints.slice(0, 3)].join(" "));
 }
