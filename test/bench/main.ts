@@ -2,6 +2,7 @@
 import { cpus, loadavg } from "node:os";
 import { format, type Row, time } from "./report.js";
 import { drain, preempt } from "./rows/cluster.js";
+import { doctor } from "./rows/doctor.js";
 import { fencing } from "./rows/fencing.js";
 import { grpc } from "./rows/grpc.js";
 import { lookups } from "./rows/lookups.js";
@@ -13,6 +14,7 @@ import { throttling } from "./rows/throttling.js";
 const ROWS = new Map<string, readonly [title: string, run: Row]>([
   ["cold", ["Cold refresh, against the same reads one after another through the SDK", cold]],
   ["warm", ["Refresh with nothing changed, and after one group scaled", warm]],
+  ["doctor", ["check() in a new process, against a cold refresh in one", doctor]],
   ["flexible", ["Flexible scale sets, whose resource group has a long VM list", flexible]],
   ["rereads", ["The 5-minute rereads, with a refresh every 30 s", rereads]],
   ["lookups", ["5,000 lookups", lookups]],

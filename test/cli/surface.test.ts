@@ -32,6 +32,7 @@ it("keeps the shape of the JSON output", async () => {
     [
       "discover",
       "discover --nodes 1:2:absent",
+      "doctor",
       "resolve",
       "template gpu",
       "scale gpu --by 1 --wait",

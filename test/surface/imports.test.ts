@@ -76,9 +76,8 @@ test("the examples use only public exports", () => {
 });
 
 test("the cross-package tests reach a library only through its exports", () => {
-  // The command exports nothing, so its tests run it in-process from its sources.
-  expectOnly(
-    "test",
-    ({ path }) => !path || !within("packages", path) || within("packages/cli", path),
-  );
+  // The command exports nothing, so its tests run it in-process from its sources. The tables of
+  // rights are data, which the manual is held to.
+  const isOpen = (path: string) => within("packages/cli", path) || /checks.rights\.js$/.test(path);
+  expectOnly("test", ({ path }) => !path || !within("packages", path) || isOpen(path));
 });

@@ -1,6 +1,8 @@
 import { type CloudAdapter, NodeGroupsError } from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
 import { quote } from "@nodegroups/core/internal";
+import { limitsCommand, probes } from "./checks/probes.js";
+import { previewVm } from "./checks/vm-template.js";
 import { Context } from "./context.js";
 import { claims } from "./discovery/spec.js";
 import { needsOf, stockOut } from "./headroom/needs.js";
@@ -48,6 +50,9 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     status: async (vm, call) => vmStatus(await session.arm(call), vmIdOf(vm), call),
     setSize: async (group, to, call) => setCapacity(await session.arm(call), group, to, call),
     create: (group, request, call) => createVm(context, group, request, call),
+    checkCreate: async (group, call) => void (await previewVm(context, group, call)),
+    limitsCommand,
+    probes: (groups) => probes(context, groups),
     remove: async (group, { members }, call) =>
       removeVms(context, group, members.map(vmIdOf), call),
     isBusy: ({ cloudCode }) => cloudCode === "RetryableErrorDueToAnotherOperation",

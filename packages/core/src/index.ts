@@ -1,3 +1,4 @@
+export type { Check } from "./contract/checks.js";
 export { type ErrorCode, NodeGroupsError } from "./contract/errors.js";
 export type * from "./contract/options.js";
 export type * from "./contract/provider.js";

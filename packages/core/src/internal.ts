@@ -15,6 +15,16 @@ export {
   withTimeLimit,
 } from "./calls/time.js";
 export {
+  groupBy,
+  inProse,
+  isPassing,
+  orOk,
+  shell,
+  untested,
+  worstFirst,
+} from "./checks/findings.js";
+export { withGoneVms } from "./checks/gone.js";
+export {
   type Backlog,
   backlogOf,
   beforeSend,

@@ -1,9 +1,11 @@
 import { abortable, Serial } from "./calls/abort.js";
+import { checkCloud } from "./checks/check.js";
+import { worstFirst } from "./checks/findings.js";
 import { NodeGroupsError } from "./contract/errors.js";
 import { LOGS_PROBLEMS, type LogsProblems } from "./contract/hooks.js";
 import type { ProviderOptions } from "./contract/options.js";
 import type { DiscoveryReport, Group, Provider } from "./contract/provider.js";
-import { Cloud } from "./discovery/cloud.js";
+import { Cloud, type How } from "./discovery/cloud.js";
 import { resolve } from "./discovery/lookup.js";
 import { answersTo } from "./discovery/select.js";
 import { routeSpecs } from "./discovery/specs.js";
@@ -13,8 +15,6 @@ import { instanceStatus, powerOff } from "./machines.js";
 import { quote } from "./parse/text.js";
 import { priceKeys } from "./prices/overrides.js";
 import { type Settings, settingsOf } from "./settings.js";
-
-type How = Parameters<Cloud["refresh"]>[0];
 
 /** Checks the options and does no I/O. Throws `invalid-config`. Call `refresh()` next. */
 export function createProvider(options: ProviderOptions): Provider {
@@ -67,8 +67,19 @@ export function createProvider(options: ProviderOptions): Provider {
     };
   };
 
+  const check: Provider["check"] = async ({ refresh: reread = true, signal } = {}) => {
+    if (reread)
+      await inTurn(() => readAll({ full: true, quiet: true, passive: true }, signal), signal);
+    ready ||= reread;
+    const runs = readyClouds().map((cloud) =>
+      cloud.link.run(signal, (own) => checkCloud(cloud, own)),
+    );
+    return worstFirst((await Promise.all(runs)).flat());
+  };
+
   return {
     dryRun: settings.dryRun,
+    check,
     refresh(call = {}) {
       const { full = false, signal } = call;
       const quiet = (call as LogsProblems)[LOGS_PROBLEMS];

@@ -6,6 +6,8 @@
 export { Client, isTransient } from "./api/client.js";
 export { getNode, listNodes } from "./api/nodes.js";
 export type { Node } from "./api/objects.js";
+export { checkCommands, permissionChecks } from "./checks/permissions.js";
+export { comparisonChecks } from "./comparison/checks.js";
 export { setCordon } from "./drain/cordon.js";
 export { FenceController } from "./fence-controller/controller.js";
 export { isCountOrShare } from "./fence-controller/options.js";

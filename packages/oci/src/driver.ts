@@ -2,6 +2,7 @@ import { type CloudAdapter, NodeGroupsError } from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
 import { Api } from "./api/api.js";
 import { stockOut } from "./api/errors.js";
+import { LIMITS_COMMAND, probes } from "./checks/probes.js";
 import { checkOciOptions, type OciOptions } from "./config/options.js";
 import { type Limit, Limits } from "./headroom/limits.js";
 import { needsOf } from "./headroom/needs.js";
@@ -60,6 +61,8 @@ export function oci(options: OciOptions = {}): CloudAdapter {
       }
       return pools[group.kind].remove(group, member, { token, etag }, call);
     },
+    limitsCommand: () => LIMITS_COMMAND,
+    probes: (groups, specs) => probes(api, groups, specs),
     isBusy: ({ cloudCode }) => cloudCode === "IncorrectState",
     neverSupersedesDeletes: true,
     observe(observer) {

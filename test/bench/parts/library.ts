@@ -1,12 +1,17 @@
 // A user's process: it holds a provider, and nothing of the simulator.
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { getHeapStatistics } from "node:v8";
-import { createProvider, type NodeGroupProvider, type NodeRef } from "@nodegroups/core";
+import {
+  createProvider,
+  type NodeGroupProvider,
+  type NodeRef,
+  type Provider,
+} from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
 import { timed } from "../report.js";
 import { type Access, credential, nodeOf } from "../workload.js";
 
-let provider: NodeGroupProvider;
+let provider: Provider;
 let skippedMs = 0;
 let calls = 0;
 
@@ -22,7 +27,7 @@ async function driverFor({ url, azure, oci }: Access): Promise<CloudDriver> {
     getPrivateKey: () => privateKey,
     getPassphrase: () => null,
   };
-  const endpoints = { containerEngine: url, compute: url };
+  const endpoints = { containerEngine: url, compute: url, limits: url };
   return (await import("@nodegroups/oci")).oci({ auth, region, endpoints, env: {} });
 }
 
@@ -51,6 +56,18 @@ export async function refresh(full = false): Promise<{ ms: number; nodes: number
   const ms = performance.now() - start;
   if (!complete) throw new Error(`The refresh was incomplete: ${problems[0]?.message}`);
   return { ms, nodes: groups.reduce((sum, { instances }) => sum + instances.length, 0) };
+}
+
+/** Throws unless quota was read and nothing failed. */
+export async function check(): Promise<{ ms: number }> {
+  const start = performance.now();
+  const checks = await provider.check();
+  const ms = performance.now() - start;
+  const bad = checks.find(
+    ({ id, status }) => status === "fail" || (id === "quota" && status !== "ok"),
+  );
+  if (bad) throw new Error(`A check did not pass: ${bad.message}`);
+  return { ms };
 }
 
 export function increase(index: number): Promise<void> {

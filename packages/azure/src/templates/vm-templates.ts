@@ -11,7 +11,7 @@ import { checkVmBody, type VmBody, type VmTemplate } from "../options.js";
 const OUTLINE_TTL_MS = 3_600_000;
 
 /** The name with which a template function is called when no VM will be made from the result. */
-const PREVIEW_NAME = "template-preview";
+export const PREVIEW_NAME = "template-preview";
 
 /** The `vmTemplates` option. The bodies hold secrets, so they stay in here. */
 export class VmTemplates {

@@ -12,16 +12,19 @@ import { vmMachine } from "../model/machine.js";
 import { toVm, type Vm } from "../model/resources.js";
 import { secretsOf, vmBody, vmName } from "./vm-body.js";
 
+export function templateNameOf(context: Context, group: AzureGroup): string {
+  const [name] = context.templates.namesFor(group);
+  if (name !== undefined) return name;
+  throw new NodeGroupsError("unsupported", `Group ${quote(group.id)} has no VM template.`);
+}
+
 export async function createVm(
   context: Context,
   group: AzureGroup,
   { token, resend }: { readonly token: string; readonly resend: boolean },
   call: Call,
 ): Promise<Operation & { readonly member: Member }> {
-  const [templateName] = context.templates.namesFor(group);
-  if (templateName === undefined) {
-    throw new NodeGroupsError("unsupported", `Group ${quote(group.id)} has no VM template.`);
-  }
+  const templateName = templateNameOf(context, group);
   const arm = await context.session.arm(call);
   const templateFor = (vm: string) => context.templates.body(templateName, vm, call);
   let name = vmName(group, token, group.machine?.windows ?? false);

@@ -9,6 +9,11 @@ export const commands: readonly Listing[] = [
     "Show what the specs match, and what they leave out",
     async () => (await import("./discover/command.js")).discover,
   ],
+  [
+    "doctor",
+    "Check whether scaling will work",
+    async () => (await import("./doctor/command.js")).doctor,
+  ],
   ["resolve", "Show each node's group", async () => (await import("./resolve/command.js")).resolve],
   [
     "template",

@@ -14,6 +14,8 @@ export interface Row {
   readonly cells: readonly Text[];
   /** Lines under the row, as wide as the screen. */
   readonly notes?: readonly Text[];
+  /** Lines under those that are never broken, so that a command can be copied. */
+  readonly verbatim?: readonly Text[];
 }
 
 export interface Table {
@@ -87,7 +89,7 @@ function tableLines({ head = [], rows }: Table, screen: Screen): string[] {
   const padded = widths.slice(0, lastColumn(widths, screen.width));
   const indent = padded.reduce((sum, width) => sum + width + GAP, 0);
 
-  return all.flatMap(({ heading, cells, notes = [], isHead }) => {
+  return all.flatMap(({ heading, cells, notes = [], verbatim = [], isHead }) => {
     const lead = padded.map((width, at) => {
       const cell = cells[at] ?? "";
       return cell + " ".repeat(width + GAP - widthOf(cell));
@@ -103,6 +105,7 @@ function tableLines({ head = [], rows }: Table, screen: Screen): string[] {
       (lead.join("") + first.slice(indent)).trimEnd(),
       ...rest,
       ...under.flatMap((line) => wrap(line, screen.width, GAP)),
+      ...verbatim.map((line) => " ".repeat(GAP) + paint(line, screen)),
     ];
   });
 }

@@ -10,6 +10,7 @@ import {
 import type { Context } from "../command.js";
 import { type Cloud, loadClouds } from "./clouds.js";
 import { azureEstate, ociEstate } from "./demo-estate.js";
+import { addFlaws, withFlawedNodes } from "./demo-flaws.js";
 import type { VmTemplates } from "./template-files.js";
 
 interface DemoCloud {
@@ -32,10 +33,16 @@ export interface Demo {
 export async function startDemo(
   context: Context,
   named: readonly Cloud[] | undefined,
-  given: { readonly specs: readonly string[]; readonly vmTemplates: VmTemplates },
+  given: {
+    readonly specs: readonly string[];
+    readonly vmTemplates: VmTemplates;
+    readonly flawed?: boolean;
+  },
 ): Promise<Demo> {
   const started = await loadClouds(named, async (cloud) => {
-    const demo = await (cloud === "azure" ? azureDemo(given.vmTemplates) : ociDemo(given.specs));
+    const demo = await (cloud === "azure"
+      ? azureDemo(given.vmTemplates, given.flawed)
+      : ociDemo(given.specs));
     context.defer(() => demo.simulator.close());
     return demo;
   });
@@ -48,7 +55,7 @@ export async function startDemo(
   return {
     clouds: started.map(({ driver }) => driver),
     specs: started.flatMap(({ specs }) => specs),
-    nodes: [...grouped, ...looseNodes],
+    nodes: [...(given.flawed ? withFlawedNodes(grouped) : grouped), ...looseNodes],
     looseNodes,
   };
 }
@@ -59,10 +66,11 @@ function nodeOf({ nodeName, providerID }: SimulatedVm, group?: SimulatedGroup): 
   return { metadata: { name: nodeName, annotations }, spec: { providerID } };
 }
 
-async function azureDemo(vmTemplates: VmTemplates): Promise<DemoCloud> {
+async function azureDemo(vmTemplates: VmTemplates, flawed = false): Promise<DemoCloud> {
   const { azure } = await import("@nodegroups/azure");
   const simulator = await simulateAzure(azureEstate);
   simulator.group("batch").vms()[0]?.set({ power: "deallocated" });
+  if (flawed) addFlaws(simulator);
   const driver = azure({
     ...simulator.options,
     env: {},

@@ -16,14 +16,11 @@ export async function openJournal(context: Context, flags: Flags): Promise<Journ
   const given = flags.journal === undefined ? undefined : unquote(flags.journal);
   if (flags.demo || given === "none") return undefined;
   if (given === undefined) return defaultJournal(context, flags);
-  if (/^configmap:/i.test(given)) {
-    const [namespace, name, ...more] = given.slice("configmap:".length).split("/");
-    if (!namespace || !name || more.length > 0) {
-      throw invalidConfig(`--journal ${quote(given)} must be like configmap:NAMESPACE/NAME.`);
-    }
+  const configMap = configMapOf(given);
+  if (configMap) {
     const cluster = await loadCluster(context, flags);
     const { configMapJournal } = await import("@nodegroups/kubernetes");
-    return configMapJournal(cluster, { namespace, name });
+    return configMapJournal(cluster, configMap);
   }
   const directory = given.replace(/^~(?=[\\/]|$)/, () => context.env.HOME || homedir());
   const cause = await whyUnwritable(directory, flags);
@@ -31,6 +28,15 @@ export async function openJournal(context: Context, flags: Flags): Promise<Journ
   throw invalidConfig(
     `--journal ${quote(given)} is no directory that this user can write to (${cause}). Name another, configmap:NAMESPACE/NAME, or none.`,
   );
+}
+
+/** Undefined if `--journal` names another kind of place. */
+export function configMapOf(flag: string): { namespace: string; name: string } | undefined {
+  const given = unquote(flag);
+  if (!/^configmap:/i.test(given)) return undefined;
+  const [namespace, name, ...more] = given.slice("configmap:".length).split("/");
+  if (namespace && name && more.length === 0) return { namespace, name };
+  throw invalidConfig(`--journal ${quote(given)} must be like configmap:NAMESPACE/NAME.`);
 }
 
 async function defaultJournal(

@@ -8,7 +8,15 @@ import type { Demo } from "./demo.js";
 import { readPrices } from "./prices.js";
 import { readTemplateOverrides, readVmTemplates } from "./template-files.js";
 
-export type ProviderHooks = Pick<ProviderOptions, "onEvent" | "dryRun" | "logger" | "journal">;
+export type ProviderHooks = Pick<
+  ProviderOptions,
+  "onEvent" | "dryRun" | "logger" | "journal" | "requestTimeoutMs"
+>;
+
+interface DemoFlags {
+  /** Gives the demo something for `doctor` to find. */
+  readonly flawedDemo?: boolean;
+}
 
 /** The provider that the flags describe, not yet refreshed. It closes when the command ends. */
 export async function openProvider(
@@ -22,7 +30,7 @@ export async function openProvider(
 /** As `openProvider`, with what stands in for a cluster under `--demo`. */
 export async function connect(
   context: Context,
-  flags: ProviderFlags & SafetyFlags,
+  flags: ProviderFlags & SafetyFlags & DemoFlags,
   hooks: ProviderHooks,
 ): Promise<{ provider: Provider; demo: Demo | undefined }> {
   const templateOverrides = await readTemplateOverrides(flags.templateOverrides);
@@ -46,7 +54,7 @@ export async function connect(
 
 async function openClouds(
   context: Context,
-  flags: ProviderFlags,
+  flags: ProviderFlags & DemoFlags,
 ): Promise<{ clouds: readonly CloudDriver[]; demo?: Demo }> {
   const named = cloudsNamed(flags);
   if (flags.inventory) {
@@ -57,7 +65,7 @@ async function openClouds(
   if (flags.demo) {
     const { startDemo } = await import("./demo.js");
     const specs = flags.nodeGroupAutoDiscovery ?? [];
-    const demo = await startDemo(context, named, { specs, vmTemplates });
+    const demo = await startDemo(context, named, { specs, vmTemplates, flawed: flags.flawedDemo });
     return { clouds: demo.clouds, demo };
   }
   const configs = await cloudConfigs(flags.cloudConfig ?? [], named);

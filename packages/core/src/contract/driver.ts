@@ -1,3 +1,4 @@
+import type { Check } from "./checks.js";
 import type { NodeGroupsError } from "./errors.js";
 import type { Needs, QuotaRow, QuotaSource } from "./needs.js";
 import type { Logger } from "./options.js";
@@ -214,6 +215,21 @@ export interface Exchange {
     | undefined;
 }
 
+/** A selected group, as `probes` sees it. */
+export interface Examined<G extends DriverGroup> {
+  readonly group: G;
+  readonly instances: readonly Instance[];
+  readonly writable: boolean;
+}
+
+/** One part of `check()`. It only reads, and has a `Call` of its own. */
+export interface Probe {
+  readonly id: "permission" | "hazard";
+  /** Completes "Could not tell", for when `run` rejects. */
+  readonly question: string;
+  run(call: Call): Promise<readonly Check[]>;
+}
+
 /** Translates for one cloud. Core decides what to write and when; writes never retry. */
 export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   readonly cloud: string;
@@ -259,6 +275,8 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
     request: { readonly token: string; readonly resend: boolean },
     call: Call,
   ): Promise<Operation & { readonly member: Member }>;
+  /** Builds what `create` would send, and throws as that would. It makes nothing. */
+  checkCreate?(group: G, call: Call): Promise<void>;
   /** Removes exactly these, and has the cloud lower the size by as many. */
   remove(
     group: G,
@@ -270,6 +288,10 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
     },
     call: Call,
   ): Promise<Operation>;
+  /** No I/O. The cloud's own checks of rights and settings. `groups` may be empty. */
+  probes?(groups: readonly Examined<G>[], specs: readonly Spec[]): readonly Probe[];
+  /** A shell command that shows the quota or the restrictions that hold a group back. */
+  limitsCommand?(group: G, limit: "quota" | "restriction"): string | undefined;
   /** Whether a write was refused only because the group is busy, so that it may wait its turn. */
   isBusy?(refusal: NodeGroupsError): boolean;
   /** No `remove` ends as `superseded`, so none is sent again under a new token. */

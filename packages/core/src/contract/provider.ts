@@ -1,3 +1,4 @@
+import type { Check } from "./checks.js";
 import type { ErrorCode } from "./errors.js";
 
 export interface CallOptions {
@@ -223,4 +224,11 @@ export interface Provider extends NodeGroupProvider {
   nodeGroup(idOrName: string): Group | undefined;
   nodeGroupForNode(node: NodeRef): Group | undefined;
   resolve(node: NodeRef): Resolution<Group>;
+  /** Reads everything again, and says what would go wrong, worst first. It never writes. */
+  check(
+    options?: CallOptions & {
+      /** `false` goes by the last refresh, which should have been a full one. */
+      readonly refresh?: boolean | undefined;
+    },
+  ): Promise<Check[]>;
 }

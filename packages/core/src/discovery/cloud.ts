@@ -17,10 +17,22 @@ const KEEP_RETIRED_MS = 15 * 60_000;
 type Listed = Extract<Scope<DriverGroup>, { groups: unknown }> & { groups: readonly DriverGroup[] };
 type Ignored = DiscoveryReport["ignored"][number];
 
+export interface How {
+  readonly full: boolean;
+  /** The caller reports the problems itself. */
+  readonly quiet?: boolean | undefined;
+  /** Whatever earlier writes left to send waits for the next refresh. */
+  readonly passive?: boolean;
+}
+
 /** One cloud's groups, and the refresh that finds them. */
 export class Cloud {
   readonly link: Link;
   readonly index = new InstanceIndex();
+  /** What the last refresh could not read. */
+  problems: readonly Problem[] = [];
+  /** Those of them that are listings, which may hide any group. */
+  failedListings: readonly Problem[] = [];
   readonly #groups = new Map<string, LiveGroup>();
   /** The last good listing of each scope. */
   #scopes = new Map<string, Listed>();
@@ -43,6 +55,10 @@ export class Cloud {
     return this.#ignored.get(key);
   }
 
+  allIgnored(): Ignored[] {
+    return [...this.#ignored.values()];
+  }
+
   /** What the last listing said about a VM. */
   placeOf(key: string): { readonly groupKey: string } | NoGroup | undefined {
     for (const { vms } of this.#scopes.values()) {
@@ -53,7 +69,7 @@ export class Cloud {
   }
 
   async refresh(
-    { full, quiet }: { readonly full: boolean; readonly quiet?: boolean },
+    { full, quiet, passive = false }: How,
     signal: AbortSignal,
   ): Promise<Omit<DiscoveryReport, "groups">> {
     const { link } = this;
@@ -64,6 +80,7 @@ export class Cloud {
     const problems = scopes.flatMap(({ scope, error }) =>
       error ? [this.#problem("listing", scope, error)] : [],
     );
+    this.failedListings = [...problems];
     const { candidates, current } = this.#merge(scopes);
     const selection = select([...candidates.values()], link.specs, {
       complete: problems.length === 0,
@@ -96,12 +113,14 @@ export class Cloud {
       this.#groups.set(key, group);
       const version = createHash("sha256").update(JSON.stringify(listed)).digest("base64");
       if (!full && !due.has(group) && !group.needsRead(version)) return [];
-      const run = { call, signal, listedAt, untouched: watches.get(key) ?? group.watch() };
+      const untouched = watches.get(key) ?? group.watch();
+      const run = { call, signal, listedAt, untouched, passive };
       const error = await group.refresh({ group: listed, match, version }, run);
       return error ? [this.#problem("group", listed.id, error)] : [];
     });
     problems.push(...(await Promise.all(reads)).flat());
     this.#forgetPlacesOfMembers();
+    this.problems = problems;
 
     for (const { scope, code, message } of quiet ? [] : problems) {
       link.settings.logger.warn({ cloud: link.cloud, scope, code }, message);
@@ -109,7 +128,7 @@ export class Cloud {
     const origin: Origin = { cloud: link.cloud, kind: "listing" };
     return {
       complete: problems.length === 0,
-      ignored: [...this.#ignored.values()],
+      ignored: this.allIgnored(),
       searched: scopes.flatMap(({ scope, groups }) => {
         const matched = groups?.filter(({ key }) => matches.has(key)).length ?? 0;
         return groups ? [withOrigin({ scope, seen: groups.length, matched }, origin)] : [];

@@ -60,7 +60,7 @@ function explainMiss(cloud: Cloud, vm: Identity): Resolution<Group> {
   if (groupKey === undefined) {
     cloud.link.driver.missed?.(vm);
     const message = "No node group listed this VM at the last refresh.";
-    return { reason: "not-in-a-group", message };
+    return unread(cloud) ?? { reason: "not-in-a-group", message };
   }
   const ignored = cloud.ignored(groupKey);
   if (ignored) {
@@ -74,8 +74,15 @@ function explainMiss(cloud: Cloud, vm: Identity): Resolution<Group> {
   }
   return group && group.state.retiredAt === undefined
     ? { reason: "group-unread", message: `Its group ${quote(group.state.id)} could not be read.` }
-    : {
+    : (unread(cloud) ?? {
         reason: "unlisted",
         message: `Its group ${quote(groupKey)} was not found where the specs search.`,
-      };
+      });
+}
+
+/** A miss proves nothing while a listing fails. */
+function unread({ failedListings: [failed] }: Cloud): NoGroup | undefined {
+  if (!failed) return undefined;
+  const message = `Its group is unknown, because the listing of ${printable(failed.scope)} failed. ${failed.message}`;
+  return { reason: "listing-failed", message };
 }

@@ -82,6 +82,7 @@ export class LiveGroup {
       readonly signal: AbortSignal;
       readonly listedAt: number;
       readonly untouched: () => boolean;
+      readonly passive: boolean;
     },
   ): Promise<NodeGroupsError | undefined> {
     const { state } = this;
@@ -90,7 +91,8 @@ export class LiveGroup {
       // A write loads the journal for itself. This only starts the clocks of a restart early.
       if (state.readAt === 0) await state.recall(signal).catch(() => {});
       state.dirty = false;
-      const ended = await state.poll(call);
+      // An operation found cancelled is sent again.
+      const ended = !run.passive && (await state.poll(call));
       // A listing may be older than a write, or lag more than the group's own read did.
       const { gate } = state;
       const doubtful = listed.group.size !== gate.read.size && hasRecentWrites(gate);
@@ -116,7 +118,7 @@ export class LiveGroup {
       state.stale = true;
       return readError(thrown, state.link.cloud);
     }
-    await this.#writer.followUp(signal);
+    if (!run.passive) await this.#writer.followUp(signal);
     return undefined;
   }
 

@@ -42,13 +42,15 @@ export class Increase implements Write {
     return true;
   }
 
-  async preview(): Promise<void> {
+  async preview({ signal }: Turn): Promise<void> {
     const state = this.#state;
     if (state.definition.growth === "size") {
       return sendResize(state, planIncrease(state, this.#delta, state.match.max), undefined);
     }
     creator(state);
     readyCreations(state, this.#delta, state.match.max);
+    const { link, definition } = state;
+    await link.read("write", signal, async (call) => link.driver.checkCreate?.(definition, call));
     for (let n = 0; n < this.#delta; n++) await sendCreation(state, this.#request, undefined);
   }
 

@@ -11,8 +11,8 @@ import {
   isPlaceholderId,
   MILLISECONDS,
   RULE,
+  withGoneVms,
 } from "@nodegroups/core/internal";
-import pLimit from "p-limit";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { listNodes, readyCondition } from "../api/nodes.js";
@@ -20,8 +20,6 @@ import type { Node } from "../api/objects.js";
 
 /** Cluster Autoscaler's own wait for a VM to register. */
 const JOIN_TIME_MS = 15 * 60_000;
-const MOST_STATUS_READS = 100;
-const PARALLEL_READS = 16;
 
 export interface CompareNodesOptions extends CallOptions {
   /** A younger VM may still be joining, and is not listed. Default: 15 minutes. */
@@ -54,13 +52,28 @@ export async function compareNodes(
   options: CompareNodesOptions = {},
 ): Promise<NodeComparison> {
   checkOptions(options, "compareNodes", { joinTimeMs: MILLISECONDS, signal: RULE.signal });
-  const { joinTimeMs = JOIN_TIME_MS, signal } = options;
+  const { signal } = options;
   // The Nodes are read first, so that even the youngest has a VM older than the cloud's reading.
   const listedAt = Date.now();
   const nodes = await listNodes(new Client(cluster), { signal });
   const formerGroups = groupsOf(provider, nodes);
   const report = await provider.refresh({ full: true, signal });
+  return compare(provider, { nodes, listedAt, formerGroups, report }, options);
+}
 
+/** The Nodes, and a full refresh that began after they were listed. */
+export interface Readings {
+  readonly nodes: readonly Node[];
+  readonly listedAt: number;
+  readonly formerGroups?: ReadonlyMap<Node, string>;
+  readonly report: DiscoveryReport;
+}
+
+export async function compare(
+  provider: NodeGroupProvider,
+  { nodes, listedAt, formerGroups, report }: Readings,
+  { joinTimeMs = JOIN_TIME_MS, signal }: CompareNodesOptions,
+): Promise<NodeComparison> {
   const read = report.groups.filter(({ stale, membersUnknown }) => !stale && !membersUnknown);
   const vms: Vm[] = read.flatMap(({ id: group, instances }) =>
     instances.filter(({ id }) => !isPlaceholderId(id)).map((vm) => ({ ...vm, group })),
@@ -83,14 +96,17 @@ export async function compareNodes(
     } else if (!claimed) {
       const found = provider.resolve(node);
       if (!found.group) {
-        if (found.reason === "not-in-a-group" || formerGroups.has(node)) unexplained.push(node);
+        const unplaced = found.reason === "not-in-a-group" || found.reason === "listing-failed";
+        if (unplaced || formerGroups?.has(node)) unexplained.push(node);
       } else if (!found.instance && read.some(({ id }) => id === found.group.id)) {
         nodesWithoutVm.push({ group: found.group.id, name });
       }
     }
   }
+  const ready = (node: Node): number => Number(readyCondition(node)?.status === "True");
+  unexplained.sort((a, b) => ready(a) - ready(b));
   for (const node of await withGoneVms(provider, unexplained, signal)) {
-    const group = formerGroups.get(node);
+    const group = formerGroups?.get(node);
     nodesWithoutVm.push({ ...(group && { group }), name: node.metadata.name });
   }
 
@@ -147,21 +163,4 @@ function ownerFinder(
         .find(Boolean)
     );
   };
-}
-
-/** Asks the cloud about each, which tells a VM that is gone from one that is merely in no group. */
-async function withGoneVms(
-  provider: NodeGroupProvider,
-  nodes: readonly Node[],
-  signal: AbortSignal | undefined,
-): Promise<Node[]> {
-  const ready = (node: Node): number => Number(readyCondition(node)?.status === "True");
-  const asked = nodes.toSorted((a, b) => ready(a) - ready(b)).slice(0, MOST_STATUS_READS);
-  const statuses = await pLimit(PARALLEL_READS).map(asked, ({ metadata, spec }) =>
-    provider
-      // Without its age, since the provider would not call the VM of a young Node gone.
-      .instanceStatus({ metadata: { ...metadata, creationTimestamp: undefined }, spec }, { signal })
-      .catch(() => signal?.throwIfAborted()),
-  );
-  return asked.filter((_, at) => statuses[at] === "gone");
 }

@@ -1,6 +1,6 @@
-import type { V1NodeLike } from "@nodegroups/core";
+import type { Resolution, V1NodeLike } from "@nodegroups/core";
 import { inputName, readText } from "@nodegroups/core/input";
-import { unquote } from "@nodegroups/core/internal";
+import { unquote, withGoneVms } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ClusterFlags } from "../../flags/common.js";
 import type { ProviderFlags } from "../../flags/provider.js";
@@ -16,20 +16,33 @@ interface Flags extends ProviderFlags, ClusterFlags {
 export async function run(context: Context, flags: Flags, ids: string[]): Promise<ExitStatus> {
   const given = await readNodes(context, flags, ids);
   const { provider, report, demo } = await survey(context, flags);
-  const resolved = (given ?? demo?.nodes ?? []).map((node) => ({
+  const found = (given ?? demo?.nodes ?? []).map((node) => ({
     node,
     resolution: provider.resolve(node),
+  }));
+  // Only the cloud can tell a VM that is gone from one that is in no group.
+  const unplaced = found.flatMap(({ node, resolution }) =>
+    !resolution.group && resolution.reason === "not-in-a-group" && !flags.inventory ? [node] : [],
+  );
+  const gone = new Set(await withGoneVms(provider, unplaced, context.signal));
+  const read = report.groups.filter(({ stale, membersUnknown }) => !stale && !membersUnknown);
+  const lacksIt = (resolution: Resolution): boolean =>
+    !!resolution.group && !resolution.instance && read.some(({ id }) => id === resolution.group.id);
+  const resolved = found.map((one) => ({
+    ...one,
+    gone: gone.has(one.node) || lacksIt(one.resolution),
   }));
 
   if (!hasSpecs(flags)) context.logger.warn({}, `No groups are selected. ${HOW_TO_SELECT}`);
   if (resolved.length === 0) context.logger.warn({}, "There are no nodes to resolve.");
   context.print(
-    resolved.map(({ node, resolution }) => ({
+    resolved.map(({ node, resolution, gone }) => ({
       node: nodeLabel(node),
       providerID: node.spec?.providerID ?? "",
       ...(resolution.group
         ? { group: resolution.group.id }
         : { reason: resolution.reason, message: resolution.message }),
+      ...(gone && { vmGone: true }),
     })),
     () => resolutionView(resolved),
   );

@@ -7,23 +7,32 @@ import { type Block, type Row, styled } from "../../output/layout.js";
 interface Resolved {
   readonly node: V1NodeLike;
   readonly resolution: Resolution;
+  readonly gone: boolean;
 }
 
 export function resolutionView(resolved: readonly Resolved[]): Block[] {
   if (resolved.length === 0) return [];
   const grouped = resolved.filter(({ resolution }) => resolution.group).length;
+  const unknown = resolved.filter(({ resolution }) => isUnknown(resolution)).length;
+  const rest = `${resolved.length - grouped - unknown} in none${unknown > 0 ? `, ${unknown} unknown` : ""}`;
   return [
     { head: ["NODE", "GROUP", "KIND", "STATE"], rows: resolved.map(row) },
     "",
-    `${plural(resolved.length, "node")}: ${grouped} in a group, ${resolved.length - grouped} in none.`,
+    `${plural(resolved.length, "node")}: ${grouped} in a group, ${rest}.`,
   ];
 }
 
-function row({ node, resolution }: Resolved): Row {
+function isUnknown(resolution: Resolution): boolean {
+  return !resolution.group && ["listing-failed", "group-unread"].includes(resolution.reason);
+}
+
+function row({ node, resolution, gone }: Resolved): Row {
+  const absent = gone ? styled("red", "VM gone") : styled("dim", "not listed");
   if (!resolution.group) {
-    return { cells: [nodeLabel(node), styled("yellow", "none")], notes: [resolution.message] };
+    const cells = [nodeLabel(node), styled("yellow", isUnknown(resolution) ? "unknown" : "none")];
+    return gone ? { cells: [...cells, "", absent] } : { cells, notes: [resolution.message] };
   }
   const { group, instance } = resolution;
-  const state = instance ? stateSpan(instance) : styled("dim", "not listed");
+  const state = instance ? stateSpan(instance) : absent;
   return { cells: [nodeLabel(node), group.name, group.kind, state] };
 }

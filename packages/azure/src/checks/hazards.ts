@@ -1,0 +1,145 @@
+import type { Check } from "@nodegroups/core";
+import { type Call, cloudFailure, type Examined } from "@nodegroups/core/driver";
+import { groupBy, quote, shell, untested } from "@nodegroups/core/internal";
+import { listPath, setArmId } from "../arm/paths.js";
+import type { Context } from "../context.js";
+import type { AzureGroup } from "../model/groups.js";
+import { placeKey, providerIdOf } from "../model/ids.js";
+import { at, propertiesOf, textAt } from "../model/json.js";
+import { ownerReason } from "../model/owners.js";
+import { toVm } from "../model/resources.js";
+import { deallocates, type Models } from "./models.js";
+import { grantCommand, placeId } from "./permissions.js";
+
+const FIGHT = "The two will undo each other's sizes, and it removes VMs undrained.";
+const DEALLOCATES =
+  "An evicted spot VM is deallocated, not deleted: it stays in the size, holds quota and is not replaced.";
+
+function hazard({ id }: AzureGroup, message: string, fix: string): Check {
+  return { id: "hazard", subject: id, status: "warn", message, fix };
+}
+
+const idOf = (set: AzureGroup): string => setArmId(set, "virtualMachineScaleSets");
+
+/** The tags that show another controller on a group that we may write to. */
+function rivalHazards({ group, writable }: Examined<AzureGroup>): Check[] {
+  const tags = Object.entries(group.tags).map(([name, value]) => `${name}=${value}`.toLowerCase());
+  const onAks = tags.some((tag) => tag.startsWith("aks-managed-"));
+  if (
+    onAks &&
+    tags.some((tag) => /^(cluster-autoscaler-|aks-managed-autoscaler)enabled=true$/.test(tag))
+  ) {
+    const fix = shell`az aks nodepool update --resource-group "$AKS_GROUP" --cluster-name "$AKS_NAME" --name ${group.pool ?? group.name} --disable-cluster-autoscaler`;
+    return [
+      hazard(
+        group,
+        "Its tags suggest that AKS's own autoscaler sizes it too. The two will undo each other's sizes.",
+        fix,
+      ),
+    ];
+  }
+  const owner = writable && ownerReason([group.tags], group.kind.startsWith("vmss-"));
+  const fix = "Stop that controller for this group, or take the group out of --allow-writes.";
+  return owner ? [hazard(group, `Writes are allowed, but will be undone: ${owner}.`, fix)] : [];
+}
+
+/** Without a profile or a template, only the VMs say what an eviction does. */
+async function hasDeallocatingVm(
+  context: Context,
+  { group, instances }: Examined<AzureGroup>,
+  call: Call,
+): Promise<boolean> {
+  const ids = new Set(instances.map(({ id }) => id.toLowerCase()));
+  const request = { operation: "virtualMachines.list", path: listPath(group, "virtualMachines") };
+  const verdicts = await (await context.session.arm(call)).list(call, request, (body) => {
+    const vm = toVm(body);
+    return !!vm && ids.has(providerIdOf(vm.id).toLowerCase()) && deallocates(propertiesOf(body));
+  });
+  return verdicts.includes(true);
+}
+
+export async function settingHazards(
+  context: Context,
+  models: Models,
+  groups: readonly Examined<AzureGroup>[],
+  call: Call,
+): Promise<Check[]> {
+  const hazardsOf = async (examined: Examined<AzureGroup>): Promise<Check[]> => {
+    const { group } = examined;
+    const model = await models.of(group, call);
+    const found: Check[] = [];
+    if (model?.overprovisions) {
+      const message =
+        "It overprovisions: Azure starts extra VMs and then deletes some, even after they have joined.";
+      found.push(
+        hazard(
+          group,
+          message,
+          shell`az vmss update --ids ${idOf(group)} --set overprovision=false`,
+        ),
+      );
+    }
+    if (
+      model ? model.deallocates : group.spot && (await hasDeallocatingVm(context, examined, call))
+    ) {
+      const fix =
+        group.growth === "create"
+          ? "Set properties.evictionPolicy to Delete in its VM template."
+          : "Replace it with a group made with --eviction-policy Delete.";
+      found.push(hazard(group, DEALLOCATES, fix));
+    }
+    return found;
+  };
+  const found = await Promise.all(
+    groups.map((one) =>
+      hazardsOf(one).catch((error: unknown) => [
+        untested(
+          { id: "hazard", subject: one.group.id },
+          "how it launches VMs",
+          cloudFailure(error),
+        ),
+      ]),
+    ),
+  );
+  return [...groups.flatMap(rivalHazards), ...found.flat()];
+}
+
+function toSetting(body: unknown): { id: string; target: string | undefined } | undefined {
+  const id = textAt(body, "id");
+  const enabled = at(body, "properties", "enabled") !== false;
+  const target = textAt(body, "properties", "targetResourceUri")?.toLowerCase();
+  return id ? { id, target: enabled ? target : undefined } : undefined;
+}
+
+/** Azure Monitor's autoscale settings, in each scale set's own resource group. */
+export async function autoscaleHazards(
+  context: Context,
+  groups: readonly Examined<AzureGroup>[],
+  call: Call,
+): Promise<Check[]> {
+  const sets = groups.map(({ group }) => group).filter(({ growth }) => growth === "size");
+  const found = groupBy(sets, placeKey).map(async (here): Promise<Check[]> => {
+    const [place] = here;
+    const request = {
+      operation: "autoscaleSettings.list",
+      path: `${encodeURI(placeId(place))}/providers/Microsoft.Insights/autoscalesettings`,
+      query: { "api-version": "2022-10-01" },
+    };
+    try {
+      const settings = await (await context.session.arm(call)).list(call, request, toSetting);
+      return settings.flatMap(({ id, target }) => {
+        const set = here.find((one) => idOf(one).toLowerCase() === target);
+        const message = `The Azure autoscale setting ${quote(id.split("/").at(-1) ?? "")} sizes it too. ${FIGHT}`;
+        const fix = shell`az monitor autoscale update --ids ${id} --enabled false`;
+        return set ? [hazard(set, message, fix)] : [];
+      });
+    } catch (error) {
+      const about = { id: "hazard", subject: `azure:${place.resourceGroup}` } as const;
+      const question = "whether Azure autoscale sizes these scale sets too";
+      return [
+        untested(about, question, cloudFailure(error), grantCommand("Reader", placeId(place))),
+      ];
+    }
+  });
+  return (await Promise.all(found)).flat();
+}

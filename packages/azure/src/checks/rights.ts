@@ -1,0 +1,107 @@
+import type { AzureGroup } from "../model/groups.js";
+
+// The one table of rights. The checks read it, and a test holds the manual to it.
+
+/** What a right is for. */
+export const USES = {
+  read: "every command that lists groups",
+  template: "template, serve",
+  grow: "scale, serve",
+  delete: "delete-nodes, serve",
+  write: "scale, delete-nodes, serve",
+  quota: "scale --dry-run, serve, doctor",
+  fence: "fence, fence-controller",
+  "power-off": "fence --power-off",
+} as const;
+
+export interface Situation {
+  readonly group: AzureGroup;
+  readonly deleteNicsAndOsDisk: boolean;
+}
+
+/** The groups that need a right. `any` holds in a resource group that has none, too. */
+export const NEEDED_FOR = {
+  any: () => true,
+  "scale sets": ({ group }) => group.growth === "size",
+  Uniform: ({ group }) => group.kind === "vmss-uniform",
+  Flexible: ({ group }) => group.kind === "vmss-flexible" && group.growth === "size",
+  "all but Uniform": ({ group }) => group.kind !== "vmss-uniform",
+  "plain VMs": ({ group }) => group.growth !== "size",
+  "VM templates": ({ group }) => group.growth === "create",
+  deleteNicsAndOsDisk: (it) => it.group.growth !== "size" && it.deleteNicsAndOsDisk,
+} as const satisfies Record<string, (situation: Situation) => boolean>;
+
+export interface Right {
+  readonly action: string;
+  /** A role on the scale set alone is enough for `set`. */
+  readonly on: "subscription" | "resource group" | "set";
+  readonly for: keyof typeof NEEDED_FOR;
+  readonly use: keyof typeof USES;
+  /** What happens without it, if that is less than a refusal. */
+  readonly without?: string;
+}
+
+const COMPUTE = "Microsoft.Compute";
+const SETS = `${COMPUTE}/virtualMachineScaleSets`;
+const VMS = `${COMPUTE}/virtualMachines`;
+const NETWORK = "Microsoft.Network";
+const NICS = `${NETWORK}/networkInterfaces`;
+const UNCONFIRMED = "A scale-up may be refused";
+const LEFT = "A deleted VM's NICs or OS disk may stay";
+
+function rights(
+  use: Right["use"],
+  on: Right["on"],
+  kinds: Right["for"],
+  actions: readonly string[],
+  without?: string,
+): Right[] {
+  return actions.map((action) => ({ action, on, for: kinds, use, without }));
+}
+
+const power = (vms: string): string[] => [`${vms}/powerOff/action`, `${vms}/deallocate/action`];
+
+// biome-ignore format: a table
+export const RIGHTS: readonly Right[] = [
+  rights("read", "resource group", "any", [`${SETS}/read`, `${VMS}/read`, `${COMPUTE}/availabilitySets/read`]),
+  rights("read", "set", "Uniform", [`${SETS}/virtualMachines/read`]),
+  rights("read", "set", "Uniform", [`${SETS}/instanceView/read`], "A failed launch may show no cause"),
+  rights("read", "resource group", "all but Uniform", [`${VMS}/instanceView/read`], "A stopped or failed VM may pass for running"),
+  rights("grow", "set", "scale sets", [`${SETS}/write`]),
+  rights("grow", "resource group", "Flexible", [`${VMS}/write`, `${COMPUTE}/disks/write`, `${NICS}/write`], UNCONFIRMED),
+  rights("grow", "resource group", "VM templates", [`${VMS}/write`]),
+  rights("grow", "resource group", "VM templates", [`${COMPUTE}/disks/write`, `${NICS}/write`], UNCONFIRMED),
+  rights("delete", "set", "scale sets", [`${SETS}/delete/action`]),
+  rights("delete", "resource group", "Flexible", [`${VMS}/delete`], "A delete may be refused"),
+  rights("delete", "resource group", "plain VMs", [`${VMS}/delete`]),
+  rights("delete", "resource group", "plain VMs", [`${VMS}/write`], "A VM whose data disk would go with it is not deleted"),
+  rights("delete", "resource group", "deleteNicsAndOsDisk", [`${COMPUTE}/disks/delete`, `${NICS}/join/action`, `${NICS}/delete`], LEFT),
+  rights("write", "subscription", "any", [`${COMPUTE}/locations/operations/read`], "A write that fails late may show no cause"),
+  rights("template", "subscription", "any", [`${COMPUTE}/skus/read`], "An empty group has no node template, and size restrictions are unknown"),
+  rights("quota", "subscription", "any", [`${COMPUTE}/locations/usages/read`], "Quota is unknown"),
+  rights("fence", "set", "Uniform", [`${SETS}/virtualMachines/instanceView/read`]),
+  rights("fence", "resource group", "all but Uniform", [`${VMS}/instanceView/read`]),
+  rights("power-off", "set", "Uniform", power(`${SETS}/virtualMachines`)),
+  rights("power-off", "resource group", "all but Uniform", power(VMS)),
+].flat();
+
+/** By the type of a resource that a new VM links to: what a scale-up needs on that resource. */
+export const LINKED_RIGHTS: Readonly<Record<string, string>> = {
+  [`${NETWORK}/virtualNetworks/subnets`]: "join/action",
+  [`${NETWORK}/loadBalancers/backendAddressPools`]: "join/action",
+  [`${NETWORK}/loadBalancers/inboundNatPools`]: "join/action",
+  [`${NETWORK}/applicationGateways/backendAddressPools`]: "join/action",
+  [`${NETWORK}/networkSecurityGroups`]: "join/action",
+  [`${NETWORK}/applicationSecurityGroups`]: "joinIpConfiguration/action",
+  [NICS]: "join/action",
+  [`${NETWORK}/publicIPAddresses`]: "join/action",
+  "Microsoft.ManagedIdentity/userAssignedIdentities": "assign/action",
+  [`${COMPUTE}/galleries/images/versions`]: "read",
+};
+
+/** The narrowest built-in role that has an action. */
+export function roleWith(action: string, on: "own" | "linked"): string {
+  if (action.endsWith("/read")) return "Reader";
+  if (action.startsWith("Microsoft.ManagedIdentity/")) return "Managed Identity Operator";
+  return on === "linked" ? "Network Contributor" : "Virtual Machine Contributor";
+}

@@ -1,0 +1,79 @@
+import type { Check, DiscoveryReport } from "@nodegroups/core";
+import { groupBy, inProse } from "@nodegroups/core/internal";
+import { type Block, type Row, styled } from "../../output/layout.js";
+import type { Style } from "../../output/screen.js";
+
+const STYLES: Readonly<Record<Check["status"], Style>> = {
+  fail: "red",
+  warn: "yellow",
+  unknown: "cyan",
+  ok: "green",
+};
+const COMMAND = /^(az|oci|kubectl|nodegroups) /;
+const MOST_FIXES = 3;
+/** What a command leaves to the reader, since no credential says it. */
+const VARIABLES: Readonly<Record<string, string>> = {
+  PRINCIPAL_ID: "the Azure identity's object id",
+  AKS_GROUP: "the AKS cluster's resource group",
+  AKS_NAME: "the AKS cluster's name",
+  SUBJECT: "the OCI policy's subject, like dynamic-group NAME",
+  TENANCY_ID: "the OCI tenancy's OCID",
+  KUBE_USER: "the Kubernetes user's name",
+};
+
+/** `checks` come worst first. Findings that differ only in their subject share a row. */
+export function checksView(checks: readonly Check[], report: DiscoveryReport): Block[] {
+  const names = new Map(
+    report.groups.flatMap((group) => [group, ...group.instances]).map(({ id, name }) => [id, name]),
+  );
+  const label = ({ subject }: Check): string => names.get(subject) ?? shortened(subject);
+  const lead = ({ status, id }: Check) => [styled(STYLES[status], status), id];
+  const findings = checks.filter(({ status }) => status !== "ok");
+  const alike = groupBy(findings, ({ id, status, message }) => [id, status, message].join(" "));
+  const rows = alike.map((all): Row => {
+    const fixes = [...new Set(all.flatMap(({ fix }) => fix ?? []))];
+    const commands = fixes.filter((fix) => COMMAND.test(fix));
+    const shown = fixes.slice(0, MOST_FIXES);
+    return {
+      cells: [...lead(all[0]), styled("bold", inProse(all.map(label)))],
+      notes: [
+        // A line with an id that is too long for the screen would not be wrapped at all.
+        ...all[0].message.split(/ (\S{60,})(?: |$)/),
+        ...shown.filter((fix) => !COMMAND.test(fix)).map((fix) => [styled("dim", "Fix: "), fix]),
+      ],
+      verbatim: [
+        ...commands
+          .slice(0, MOST_FIXES)
+          .map((command) => [styled("dim", "$ "), styled("cyan", command)]),
+        ...(fixes.length > MOST_FIXES
+          ? [styled("dim", `-o json has all ${fixes.length} fixes.`)]
+          : []),
+      ],
+    };
+  });
+  const passed = groupBy(
+    checks.filter(({ status }) => status === "ok"),
+    ({ id }) => id,
+  ).map((all) => [...lead(all[0]), inProse(all.map(label))]);
+  const counts = groupBy(checks, ({ status }) => status).flatMap((all, at) => [
+    at > 0 ? ", " : "",
+    styled(STYLES[all[0].status], `${all.length} ${all[0].status}`),
+  ]);
+  const unset = Object.entries(VARIABLES).filter(([name]) =>
+    findings.some(({ fix }) => fix?.includes(`"$${name}"`)),
+  );
+  return [
+    {
+      head: ["STATUS", "CHECK", "SUBJECT"],
+      rows: [...rows.flatMap((row) => [row, []]), ...passed],
+    },
+    "",
+    ...unset.map(([name, meaning]) => styled("dim", `Set ${name} to ${meaning}.`)),
+    [...counts, "."],
+  ];
+}
+
+/** As OCI's console shows an OCID. The commands and the JSON have it whole. */
+function shortened(subject: string): string {
+  return subject.replace(/\b(ocid1\.\w+)\.[\w.-]{20,}(\w{6})/g, "$1…$2");
+}

@@ -1,0 +1,77 @@
+import type { CallOptions, Check, NodeGroupProvider } from "@nodegroups/core";
+import { orOk, plural, printable, quote, shell } from "@nodegroups/core/internal";
+import { compare, type Readings } from "./compare.js";
+
+/** The comparison as findings. */
+export async function comparisonChecks(
+  provider: NodeGroupProvider,
+  readings: Readings,
+  options: CallOptions & { readonly joinTimeMs?: number | undefined },
+): Promise<Check[]> {
+  const { nodes, report } = readings;
+  const { vmsWithoutNode, nodesWithoutVm, mismatched } = await compare(provider, readings, options);
+  const names = new Map(report.groups.map(({ id, name }) => [id, quote(name)]));
+  const deleteNode = (name: string): string => shell`kubectl delete ${`node/${name}`}`;
+  const stated = new Set(
+    nodes.flatMap(({ metadata, spec }) => (spec?.providerID ? metadata.name : [])),
+  );
+  const subject = "kubernetes";
+  const whole = report.complete && report.groups.every(({ membersUnknown }) => !membersUnknown);
+  const summed = (
+    id: Check["id"],
+    findings: readonly Check[],
+    message: string,
+  ): readonly Check[] => {
+    if (whole) return orOk(findings, { id, subject, message });
+    const partial = "Not every group could be read, and those that were not are not compared.";
+    return [
+      ...findings,
+      { id, subject, status: "unknown", message: partial, fix: "Mend discovery, and check again." },
+    ];
+  };
+
+  const mismatches = mismatched.map(({ group, name, id }): Check => {
+    const about = { id: "provider-id", subject: name, status: "fail" } as const;
+    const effect = `An autoscaler will delete this Node's VM undrained, as one of ${names.get(group)} that never joined.`;
+    const patch = JSON.stringify({ spec: { providerID: id } });
+    return stated.has(name)
+      ? {
+          ...about,
+          message: `${effect} Its providerID should be ${printable(id)}`,
+          fix: `A providerID cannot be changed. Correct the kubelet's --provider-id, run ${deleteNode(name)} and restart the kubelet.`,
+        }
+      : {
+          ...about,
+          message: `${effect} It has no providerID.`,
+          fix: shell`kubectl patch ${`node/${name}`} -p ${patch}`,
+        };
+  });
+  // With none joined, the kubeconfig is more likely wrong than every VM, so no delete is suggested.
+  const noneJoined = !nodes.some((node) => provider.resolve(node).group) && mismatched.length === 0;
+  const strays = vmsWithoutNode.map(
+    ({ group, id }): Check => ({
+      id: "vm-without-node",
+      subject: id,
+      status: "warn",
+      message: `This VM of ${names.get(group)} has no Node, so it is billed and counted but runs no pod.${noneJoined ? "" : " Read its boot log, and then delete it, with your specs added."}`,
+      fix: noneJoined
+        ? "No VM of any group has a Node here. Check that --kubeconfig and --context name their cluster."
+        : shell`nodegroups delete-nodes --no-drain ${id}`,
+    }),
+  );
+  const orphans = nodesWithoutVm.map(
+    ({ name }): Check => ({
+      id: "node-without-vm",
+      subject: name,
+      status: "warn",
+      message:
+        "This Node's VM is gone. Its pods and volumes can stay bound to it until it is deleted.",
+      fix: deleteNode(name),
+    }),
+  );
+  return [
+    ...summed("provider-id", mismatches, "No Node names the wrong VM."),
+    ...summed("vm-without-node", strays, "Every VM that should have joined has a Node."),
+    ...summed("node-without-vm", orphans, `Found none among ${plural(nodes.length, "Node")}.`),
+  ];
+}

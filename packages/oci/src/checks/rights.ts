@@ -1,0 +1,50 @@
+import type { PoolKind } from "../ids/ocid.js";
+
+// The one table of rights. The checks read it, and a test holds the manual to it.
+
+/** The reads that stand for a right. */
+export type Read =
+  "pools" | "members" | "work requests" | "instance" | "shapes" | "configuration" | "maintenance";
+
+export interface Right {
+  /** Each completes `Allow <subject> to … in compartment <name>`. */
+  readonly grants: readonly string[];
+  /** Default: both. */
+  readonly kind?: PoolKind;
+  readonly commands: string;
+  /** What happens without it. */
+  readonly without: string;
+  /** A `write` cannot be tried. The `quota` check tries its own. */
+  readonly tried: Read | "write" | "quota";
+  /** Scaling works without it. */
+  readonly optional?: true;
+}
+
+const LISTING = "every command that lists groups";
+const WRITING = "scale, delete-nodes, serve";
+const TEMPLATE = "template, serve";
+const UNLISTED = "The pools cannot be listed";
+const UNREAD = "A pool's nodes cannot be read";
+const NO_CAUSE = "A failed launch shows only as a shortfall";
+const NO_TEMPLATE = "No node template can be built, so an empty pool will not grow";
+const REFUSED = "Scale-ups and deletes are refused, with a 404";
+
+// biome-ignore format: a table
+export const RIGHTS: readonly Right[] = [
+  { grants: ["read cluster-node-pools"], kind: "node-pool", commands: LISTING, tried: "pools", without: UNLISTED },
+  { grants: ["read cluster-node-pools"], kind: "node-pool", commands: LISTING, tried: "members", without: UNREAD },
+  { grants: ["read instance-pools"], kind: "instance-pool", commands: LISTING, tried: "pools", without: UNLISTED },
+  { grants: ["read instance-pools", "inspect instances"], kind: "instance-pool", commands: LISTING, tried: "members", without: UNREAD },
+  { grants: ["read cluster-work-requests"], kind: "node-pool", commands: LISTING, tried: "work requests", without: NO_CAUSE, optional: true },
+  { grants: ["inspect work-requests"], kind: "instance-pool", commands: LISTING, tried: "work requests", without: NO_CAUSE, optional: true },
+  { grants: ["inspect instances"], commands: TEMPLATE, tried: "shapes", without: NO_TEMPLATE },
+  { grants: ["read instance-configurations"], kind: "instance-pool", commands: TEMPLATE, tried: "configuration", without: `${NO_TEMPLATE}, and spot is unknown` },
+  { grants: ["read resource-availability"], commands: "scale --dry-run, serve, doctor", tried: "quota", without: "Quota is unknown", optional: true },
+  { grants: ["manage cluster-node-pools"], kind: "node-pool", commands: WRITING, tried: "write", without: REFUSED },
+  { grants: ["manage instance-pools", "manage volume-family"], kind: "instance-pool", commands: WRITING, tried: "write", without: REFUSED },
+  { grants: ["manage instance-family", "use subnets", "use vnics", "read virtual-network-family", "inspect compartments"], commands: WRITING, tried: "write", without: REFUSED },
+  { grants: ["use tag-namespaces"], kind: "instance-pool", commands: WRITING, tried: "write", without: "A pool with defined tags launches nothing. Grant it where their namespace is" },
+  { grants: ["read instances"], commands: "fence, fence-controller, termination-handler", tried: "instance", without: "No node can be fenced or drained for maintenance, and a failed OKE node may pass for one that is starting", optional: true },
+  { grants: ["read instance-family"], commands: "termination-handler", tried: "maintenance", without: "Maintenance events may not be listed", optional: true },
+  { grants: ["use instances"], commands: "fence --power-off", tried: "write", without: "No VM can be powered off", optional: true },
+];

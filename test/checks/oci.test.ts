@@ -1,0 +1,94 @@
+import { describe, expect, it } from "vitest";
+import { CLUSTER, COMPARTMENT, connect, KINDS, simulator, spec } from "../oci/support.js";
+import { argumentsOf, findings } from "./shell.js";
+
+const decided = (checks) => findings(checks).filter(({ status }) => status !== "unknown");
+
+describe.each(KINDS)("a %s", (kind) => {
+  const isOke = kind === "node-pool";
+
+  it("has its reads tried, and its writes unknown", async () => {
+    const sim = await simulator([{ name: "pool", kind, size: 1 }]);
+    const checks = await connect(sim).provider.check();
+    expect(decided(checks)).toEqual([]);
+    const [untried, tried] = checks.filter(({ id }) => id === "permission");
+    const write = isOke ? "manage cluster-node-pools" : "manage instance-pools";
+    expect(untried).toMatchObject({ status: "unknown", message: expect.stringContaining(write) });
+    expect(tried).toMatchObject({
+      status: "ok",
+      message: expect.stringContaining("read instances"),
+    });
+    expect(tried!.message).not.toContain("manage");
+    expect(sim.writes()).toEqual([]);
+  });
+
+  it.each([
+    [/workRequests/, "warn", [isOke ? "read cluster-work-requests" : "inspect work-requests"]],
+    [/\/instances\/ocid/, "warn", ["read instances"]],
+    [/shapes/, "fail", ["inspect instances"]],
+    [/Pools$/, "fail", [isOke ? "read cluster-node-pools" : "read instance-pools"]],
+    ...(isOke
+      ? []
+      : [[/instanceConfigurations/, "fail", ["read instance-configurations"]] as const]),
+  ])("gets a policy for a denied %s", async (path, status, grants) => {
+    const sim = await simulator([{ name: "pool", kind, size: 1 }]);
+    sim.inject({ path, status: 404 });
+    const found = decided(await connect(sim).provider.check()).filter(
+      ({ id }) => id === "permission",
+    );
+    expect(found).toMatchObject([{ status, subject: COMPARTMENT }]);
+    expect(JSON.parse(argumentsOf(found[0].fix, { SUBJECT: "group ops" }).at(-1)!)).toEqual(
+      grants.map((grant) => `Allow group ops to ${grant} in compartment id ${COMPARTMENT}`),
+    );
+  });
+
+  it("is held short by a service limit", async () => {
+    const limits = [{ name: "standard-e4-core-count", value: 6 }];
+    const sim = await simulator([{ name: "pool", kind, size: 1 }], { limits });
+    expect(decided(await connect(sim).provider.check())).toMatchObject([
+      {
+        id: "quota",
+        status: "warn",
+        message: expect.stringMatching(/past 3 nodes.*standard-e4-core-count/),
+      },
+    ]);
+  });
+
+  it("is not called allowed after a read that never answered", async () => {
+    const sim = await simulator([{ name: "pool", kind, size: 1 }]);
+    const { provider } = connect(sim, { requestTimeoutMs: 1000 });
+    await provider.refresh();
+    sim.inject({ path: /\/instances\/ocid/, effect: "hang" });
+    sim.inject({ path: /shapes/, status: 404 });
+    const checks = await provider.check();
+    const about = (words) =>
+      checks.filter(({ message }) => message.includes(words)).map(({ status }) => status);
+    expect([about('"read instances"'), about("No node template")]).toEqual([["unknown"], ["fail"]]);
+  });
+});
+
+it("finds the one spec that matches nothing", async () => {
+  const sim = await simulator([{ name: "pool", size: 1 }]);
+  const idle = spec("node-pool", "team=none");
+  const checks = await connect(sim, { autoDiscovery: [spec("node-pool"), idle] }).provider.check();
+  expect(decided(checks)).toMatchObject([{ id: "discovery", status: "warn", subject: idle }]);
+});
+
+it("finds the pools that OKE's own autoscaler sizes", async () => {
+  const [ours, theirs] = ["ocid1.nodepool.oc1.phx.a", "ocid1.nodepool.oc1.phx.ab"];
+  const sim = await simulator(
+    [
+      { name: "a", id: ours, size: 1 },
+      { name: "ab", id: theirs, size: 1 },
+    ],
+    {
+      addOns: { ClusterAutoscaler: { nodes: `1:5:${theirs}` } },
+    },
+  );
+  const { provider } = connect(sim);
+  const found = decided(await provider.check());
+  expect(found).toMatchObject([{ id: "hazard", subject: theirs }]);
+  expect(argumentsOf(found[0].fix)).toContain(CLUSTER);
+  sim.inject({ path: "addons", status: 404 });
+  expect(findings(await provider.check(), "hazard")).toMatchObject([{ status: "unknown" }]);
+});
