@@ -45,7 +45,9 @@ it("keeps the shape of the JSON output", async () => {
   );
   const { health, ready } = await connect(start([...SERVE, "--demo"]).output);
   await ready();
-  outputs.push(fields((await run(["status", health, "-o", "json"])).json(), "status"));
+  const status = fields((await run(["status", health, "-o", "json"])).json(), "status");
+  // That list empties when quota has been read, in the background.
+  outputs.push(status.filter((field) => !field.includes("unknown[]")));
   await expect(listed(outputs)).toMatchFileSnapshot("snapshots/json-fields.txt");
 });
 
