@@ -22,9 +22,9 @@ async function replicas(group: object) {
   return { ...clouds, old, next, web: clouds.group("web") };
 }
 
-/** The write is throttled until the leader has answered OK, and been paused. */
+/** The write is throttled, and its next try falls due while the leader is paused. */
 async function deferAndPause({ azure, old, next }: any, method: string, request: object) {
-  azure.inject({ method: "write", status: 429, retryAfterSeconds: 1 });
+  azure.inject({ method: "write", status: 429, retryAfterSeconds: 4 });
   await old.client.call("Refresh");
   await old.client.call(method, { id: "web", ...request }, { deadlineMs: 3000 });
   expect((await old.state()).groups[0].writes).toMatchObject([{ state: "deferred" }]);
