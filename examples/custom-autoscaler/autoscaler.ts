@@ -24,9 +24,11 @@ export function createAutoscaler(
   const startedAt = Date.now();
   const avoidUntil = new Map<Group, number>();
   let idleSince = new Map<string, number>();
+  let lateSince = new Map<string, number>();
   const groups = () => provider.nodeGroups().filter((one) => !one.readOnlyReason && !one.stale);
   const canShrink = (group: Group | undefined): group is Group =>
     !!group && groups().includes(group) && group.targetSize() > group.minSize;
+  const isOld = (time?: Date | number) => Date.now() - Number(time) >= joinTimeMs;
   const vmOf = (node: V1Node | string) => {
     const found = provider.resolve(node);
     return found.group && found.instance;
@@ -111,14 +113,12 @@ export function createAutoscaler(
     const nodes = all
       .filter((node) => isReady(node) && !/stopped|deleting/.test(vmOf(node)?.state ?? ""))
       .filter((node) => !odd.nodesWithoutVm.some(({ name }) => name === node.metadata?.name));
-    // A VM is on its way until its Node is Ready or its time is up. Counting those that are keeps
-    // each pass from ordering more.
-    const isOld = (node: V1Node) =>
-      Date.now() - Number(node.metadata?.creationTimestamp) > joinTimeMs;
-    const arrived = all.filter((node) => isReady(node) || isOld(node)).map(vmOf);
-    const over = new Set(
-      [...arrived, ...odd.vmsWithoutNode, ...odd.mismatched].map((vm) => vm?.id),
-    );
+    // OKE gives a VM no age, so its time to join counts from when we first miss its Node.
+    lateSince = new Map(odd.vmsWithoutNode.map(({ id }) => [id, lateSince.get(id) ?? Date.now()]));
+    // A VM is on its way until its Node is Ready or its time is up, or each pass would order more.
+    const arrived = all.filter((node) => isReady(node) || isOld(node.metadata?.creationTimestamp));
+    const over = new Set([...arrived.map(vmOf), ...odd.mismatched].map((vm) => vm?.id));
+    for (const [id, at] of lateSince) if (vmOf(id)?.createdAt || isOld(at)) over.add(id);
     for (const _ of groups()) {
       const coming = await inEach(groups(), (group) => {
         const vms = group.instances().filter(({ id, error }) => !over.has(id) && !error);

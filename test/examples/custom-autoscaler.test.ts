@@ -16,11 +16,11 @@ afterEach(async () => {
   await plane.api?.delete("/api/v1/nodes");
 });
 
-function autoscale(cloud, simulator, groups: SimulatedGroup[], idleMs = Infinity, more = {}) {
+function autoscale(cloud, simulator, groups: SimulatedGroup[], idleMs = Infinity) {
   const provider = createProvider({ clouds: [cloud], nodes: groups.map(({ id }) => `0:3:${id}`) });
   onTestFinished(() => provider.close().then(() => simulator.close()));
   const log: string[] = [];
-  const settings = { idleMs, backOffMs: 600_000, log: (line) => log.push(line), ...more };
+  const settings = { idleMs, backOffMs: 600_000, log: (line) => log.push(line) };
   const stopping = new AbortController();
   return {
     log,
@@ -42,13 +42,13 @@ function autoscale(cloud, simulator, groups: SimulatedGroup[], idleMs = Infinity
   };
 }
 
-async function onAzure(groups, idleMs?, { simulated: options, ...settings }: any = {}) {
+async function onAzure(groups, idleMs?, options = {}) {
   const simulator = await simulateAzure({ groups, ...options });
   const simulated: SimulatedGroup[] = groups.map(({ name }) => simulator.group(name));
   return {
     groups: simulated,
     simulator,
-    ...autoscale(azure({ ...simulator.options, env: {} }), simulator, simulated, idleMs, settings),
+    ...autoscale(azure({ ...simulator.options, env: {} }), simulator, simulated, idleMs),
   };
 }
 
@@ -60,6 +60,11 @@ async function pendingPod(name: string, cpu: string) {
     ),
   );
   return pod;
+}
+
+function later(ms: number) {
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + ms, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
 }
 
 function nodeOf(pod) {
@@ -112,7 +117,20 @@ test("falls back between OCI node pools", async () => {
   for (let n = 0; n < 3; n++) await pass();
   await join();
   expect(await nodeOf(pod)).toBe(groups[1]!.vms()[0]!.nodeName);
+  expect(groups[1]!.size).toBe(1);
   expect(log).toContainEqual(expect.stringMatching(/^avoiding first: /));
+});
+
+test("waits for an OKE node, which has no age, only as long as for any other", async () => {
+  const simulator = await simulateOci({ groups: [{ name: "pool" }] });
+  const pool = simulator.group("pool");
+  const { pass } = autoscale(oci({ ...simulator.options, env: {} }), simulator, [pool]);
+  await pendingPod("a", "1");
+  for (let n = 0; n < 3; n++) await pass();
+  expect(pool.size).toBe(1);
+  later(900_000);
+  await pass();
+  expect(pool.size).toBe(2);
 });
 
 test("takes what the cheapest group has room for, and the rest from the next cheapest", async () => {
@@ -124,7 +142,7 @@ test("takes what the cheapest group has room for, and the rest from the next che
       { name: "cheap", vmSize: "Standard_D2s_v5" },
     ],
     Infinity,
-    { simulated: { prices } },
+    { prices },
   );
   for (const name of "abcd") await pendingPod(name, "1500m");
   await pass();
@@ -166,8 +184,7 @@ test("gives up on a VM that never joins, and grows another group", async () => {
   await pass();
   await pass();
   expect(groups.map(({ size }) => size)).toEqual([1, 0]);
-  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 900_000, shouldAdvanceTime: true });
-  onTestFinished(() => void vi.useRealTimers());
+  later(900_000);
   await pass();
   expect(groups.map((group) => group.vms().length)).toEqual([0, 1]);
   expect(log[1]).toMatch(/^avoiding spot: azure:.* never joined$/);
