@@ -59,6 +59,7 @@ it.for([true, false])("logs a late failure once, with one logger: %s", async (on
   expect(server.status().groups[0]).toMatchObject({
     instances: { failed: 2 },
     lastFailure: { code: "out-of-resources" },
+    headroom: { nodes: 0, limitedBy: "shortage" },
   });
 });
 
@@ -70,7 +71,9 @@ it("shows what is in flight, what failed and what cannot be read", async () => {
   const json = async () => (await run(["status", `${health}/status`, "-o", "json"])).json();
   expect(await run(["status", health.replace("http://127.0.0.1", "")])).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/^web +2 .* 2 running$[\s\S]*^Ready: 1 group, 0 problems/m),
+    stdout: expect.stringMatching(
+      /^web +2 +0…10 +8 \(max-size\) +2 running$[\s\S]*^Ready: 1 group, 0 problems/m,
+    ),
   });
 
   await expect(client.increase("web", 50)).rejects.toThrow();
@@ -85,6 +88,7 @@ it("shows what is in flight, what failed and what cannot be read", async () => {
   expect(await metrics()).toContain(
     'pending_writes{cloud="azure",group="web",state="in-flight"} 1',
   );
+  expect(await metrics()).toContain('headroom_nodes{cloud="azure",group="web"} 8');
   write.open();
   await answer;
 

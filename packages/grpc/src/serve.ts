@@ -82,7 +82,7 @@ export async function serve(
       standby: standby.on,
       silentMs: Math.round(standby.silentMs),
       scopes: refresher.problems.scopes.map(scopeStatus),
-      groups: roster.listed().map(groupStatus),
+      groups: roster.listed().map((served) => groupStatus(served, refresher.ceilings)),
     }),
     close: () => (closing ??= close()),
   };

@@ -42,7 +42,7 @@ export interface GroupStatus {
   readonly withdrawn?:
     | { readonly nodes: number; readonly never: boolean; readonly reason: string }
     | undefined;
-  /** As far as it has been read. */
+  /** Absent if the group is left out, or headroom is turned off. */
   readonly headroom?: Headroom | undefined;
   /** The last write that was refused or failed. One from before the start has no age. */
   readonly lastFailure?:

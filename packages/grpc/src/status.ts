@@ -1,5 +1,6 @@
-import type { Headroom, Instance, NodeGroup } from "@nodegroups/core";
-import { backlogOf, knownHeadroom, type ScopeState, tallyOf } from "@nodegroups/core/internal";
+import type { Instance } from "@nodegroups/core";
+import { backlogOf, type ScopeState, tallyOf } from "@nodegroups/core/internal";
+import type { Ceilings } from "./headroom/ceilings.js";
 import type { ServedGroup } from "./state/roster.js";
 import type { GroupStatus, ServerStatus } from "./status-types.js";
 
@@ -17,7 +18,7 @@ export function scopeStatus({
   };
 }
 
-export function groupStatus(served: ServedGroup): GroupStatus {
+export function groupStatus(served: ServedGroup, ceilings: Ceilings): GroupStatus {
   const { group, template, leftOut } = served;
   const { id, name, cloud, minSize, maxSize, stale } = group;
   const { writes = [], withdrawn } = backlogOf(group) ?? {};
@@ -34,16 +35,9 @@ export function groupStatus(served: ServedGroup): GroupStatus {
     templateProblem: template.problem,
     writes,
     withdrawn,
-    headroom: headroomOf(group),
+    headroom: ceilings.headroom(group),
     lastFailure: lastFailure(served, group.instances()),
   };
-}
-
-function headroomOf(group: NodeGroup): Headroom | undefined {
-  const known = knownHeadroom(group);
-  if (!known) return undefined;
-  const { nodes, limitedBy, message, unknown } = known;
-  return { nodes, limitedBy, message, unknown };
 }
 
 /** A failure from before the start shows only on its instances. */

@@ -12,6 +12,7 @@ interface Entry {
   group: NodeGroup;
   /** The target plus the headroom, which the group's own growth does not move. */
   ceiling?: number | undefined;
+  headroom?: Headroom | undefined;
   askedAt?: number | undefined;
   asking?: Promise<void> | undefined;
   timer?: NodeJS.Timeout | undefined;
@@ -37,6 +38,15 @@ export class Ceilings {
   maxSize({ id, minSize, maxSize }: NodeGroup): number {
     const ceiling = this.#entries.get(id)?.ceiling ?? maxSize;
     return Math.min(maxSize, Math.max(minSize, ceiling));
+  }
+
+  /** From memory, as plain JSON. Undefined for a group whose headroom plays no part. */
+  headroom(group: NodeGroup): Headroom | undefined {
+    const entry = this.#entries.get(group.id);
+    const known = entry && (knownHeadroom(group) ?? entry.headroom);
+    if (!known) return undefined;
+    const { nodes, limitedBy, message, unknown } = known;
+    return { nodes, limitedBy, message, unknown };
   }
 
   /** Takes in what is known now, and starts the reads that are due. Waits for nothing. */
@@ -89,6 +99,7 @@ export class Ceilings {
       this.#log.unknown(group, headroom.unknown);
     } catch (error) {
       entry.ceiling = undefined;
+      entry.headroom = undefined;
       if (!this.#signal.aborted) this.#log.unknown(group, [`It failed: ${messageOf(error)}`]);
     }
   }
@@ -97,6 +108,7 @@ export class Ceilings {
     const { group } = entry;
     const { nodes } = headroom;
     const usable = Number.isSafeInteger(nodes) && nodes >= 0;
+    entry.headroom = usable ? headroom : undefined;
     entry.ceiling = usable ? group.targetSize() + nodes : undefined;
     this.#log.limit(group, this.maxSize(group) < group.maxSize ? headroom : undefined);
   }

@@ -38,9 +38,7 @@ function room({ headroom, leftOut }: GroupStatus): Text {
 
 /** Many groups share a cause, so each is said once. */
 function unchecked(groups: readonly GroupStatus[]): Row[] {
-  const causes = groups.flatMap(({ headroom, leftOut }) =>
-    leftOut ? [] : (headroom?.unknown ?? []),
-  );
+  const causes = groups.flatMap(({ headroom }) => headroom?.unknown ?? []);
   return [...new Set(causes)].map((cause) => ({ cells: [cause] }));
 }
 
