@@ -14,6 +14,11 @@ export const commands: readonly Listing[] = [
     "Check whether scaling will work",
     async () => (await import("./doctor/command.js")).doctor,
   ],
+  [
+    "trial",
+    "Test our assumptions on a spare group",
+    async () => (await import("./trial/command.js")).trial,
+  ],
   ["resolve", "Show each node's group", async () => (await import("./resolve/command.js")).resolve],
   [
     "template",

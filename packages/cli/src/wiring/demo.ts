@@ -1,9 +1,10 @@
 import type { V1NodeLike } from "@nodegroups/core";
 import type { CloudDriver } from "@nodegroups/core/driver";
 import {
+  type AzureSimulator,
+  type OciSimulator,
   type SimulatedGroup,
   type SimulatedVm,
-  type Simulator,
   simulateAzure,
   simulateOci,
 } from "@nodegroups/testing";
@@ -15,13 +16,14 @@ import type { VmTemplates } from "./template-files.js";
 
 interface DemoCloud {
   readonly driver: CloudDriver;
-  readonly simulator: Simulator;
+  readonly simulator: AzureSimulator | OciSimulator;
   /** What selects its groups when the user gives no spec. */
   readonly specs: readonly string[];
 }
 
 export interface Demo {
   readonly clouds: readonly CloudDriver[];
+  readonly simulators: readonly DemoCloud["simulator"][];
   readonly specs: readonly string[];
   /** A Node for each VM, in place of a cluster. */
   readonly nodes: readonly V1NodeLike[];
@@ -54,6 +56,7 @@ export async function startDemo(
     .map((vm) => nodeOf(vm));
   return {
     clouds: started.map(({ driver }) => driver),
+    simulators: started.map(({ simulator }) => simulator),
     specs: started.flatMap(({ specs }) => specs),
     nodes: [...(given.flawed ? withFlawedNodes(grouped) : grouped), ...looseNodes],
     looseNodes,

@@ -52,7 +52,7 @@ export async function connect(
   return { provider, demo };
 }
 
-async function openClouds(
+export async function openClouds(
   context: Context,
   flags: ProviderFlags & DemoFlags,
 ): Promise<{ clouds: readonly CloudDriver[]; demo?: Demo }> {

@@ -8,6 +8,7 @@ import {
   type Operation,
   type Outcome,
 } from "@nodegroups/core/driver";
+import { TRIAL_TAG } from "@nodegroups/core/internal";
 import type { Cloud } from "../engine/cloud.js";
 import type { Group } from "../engine/group.js";
 import type { View } from "../engine/history.js";
@@ -60,6 +61,7 @@ export function memoryDriver(
       growth,
       relativeSize: mayBeRelative || behaviour.relativeSizes,
       removeBatch: 2,
+      trialTag: view.tags[TRIAL_TAG],
       instanceType,
       zones,
       spot,

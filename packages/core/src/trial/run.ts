@@ -1,0 +1,53 @@
+import type { ProviderOptions } from "../contract/options.js";
+import { Clearing } from "./clear.js";
+import { type Assumption, findings } from "./findings.js";
+import { Steps } from "./steps.js";
+import { findTarget, LARGEST_SIZE, MOST_VMS } from "./target.js";
+import { type Patience, Watch } from "./watch.js";
+import { Writer } from "./writer.js";
+
+export interface TrialOptions extends Patience {
+  /** An id or a name. */
+  readonly group: string;
+  /** Stops the tests. The group is still emptied. */
+  readonly signal: AbortSignal;
+}
+
+export interface TrialResult {
+  readonly group: string;
+  readonly kind: string;
+  readonly assumptions: readonly Assumption[];
+  /** What could not be cleared away, in words. */
+  readonly left: readonly string[];
+  /** Why it stopped early, if it did. */
+  readonly failure?: unknown;
+}
+
+/** Tests the gate's assumptions on a group. It throws only if it has written nothing. */
+export async function runTrial(
+  provider: ProviderOptions,
+  { group: name, signal, ...patience }: TrialOptions,
+): Promise<TrialResult> {
+  const watch = new Watch(await findTarget(provider, name, signal), patience, signal);
+  const writer = new Writer(watch);
+  const steps = new Steps(watch, writer);
+  const { id, kind } = watch.group;
+  const say = (text: string): void => watch.link.settings.logger.info({ group: id }, text);
+
+  const resize = watch.sized ? " set the size again under an old ETag," : "";
+  say(
+    `Trial of ${id} (${kind}). It will launch ${LARGEST_SIZE} VMs, delete one of them twice,${resize} ` +
+      `and then delete every VM. There are never more than ${MOST_VMS}, which the cloud bills as usual.`,
+  );
+  let failure: unknown;
+  try {
+    await steps.run();
+  } catch (error) {
+    if (!writer.hasWritten) throw error;
+    failure = error;
+  }
+  say(`Emptying ${id}.${signal.aborted ? " A second interrupt would leave its VMs running." : ""}`);
+  const lowers = (steps.evidence.deletion?.size ?? LARGEST_SIZE) < LARGEST_SIZE;
+  const left = await new Clearing(watch, writer, lowers).run();
+  return { group: id, kind, assumptions: findings(steps.evidence, watch, writer), left, failure };
+}

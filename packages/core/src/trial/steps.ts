@@ -1,0 +1,176 @@
+import { randomUUID } from "node:crypto";
+import { cloudFailure } from "../calls/failures.js";
+import type { Member } from "../contract/driver.js";
+import { NodeGroupsError } from "../contract/errors.js";
+import type { InstanceError } from "../contract/provider.js";
+import { plural } from "../parse/text.js";
+import type { Deletion, Evidence } from "./findings.js";
+import { LARGEST_SIZE, type Sight } from "./target.js";
+import type { Watch, Write } from "./watch.js";
+import type { Writer } from "./writer.js";
+
+/**
+ * The experiment. It keeps within three VMs without trusting a read's size or the assumptions:
+ * 1. Sizes of 1 and 2 launch two VMs, whether they are absolute or relative.
+ * 2. One is deleted. A cloud that keeps its size and replaces the VM makes three.
+ * 3. The next size waits until that VM is gone. It is at most 2, so it launches only where the size
+ *    had dropped and the VM was not replaced: at most two more, beside the one that stayed.
+ */
+export class Steps {
+  readonly evidence: Evidence = {};
+  readonly #watch: Watch;
+  readonly #writer: Writer;
+  readonly #first: Sight;
+
+  constructor(watch: Watch, writer: Writer) {
+    this.#watch = watch;
+    this.#writer = writer;
+    this.#first = watch.sight;
+  }
+
+  async run(): Promise<void> {
+    const { evidence } = this;
+    const watch = this.#watch;
+    const tokens = watch.group.retryTokens === true;
+    await this.#grow();
+    const deletion = await this.#deleteTwice(tokens);
+    evidence.deletion = deletion;
+    if (!watch.sized) return;
+    await this.#resize(deletion.size === 1 ? LARGEST_SIZE : 1);
+    if (
+      tokens &&
+      watch.group.size === LARGEST_SIZE &&
+      watch.sight.members.length === LARGEST_SIZE
+    ) {
+      evidence.underNewToken = await this.#deleteTwice(false);
+    }
+  }
+
+  /** The second write follows the first at once, to meet a busy group. */
+  async #grow(): Promise<void> {
+    const [watch, writer] = [this.#watch, this.#writer];
+    const launch = (size: number): Promise<Write> =>
+      watch.sized ? writer.setSize(size) : writer.inTurn(() => writer.creation());
+    const first = await launch(1);
+    await launch(LARGEST_SIZE);
+    await watch.look();
+    await this.#awaitVms(() => (first.outcome.status === "superseded" ? 1 : LARGEST_SIZE));
+    // The second write may have cancelled the first, and its launch with it.
+    if (watch.sized && watch.sight.members.length < LARGEST_SIZE) {
+      await writer.setSize(LARGEST_SIZE);
+      await this.#awaitVms(() => 1);
+    }
+    const { length } = watch.sight.members;
+    if (length === LARGEST_SIZE) return;
+    throw new NodeGroupsError(
+      "unavailable",
+      `The trial asked for ${LARGEST_SIZE} VMs and has ${length}, so it cannot go on.`,
+    );
+  }
+
+  async #awaitVms(least: () => number): Promise<void> {
+    const watch = this.#watch;
+    const wait = (what: string, done: () => boolean): Promise<void> =>
+      watch.until(what, () => {
+        this.#checkLaunches();
+        return done();
+      });
+    await wait("the cloud to finish", () => watch.running().length === 0);
+    const now = performance.now();
+    const listed = watch.lag.expect({
+      what: "a launched VM",
+      shows: ({ members }) => members.length >= least(),
+      from: now,
+      by: now,
+      unsure: true,
+    });
+    await wait("the VMs to be up", () => listed.shown === true && watch.quiet);
+  }
+
+  #checkLaunches(): void {
+    const error = this.#launchError();
+    if (!error) return;
+    throw new NodeGroupsError(
+      error.outOfResources ? "out-of-resources" : "unavailable",
+      `A launch failed (${error.code}), so the trial cannot go on: ${error.message}`,
+    );
+  }
+
+  #launchError(): InstanceError | undefined {
+    const { writes, sight } = this.#watch;
+    for (const { type, outcome } of writes) {
+      if (type !== "delete" && outcome.status === "failed") return outcome.error;
+    }
+    // A failure from before the trial stays in some reads until a launch succeeds.
+    const old = this.#first.failure;
+    if (sight.failure && (!old || sight.failure.id !== old.id)) return sight.failure.error;
+    const failed = sight.members.find((member) => member.failed)?.failed;
+    const unexplained = { code: "Failed", message: "A VM did not start.", outOfResources: false };
+    return failed === true ? unexplained : failed;
+  }
+
+  /** Of two VMs, deletes one, and asks again while that runs. */
+  async #deleteTwice(sameToken: boolean): Promise<Deletion> {
+    const [watch, writer] = [this.#watch, this.#writer];
+    const [vm, other] = watch.sight.members as [Member, Member];
+    const token = randomUUID();
+    const first = await writer.inTurn(() => writer.removal(vm, token));
+    const deletes = [first];
+    let refusal: NodeGroupsError | undefined;
+    try {
+      const again = writer.removal(vm, sameToken ? token : undefined);
+      deletes.push(await writer.once({ ...again, repeats: true }));
+    } catch (error) {
+      refusal = cloudFailure(error);
+      if (refusal.code === "outcome-unknown") throw refusal;
+    }
+    await watch.look();
+    const { status } = first.outcome;
+    const asked = refusal?.code !== "throttled" || watch.link.driver.isBusy?.(refusal) === true;
+    const inTime = asked && (status === "running" || status === "superseded");
+
+    const ended = (): Promise<void> =>
+      watch.until("the delete to end", () => watch.running().length === 0);
+    const worked = (): boolean => deletes.some(({ outcome }) => outcome.status === "succeeded");
+    await ended();
+    // The repeat may have cancelled the first, and then found nothing to do.
+    if (!worked() && first.outcome.status === "superseded") {
+      deletes.push(await writer.inTurn(() => writer.removal(vm)));
+      await ended();
+    }
+    if (!worked()) throw notDeleted(vm, deletes);
+    await watch.until("the VM to be gone", () => !watch.lists(vm) && watch.quiet);
+    return { size: watch.group.size, otherStayed: watch.lists(other), refusal, inTime, sameToken };
+  }
+
+  /** It goes first under the ETag that the group had before the trial. */
+  async #resize(to: number): Promise<void> {
+    const [watch, writer] = [this.#watch, this.#writer];
+    const from = { size: watch.group.size, vms: watch.sight.members.length };
+    const stale = this.#first.group.etag;
+    if (stale !== undefined && stale === watch.group.etag) this.evidence.etag = "unchanged";
+    else if (stale !== undefined) {
+      try {
+        await writer.inTurn(() => ({ ...writer.resize(to, stale), resendable: false }));
+        this.evidence.etag = "ignored";
+      } catch (error) {
+        if (cloudFailure(error).status !== 412) throw error;
+        this.evidence.etag = "enforced";
+      }
+    }
+    if (this.evidence.etag !== "ignored") await writer.setSize(to);
+    await this.#awaitVms(() => (to > from.size ? Math.min(from.vms + 1, to) : 0));
+    this.evidence.resize = { from, to, vms: watch.sight.members.length };
+  }
+}
+
+function notDeleted(vm: Member, deletes: readonly Write[]): NodeGroupsError {
+  const [error] = deletes.flatMap(({ outcome }) =>
+    outcome.status === "failed" ? outcome.error : [],
+  );
+  const cause = error ? `${error.code}: ${error.message}` : "It was cancelled.";
+  return new NodeGroupsError(
+    "unavailable",
+    `${vm.name ?? vm.id} was not deleted after ${plural(deletes.length, "request")}, so the trial cannot go on. ${cause}`,
+  );
+}

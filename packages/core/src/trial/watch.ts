@@ -1,0 +1,184 @@
+import { sleep } from "../calls/abort.js";
+import { cloudFailure, hasCode } from "../calls/failures.js";
+import type { DriverGroup, Member, Operation, Outcome } from "../contract/driver.js";
+import { NodeGroupsError } from "../contract/errors.js";
+import { finder } from "../gate/state.js";
+import type { Link } from "../groups/link.js";
+import { plural } from "../parse/text.js";
+import { type Change, Lag } from "./lag.js";
+import { LARGEST_SIZE, MOST_VMS, readAfresh, type Sight, type Target } from "./target.js";
+
+const SHORTEST_PAUSE_MS = 20;
+const LONGEST_PAUSE_MS = 10_000;
+const MOST_FAILURES = 3;
+
+/** A write that the cloud accepted. */
+export interface Write {
+  readonly type: "resize" | "create" | "delete";
+  readonly operation: Operation;
+  readonly change: Change;
+  /** The VM that it creates or deletes. */
+  readonly vm?: Member | undefined;
+  /** It asks again for what another write is doing. */
+  readonly repeats?: boolean | undefined;
+  outcome: Outcome;
+  failedPolls: number;
+  /** The cloud took a write for something else while this one ran. */
+  overlapped?: boolean;
+}
+
+export interface Patience {
+  /** For each wait. Undefined is for ever. */
+  readonly timeoutMs?: number | undefined;
+  readonly onProgress?: ((waitingFor: string) => void) | undefined;
+}
+
+/** Follows the group, and the writes that were made to it. */
+export class Watch {
+  readonly link: Link;
+  readonly lag = new Lag();
+  readonly writes: Write[] = [];
+  sight: Sight;
+  signal: AbortSignal;
+  /** Someone else is using the group, so nothing more may be written to it. */
+  taken = false;
+  readonly #patience: Patience;
+  #readAt = 0;
+  #readTookMs = 0;
+  #endedAt = 0;
+  #failedReads = 0;
+
+  constructor({ link, first }: Target, patience: Patience, signal: AbortSignal) {
+    this.link = link;
+    this.sight = first;
+    this.signal = signal;
+    this.#patience = patience;
+  }
+
+  get group(): DriverGroup {
+    return this.sight.group;
+  }
+
+  get sized(): boolean {
+    return this.group.growth === "size";
+  }
+
+  running(type?: Write["type"]): Write[] {
+    return this.writes.filter(
+      (write) => write.outcome.status === "running" && (!type || write.type === type),
+    );
+  }
+
+  lists(vm: Member): boolean {
+    return finder(this.sight.members)(vm) !== undefined;
+  }
+
+  /** Whether reads have shown every size that was set and every VM that was created. */
+  get showsGrowth(): boolean {
+    return this.writes.every(({ type, change }) => type === "delete" || change.shown);
+  }
+
+  /** Whether the last read began after the last operation ended, by twice the lag seen so far. */
+  get caughtUp(): boolean {
+    return this.showsGrowth && this.#readAt >= this.#endedAt + 2 * this.lag.mostMs;
+  }
+
+  /** Whether nothing is left to happen, nor to show. */
+  get quiet(): boolean {
+    const { launching, members } = this.sight;
+    const moving = members.some(({ state }) => state === "creating" || state === "deleting");
+    return this.running().length === 0 && !launching && !moving && this.caughtUp;
+  }
+
+  /** Looks until `done`. The pause grows with the wait, which keeps within a cloud's rate limits. */
+  async until(what: string, done: () => boolean | Promise<boolean>): Promise<void> {
+    const { timeoutMs = Number.POSITIVE_INFINITY, onProgress } = this.#patience;
+    const startedAt = performance.now();
+    for (;;) {
+      this.signal.throwIfAborted();
+      if (await done()) return;
+      onProgress?.(what);
+      const waited = performance.now() - startedAt;
+      if (waited >= timeoutMs) {
+        throw new NodeGroupsError(
+          "unavailable",
+          `Gave up waiting for ${what} after ${timeoutMs / 1000} s (--wait-timeout).`,
+        );
+      }
+      const pause = Math.min(Math.max(waited / 4, this.#readTookMs), LONGEST_PAUSE_MS);
+      await sleep(Math.max(Math.min(pause, timeoutMs - waited), SHORTEST_PAUSE_MS), this.signal);
+      await this.look();
+    }
+  }
+
+  /** Asks about each running operation, and then reads. A passing failure leaves the last sight. */
+  async look(): Promise<void> {
+    for (const write of this.running()) await this.poll(write);
+    const startedAt = performance.now();
+    try {
+      this.sight = await readAfresh(this.link, this.group, this.signal);
+    } catch (error) {
+      if (hasCode(error, "throttled")) return;
+      if (hasCode(error, "unavailable") && ++this.#failedReads < MOST_FAILURES) return;
+      throw error;
+    }
+    this.#failedReads = 0;
+    this.#readAt = startedAt;
+    this.#readTookMs = performance.now() - startedAt;
+    this.lag.observe(this.sight, startedAt);
+    this.#checkOurs();
+    for (const write of this.running()) if (!isPolled(write)) this.#judgeBySight(write);
+  }
+
+  async poll(write: Write): Promise<void> {
+    if (!isPolled(write)) return;
+    const outcome = await this.link
+      .read("write", this.signal, async (call) => write.operation.poll?.(call))
+      .catch((error: unknown) => {
+        if (cloudFailure(error).code !== "throttled") write.failedPolls++;
+      });
+    if (!outcome) return;
+    write.failedPolls = 0;
+    if (outcome.status === "running" || outcome.status === "superseded") {
+      write.overlapped ||= this.#after(write).some(({ repeats }) => !repeats);
+    }
+    if (outcome.status !== "running") this.#end(write, outcome);
+  }
+
+  /** With no operation to ask, a write has ended once a read shows it and nothing more to come. */
+  #judgeBySight(write: Write): void {
+    const { launching, members } = this.sight;
+    const starting = members.filter(({ state, failed }) => state === "creating" && !failed);
+    if (starting.length > 1 && this.#after(write).length > 0) write.overlapped = true;
+    const going = write.type === "delete" && write.vm && this.lists(write.vm);
+    if (write.change.shown && !launching && !going) this.#end(write, { status: "succeeded" });
+  }
+
+  #after(write: Write): Write[] {
+    return this.writes.slice(this.writes.indexOf(write) + 1);
+  }
+
+  #end(write: Write, outcome: Outcome): void {
+    write.outcome = outcome;
+    this.#endedAt = performance.now();
+    if (write.type === "delete" && outcome.status !== "succeeded") this.lag.forget(write.change);
+  }
+
+  #checkOurs(): void {
+    const { group, members } = this.sight;
+    const grown = (this.sized && group.size > LARGEST_SIZE) || members.length > MOST_VMS;
+    if (!grown && group.trialTag === "true") return;
+    this.taken = true;
+    const sign = grown
+      ? `has a size of ${group.size} and ${plural(members.length, "VM")}, more than the trial asked for`
+      : "has lost its trial tag";
+    throw new NodeGroupsError(
+      "conflict",
+      `${group.id} ${sign}. Someone else may be using it, so nothing more is written.`,
+    );
+  }
+}
+
+function isPolled({ operation, failedPolls }: Write): boolean {
+  return operation.poll !== undefined && failedPolls < MOST_FAILURES;
+}

@@ -1,0 +1,129 @@
+import type { Behaviour } from "@nodegroups/testing";
+import { describe, expect, test } from "vitest";
+import { EMPTY, KINDS, SIZED, stage, UNSIZED } from "./rig.js";
+
+const HOLDS = {
+  "size-is-absolute": "holds",
+  "delete-lowers-size": "holds",
+  "repeated-delete": "holds",
+  "etag-enforced": "holds",
+  "writes-while-busy": "holds",
+  "read-lag": "holds",
+};
+
+/** Every trial here must finish, keep within three VMs and leave nothing. */
+async function trialOf(kind: string, behaviour: Behaviour, provider = {}) {
+  const { trial, seen, state, group } = await stage(kind, behaviour);
+  const result = await trial(provider);
+  expect(result).toMatchObject({ failure: undefined, left: [] });
+  expect(seen.peak).toBeLessThanOrEqual(3);
+  expect(state()).toEqual(EMPTY);
+  return { ...result, unnamed: group.unnamedRemovals.length };
+}
+
+describe.each(SIZED)("%s", (kind) => {
+  test("all six hold on a cloud that behaves, and every VM goes by name", async () => {
+    expect(await trialOf(kind, {})).toMatchObject({ results: HOLDS, unnamed: 0 });
+  });
+
+  test("a delete that keeps the size is found, and the size is still absolute", async () => {
+    const { results, by } = await trialOf(kind, { sizeDrops: "never" });
+    expect(results).toEqual({ ...HOLDS, "delete-lowers-size": "broken" });
+    expect(by["delete-lowers-size"].reliedOn).toBe(kind !== "vmss-flexible");
+  });
+
+  test("a size that drops only at the end of a delete holds", async () => {
+    expect((await trialOf(kind, { sizeDrops: "completed" })).results).toEqual(HOLDS);
+  });
+
+  test("relative sizes are found", async () => {
+    const { results, by } = await trialOf(kind, { relativeSizes: true, sizeDrops: "never" });
+    expect(results).toEqual({
+      ...HOLDS,
+      "size-is-absolute": "broken",
+      "delete-lowers-size": "broken",
+    });
+    expect(by["size-is-absolute"]).toMatchObject(
+      kind === "vmss-flexible"
+        ? { reliedOn: false, advice: expect.stringContaining("Nothing to set") }
+        : { reliedOn: true, advice: expect.stringContaining("--lowering never") },
+    );
+  });
+
+  test("a repeated delete that lowers the size again is found", async () => {
+    const { results, by } = await trialOf(kind, { repeatedDelete: "decrements" });
+    expect(results).toEqual({ ...HOLDS, "repeated-delete": "broken" });
+    expect(by["repeated-delete"]).toMatchObject({
+      reliedOn: kind.startsWith("vmss"),
+      advice: expect.stringContaining("--journal"),
+    });
+  });
+
+  test("a repeated delete that is refused holds, and is not taken for a busy group", async () => {
+    const { results, by } = await trialOf(kind, { repeatedDelete: "refused" });
+    expect(results).toEqual(HOLDS);
+    expect(by["repeated-delete"].evidence).toContain("refused (409");
+  });
+
+  test("an ignored If-Match is found", async () => {
+    const { results, by } = await trialOf(kind, { ignoresIfMatch: true });
+    expect(results).toEqual({ ...HOLDS, "etag-enforced": "broken" });
+    expect(by["etag-enforced"].reliedOn).toBe(true);
+  });
+
+  test.each(["resize", "any"] as const)(
+    "a group that is busy during %s is found",
+    async (busyDuring) => {
+      const { results, by } = await trialOf(kind, { busyDuring });
+      expect(results).toEqual({ ...HOLDS, "writes-while-busy": "broken" });
+      expect(by["writes-while-busy"].reliedOn).toBe(false);
+    },
+  );
+});
+
+describe.each(UNSIZED)("%s", (kind) => {
+  test("tests what applies, and says why the rest does not", async () => {
+    const { results, by } = await trialOf(kind, {});
+    const ids = ["size-is-absolute", "delete-lowers-size", "etag-enforced"];
+    expect(results).toEqual({ ...HOLDS, ...Object.fromEntries(ids.map((id) => [id, "untested"])) });
+    for (const id of ids) expect(by[id].evidence).toContain("has no size");
+  });
+});
+
+test.each(KINDS)(
+  "%s: lag past half the settling time is found, and blames nothing else",
+  async (kind) => {
+    const { by, assumptions } = await trialOf(kind, { lagMs: 300 }, { settleTimeMs: 100 });
+    expect(assumptions.filter(({ result }) => result === "broken")).toEqual([by["read-lag"]]);
+    expect(by["read-lag"]).toMatchObject({
+      reliedOn: true,
+      advice: expect.stringMatching(/--settle-time to \d+s/),
+    });
+  },
+);
+
+test("lag within the settling time holds", async () => {
+  expect((await trialOf("vmss-uniform", { lagMs: 100 })).results["read-lag"]).toBe("holds");
+});
+
+test("operations that end at once leave the tests of overlap untested", async () => {
+  const { results } = await trialOf("vmss-uniform", {
+    operationMs: 0,
+    repeatedDelete: "decrements",
+  });
+  expect(results).toEqual({
+    ...HOLDS,
+    "repeated-delete": "untested",
+    "writes-while-busy": "untested",
+  });
+});
+
+test("a refusal that the driver does not know as busy is relied on", async () => {
+  const { sim, trial, state } = await stage("node-pool");
+  sim.inject({ method: "PUT", skip: 1, times: 1, status: 409, code: "Conflict" });
+  expect((await trial()).by["writes-while-busy"]).toMatchObject({
+    result: "broken",
+    reliedOn: true,
+  });
+  expect(state()).toEqual(EMPTY);
+});
