@@ -1,4 +1,8 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
+import { parse } from "yaml";
+import { CHART } from "../deploy/helm.js";
 import { KINDS } from "../grpc/support/clouds.js";
 import { until, useControlPlane } from "../support/control-plane.js";
 import { rig } from "./rig.js";
@@ -33,31 +37,57 @@ describe.skipIf(!binary)("the real Cluster Autoscaler", { timeout: 180_000 }, ()
   it.for([
     ["vmss-uniform", "node-pool"],
     ["node-pool", "vmss-uniform"],
-  ])("falls back from a %s with no capacity to a %s within three loops", async (kinds, test) => {
-    const world = await rig(
-      test,
-      plane,
-      [
-        { name: "cheap", kind: kinds[0], behaviour: { operationMs: 3000, launchFailure: {} } },
-        { name: "spare", kind: kinds[1] },
-      ],
-      { flags: ["--scan-interval=10s"] },
-    );
-    await world.startServe();
-    await world.addPod("app");
-    const autoscaler = world.startAutoscaler();
-    expect([await world.nodeOf("app")]).toEqual(names(world.group("spare")));
+  ])(
+    "falls back from a %s with no capacity to a %s within three timed loops",
+    async (kinds, test) => {
+      const world = await rig(
+        test,
+        plane,
+        [
+          { name: "cheap", kind: kinds[0], behaviour: { operationMs: 3000, launchFailure: {} } },
+          { name: "spare", kind: kinds[1] },
+        ],
+        { flags: ["--scan-interval=10s"] },
+      );
+      await world.startServe();
+      await world.addPod("app");
+      const autoscaler = world.startAutoscaler();
+      expect([await world.nodeOf("app")]).toEqual(names(world.group("spare")));
 
-    const [first, second] = ["cheap", "spare"].map((name) =>
-      autoscaler
-        .loops()
-        .findIndex((log) => log.includes(`group ${world.group(name).id} size to 1`)),
-    );
-    await test.annotate(`Loop ${first + 1} grew the first group, and ${second + 1} the second.`);
-    expect(first).toBeGreaterThanOrEqual(0);
-    expect(second - first).toBeOneOf([1, 2]);
-    expect(autoscaler.log()).toContain("errorClass=OutOfResource");
-    await until("the request to be withdrawn", () => world.group("cheap").size === 0);
+      const [first, second] = ["cheap", "spare"].map((name) =>
+        autoscaler
+          .loops()
+          .findIndex((log) => log.includes(`group ${world.group(name).id} size to 1`)),
+      );
+      await test.annotate(`Loop ${first + 1} grew the first group, and ${second + 1} the second.`);
+      expect(first).toBeGreaterThanOrEqual(0);
+      expect(second - first).toBeOneOf([1, 2]);
+      expect(autoscaler.log()).toContain("errorClass=OutOfResource");
+      await until("the request to be withdrawn", () => world.group("cheap").size === 0);
+    },
+  );
+
+  it.for([
+    ["splits a scale-up between zones, given the chart's balancing labels", true, [2, 2]],
+    ["leaves a zone empty without those labels", false, [4, 0]],
+  ] as const)("%s", async ([, labelled, sizes], test) => {
+    const { autoscaler: values } = parse(readFileSync(join(CHART, "values.yaml"), "utf8"));
+    const ignored = values.balancingIgnoreLabels.map((key) => `--balancing-ignore-label=${key}`);
+    const groups = ["1", "2"].map((zone) => ({
+      name: `aks-zone${zone}-vmss`,
+      zones: [zone],
+      tags: { "aks-managed-poolName": `zone${zone}` },
+    }));
+    const world = await rig(test, plane, groups, {
+      flags: ["--balance-similar-node-groups", ...(labelled ? ignored : [])],
+    });
+    await world.startServe();
+    const pods = ["a", "b", "c", "d"];
+    for (const name of pods) await world.addPod(name);
+    const autoscaler = world.startAutoscaler();
+    for (const name of pods) await world.nodeOf(name);
+    await autoscaler.runLoops(2);
+    expect(groups.map(({ name }) => world.group(name).size)).toEqual(sizes);
   });
 
   it.for(["vmss-uniform", "node-pool"])(
@@ -99,8 +129,10 @@ describe.skipIf(!binary)("the real Cluster Autoscaler", { timeout: 180_000 }, ()
     await world.addPod("extra");
     await world.nodeOf("extra");
     await autoscaler.runLoops(6);
-    // The new VM may rightly count as unregistered until its Node appears.
-    expect(autoscaler.loops().slice(-5).join()).not.toContain("unregistered");
+    // This Node joins within one loop, so the autoscaler may still hold a list with its placeholder.
+    // It then deletes the placeholder, which must change nothing.
+    expect(autoscaler.log()).not.toMatch(/unregistered node azure:/);
+    expect(autoscaler.loops().slice(-2).join()).not.toContain("unregistered");
     expect(web.writes).toMatchObject([{ type: "resize", from: 2, to: 3 }]);
     expect(web.vms()).toHaveLength(3);
   });

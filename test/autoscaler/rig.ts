@@ -15,9 +15,26 @@ const CONFIG_MAPS = "/api/v1/namespaces/kube-system/configmaps";
 const PRIORITIES = "cluster-autoscaler-priority-expander";
 const LOOP = "Starting main loop";
 
+/**
+ * The log of each loop that the scan interval began. Newer releases also loop at once for a new pod,
+ * and twice after a scale-up. Those loops take no time, so they count as part of the one before.
+ */
+function timedLoops(log: string): string[] {
+  const parts = log.split(LOOP);
+  const loops: string[] = [];
+  for (const [index, part] of parts.slice(1).entries()) {
+    const early = /loop triggered (immediately|by unschedulable)/.test(parts[index]);
+    loops.push(`${(early && loops.pop()) || ""}${part}`);
+  }
+  return loops;
+}
+
 interface Options {
   /** For Cluster Autoscaler. A later flag beats an earlier one. */
   flags?: readonly string[];
+  serveFlags?: readonly string[];
+  /** For the autoscaler's cloud config, but for the address. */
+  config?: object;
   /** How a VM's Node spells its providerID. */
   spell?(providerID: string): string;
 }
@@ -27,17 +44,20 @@ export async function rig(
   test: TestContext,
   plane: ControlPlane,
   groups: readonly any[],
-  { flags = [], spell = (id) => id }: Options = {},
+  { flags = [], serveFlags = [], config, spell = (id) => id }: Options = {},
 ) {
   const dir = await mkdtemp(join(plane.dir, "rig-"));
   const clouds = await startClouds(groups.map((group) => ({ shapeConfig: SMALL, ...group })));
-  const [port, healthPort] = await freePorts(2);
+  const [port, healthPort, metricsPort] = await freePorts(3);
   const authority = issue("authority");
   const [serverTls, clientTls] = await Promise.all(
     ["server", "client"].map((side) => writeTlsFiles(dir, side, issue(side, authority), authority)),
   );
   const cloudConfig = join(dir, "externalgrpc.yaml");
-  await writeFile(cloudConfig, JSON.stringify({ address: `127.0.0.1:${port}`, ...clientTls }));
+  await writeFile(
+    cloudConfig,
+    JSON.stringify({ ...config, address: `127.0.0.1:${port}`, ...clientTls }),
+  );
   const vmTemplate = join(dir, "vm.json");
   // An empty standalone pool is discovered by its template's tags.
   const tags = { autoscale: "true" };
@@ -53,7 +73,6 @@ export async function rig(
     ...bare,
     ...(await clouds.azure.environment(dir)),
     ...(await clouds.oci.environment(dir)),
-    OCI_COMPUTE_HOST_OVERRIDE: clouds.oci.url,
   };
   const daemons: ReturnType<typeof daemon>[] = [];
   const run = (...args: Parameters<typeof daemon>) => daemons[daemons.push(daemon(...args)) - 1];
@@ -67,11 +86,15 @@ export async function rig(
         "serve",
         `--address=127.0.0.1:${port}`,
         `--health-address=127.0.0.1:${healthPort}`,
+        `--journal=${join(dir, "journal")}`,
+        // A size is lowered only after two of these.
+        "--settle-time=3s",
         ...Object.entries(serverTls).map(([name, path]) => `--${name}=${path}`),
         ...clouds.specs.map((spec) => `--node-group-auto-discovery=${spec}`),
         ...groups
           .filter(({ kind }) => kind === "availability-set" || kind === "standalone")
           .map(({ name }) => `--vm-template=${name}=${vmTemplate}`),
+        ...serveFlags,
       ],
       env,
     );
@@ -90,7 +113,7 @@ export async function rig(
         `--cloud-config=${cloudConfig}`,
         `--kubeconfig=${plane.kubeconfig}`,
         // Its metrics are on every interface by default.
-        "--address=127.0.0.1:0",
+        `--address=127.0.0.1:${metricsPort}`,
         "--leader-elect=false",
         "--scan-interval=1s",
         "--kube-client-qps=200",
@@ -101,10 +124,9 @@ export async function rig(
       ],
       bare,
     );
-    const loops = () => autoscaler.output().split(LOOP).slice(1);
+    const loops = () => timedLoops(autoscaler.output());
     return {
       log: autoscaler.output,
-      /** The log of each loop so far. */
       loops,
       async runLoops(count: number) {
         const goal = loops().length + count;
@@ -152,6 +174,8 @@ export async function rig(
 
   return {
     ...clouds,
+    /** By the names that the chart gives them. */
+    ports: { health: healthPort, metrics: metricsPort },
     startServe,
     startAutoscaler,
     /** A pod that fills most of a node. */

@@ -11,6 +11,18 @@ import { freePorts } from "../support/control-plane/processes.js";
 import { podPath, until, useControlPlane } from "../support/control-plane.js";
 import { AUTOSCALER, CHART, helmMissing, useHelm } from "./helm.js";
 
+/** Waits for `serve` to stand by, and expects the containers to pass every probe then. */
+async function standsBy(containers, ports) {
+  const get = ({ port, path }) => fetch(`http://127.0.0.1:${ports[port]}${path}`);
+  const status = async () => (await get({ port: "health", path: "/status" })).json();
+  await until("a standby", async () => (await status()).standby);
+  for (const { startupProbe, readinessProbe, livenessProbe } of containers) {
+    for (const { httpGet } of [startupProbe, readinessProbe, livenessProbe].filter(Boolean)) {
+      expect((await get(httpGet)).status, httpGet.path).toBe(200);
+    }
+  }
+}
+
 describe.skipIf(helmMissing)("the Helm chart", () => {
   const plane = useControlPlane({ controllers: [] });
   const helm = useHelm(plane);
@@ -83,7 +95,7 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
         async () => (await fetch(`http://127.0.0.1:${port}${httpGet.path}`)).ok,
       );
     }
-    return Object.assign(output, { stop: () => child.kill("SIGKILL") && ended });
+    return Object.assign(output, { port, stop: () => child.kill("SIGKILL") && ended });
   }
 
   const addSecret = (namespace, name, stringData) =>
@@ -243,7 +255,7 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
   });
 
   /** A release whose sidecar reads a simulated Azure with one group. */
-  async function installServe(namespace, more = {}) {
+  async function installServe(namespace, more = {}, flags = []) {
     const behaviour = { operationMs: Infinity };
     const groups = [{ name: "a", size: 1, tags: { on: "yes" }, behaviour }];
     const cloud = await simulateAzure({ groups });
@@ -253,7 +265,7 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
       autoDiscovery: ["label:on=yes,min=0,max=5"],
       secretName: "clouds",
       cloudConfigs: ["azure.json"],
-      extraArgs: [`--address=127.0.0.1:${port}`],
+      extraArgs: [`--address=127.0.0.1:${port}`, ...flags],
     };
     const { autoscaler } = await install(namespace, {
       autoscaler: { ...AUTOSCALER, serve, ...more },
@@ -276,6 +288,13 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
       "--address=127.0.0.1:8086",
     ]);
     await start();
+  });
+
+  test("a standby sidecar passes its probes, so it stalls no rollout", async () => {
+    const { sidecar, start } = await installServe("standby", { replicas: 2 }, [
+      "--standby-after=200ms",
+    ]);
+    await standsBy([sidecar], { health: (await start()).port });
   });
 
   test("serve keeps its journal under the chart's account, and no change of release touches it", async () => {
@@ -322,29 +341,53 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
   });
 
   test.runIf(process.env.CLUSTER_AUTOSCALER)(
-    "the real autoscaler has the rights that it needs",
+    "the real autoscaler stands by in good health, and then leads with the rights that it has",
     { timeout: 180_000 },
     async (context) => {
-      const extraArgs = ["--scale-down-unneeded-time=2s", "--scale-down-delay-after-add=0s"];
-      const { autoscaler } = await install("real", { autoscaler: { ...AUTOSCALER, extraArgs } });
-      const { serviceAccountName, containers } = autoscaler.spec.template.spec;
-      const { kubeconfig } = await plane.serviceAccount(serviceAccountName, {
-        namespace: "real",
+      const extraArgs = [
+        "--scale-down-unneeded-time=2s",
+        "--scale-down-delay-after-add=0s",
+        // It must get along with the chart's --balancing-ignore-label.
+        "--balancing-label=group",
+      ];
+      const { autoscaler } = await install("real", {
+        autoscaler: { ...AUTOSCALER, extraArgs, replicas: 2 },
       });
+      const { serviceAccountName, containers, initContainers } = autoscaler.spec.template.spec;
+      const { kubeconfig } = await plane.serviceAccount(serviceAccountName, { namespace: "real" });
+      const signIn = `--kubeconfig=${kubeconfig}`;
       const args = containers[0].args.filter((arg) => !arg.startsWith("--cloud-config="));
-      const flags = [...args, `--kubeconfig=${kubeconfig}`, "--leader-elect=true"];
+      const journal = initContainers[0].args.find((arg) => arg.startsWith("--journal="));
+      const configMap = (name) => plane.api.get(`/api/v1/namespaces/real/configmaps/${name}`);
       await plane.api.delete("/api/v1/nodes");
-      const world = await rig(context, plane, [{ name: "web", size: 2 }], { flags });
+      const world = await rig(context, plane, [{ name: "web", size: 2 }], {
+        flags: [...args, signIn, "--leader-elect=true"],
+        serveFlags: [journal, signIn, "--standby-after=8s"],
+        config: parse((await configMap("ng-autoscaler")).data["externalgrpc.yaml"]),
+      });
       const web = world.group("web");
       const annotations = { "cluster-autoscaler.kubernetes.io/safe-to-evict": "true" };
       for (const { nodeName: node } of web.vms())
         await plane.kubelet.addPod(node, { node, annotations, owner: null });
+
+      // The test is the other replica, since two on one host would take each other's name.
+      const leases = "/apis/coordination.k8s.io/v1/namespaces/real/leases";
+      await plane.api.post(leases, {
+        metadata: { name: "cluster-autoscaler" },
+        spec: { holderIdentity: "other", leaseDurationSeconds: 600 },
+      });
       await world.startServe();
       const { log } = world.startAutoscaler();
+      await until("the election", () => /attempting to acquire leader/i.test(log()));
+      await standsBy([...containers, ...initContainers], world.ports);
+      expect(web.writes).toEqual([]);
+
+      await plane.api.patch(`${leases}/cluster-autoscaler`, { spec: { holderIdentity: "" } });
       await until("an eviction and a removal", () => web.vms().length < 2);
       expect(
         await plane.api.get(`/api/v1/namespaces/default/pods/${web.writes[0].vms[0].nodeName}`),
       ).toBeUndefined();
+      expect(Object.keys((await configMap("ng-autoscaler-journal")).data)).toHaveLength(1);
       expect(log()).not.toMatch(/is forbidden/);
     },
   );

@@ -163,6 +163,8 @@ autoscaler:
     - poolName
     - resourceNameSuffix
     - topology.disk.csi.azure.com/zone
+    # A tag of AKS's scale sets, and so a label of their templates.
+    - aks-managed-poolName
     # Those that differ between OKE's nodes.
     - displayName
     - hostname
