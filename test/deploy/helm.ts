@@ -14,26 +14,20 @@ export const AUTOSCALER = {
   serve: { nodes: ["0:5:a"] },
 };
 
-/** In CI a missing program fails its tests, and elsewhere it skips them. */
-const missing = (program: string, condaPackage: string) =>
-  !process.env.CI && !condaAvailable([condaPackage]) && !onPath(program);
+const HELM = ["kubernetes-helm"];
 
-/** Runs a program from conda-forge, or else from the path, and gives its output. */
-function useProgram(name: string, condaPackage: string, env = () => ({})) {
-  let program = name;
-  beforeAll(async () => {
-    if (condaAvailable([condaPackage])) program = join(await condaInstall([condaPackage]), name);
-  }, 300_000);
-  return async (...args: string[]) => {
-    const options = { env: { PATH: process.env.PATH, HOME: scratch(), ...env() } };
-    return (await promisify(execFile)(program, args, options)).stdout;
-  };
-}
-
-export const helmMissing = missing("helm", "kubernetes-helm");
+/** In CI a missing Helm fails its tests, and elsewhere it skips them. */
+export const helmMissing = !process.env.CI && !condaAvailable(HELM) && !onPath("helm");
 
 export function useHelm(plane?: { kubeconfig: string }) {
-  const helm = useProgram("helm", "kubernetes-helm", () => ({ KUBECONFIG: plane?.kubeconfig }));
+  let program = "helm";
+  beforeAll(async () => {
+    if (condaAvailable(HELM)) program = join(await condaInstall(HELM), "helm");
+  }, 300_000);
+  async function helm(...args: string[]) {
+    const env = { PATH: process.env.PATH, HOME: scratch(), KUBECONFIG: plane?.kubeconfig };
+    return (await promisify(execFile)(program, args, { env })).stdout;
+  }
   return Object.assign(helm, {
     /** The objects of a release `ng` in the namespace `ops`, by `Kind/name`. It needs no cluster. */
     async render(values: object, chart = CHART): Promise<Record<string, any>> {
