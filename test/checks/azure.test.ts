@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
 import { RIGHTS } from "../../packages/azure/src/checks/rights.js";
 import { connect, KINDS, type Options, simulate, TAGS } from "../azure/setup.js";
@@ -314,7 +315,8 @@ it("leaves a write that is due to the next refresh", async () => {
   await provider.refresh();
   await group("web").decreaseTargetSize(-1, { defer: true });
   sim.clearCalls();
-  for (const end = Date.now() + 200; Date.now() < end; ) await provider.check();
+  // Each pause is a settling time.
+  for (let n = 0; n < 5; n++) await setTimeout(25).then(() => provider.check());
   expect(sim.writes()).toEqual([]);
   await vi.waitFor(async () => {
     await provider.refresh();

@@ -51,8 +51,10 @@ export function checksView(checks: readonly Check[], report: DiscoveryReport): B
       ],
     };
   });
+  // The row of an `ok` has no message to say that it covers only a part.
+  const doubted = new Set(findings.map(({ id, subject }) => `${id} ${subject}`));
   const passed = groupBy(
-    checks.filter(({ status }) => status === "ok"),
+    checks.filter(({ id, subject }) => !doubted.has(`${id} ${subject}`)),
     ({ id }) => id,
   ).map((all) => [...lead(all[0]), inProse(all.map(label))]);
   const counts = groupBy(checks, ({ status }) => status).flatMap((all, at) => [
