@@ -43,6 +43,12 @@ export function oci(options: OciOptions = {}): CloudAdapter {
       return listPrice(api, { group, blueprint, lookUp: shapes(call) }, list, call);
     },
     async needs(group, call) {
+      const { instanceType, compartmentId } = group;
+      // Both are cached. Asked for later, each would queue behind every pool's configuration.
+      await Promise.allSettled([
+        limits.scopes(compartmentId, call),
+        instanceType && shapes(call)(instanceType, compartmentId),
+      ]);
       const blueprint = await pools[group.kind].blueprint(group, call);
       return needsOf(group, blueprint, { limits, shapes: shapes(call), call });
     },
