@@ -6,10 +6,10 @@ import type { AzureGroup } from "../model/groups.js";
 export const USES = {
   read: "every command that lists groups",
   template: "template, serve",
-  grow: "scale, serve",
-  delete: "delete-nodes, serve",
-  write: "scale, delete-nodes, serve",
-  quota: "scale --dry-run, serve, doctor",
+  grow: "scale, trial, serve",
+  delete: "delete-nodes, trial, serve",
+  write: "scale, delete-nodes, trial, serve",
+  quota: "scale --dry-run, discover -o wide, serve, doctor",
   fence: "fence, fence-controller",
   "power-off": "fence --power-off",
 } as const;

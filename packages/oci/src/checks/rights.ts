@@ -21,7 +21,7 @@ export interface Right {
 }
 
 const LISTING = "every command that lists groups";
-const WRITING = "scale, delete-nodes, serve";
+const WRITING = "scale, delete-nodes, trial, serve";
 const TEMPLATE = "template, serve";
 const UNLISTED = "The pools cannot be listed";
 const UNREAD = "A pool's nodes cannot be read";
@@ -39,7 +39,7 @@ export const RIGHTS: readonly Right[] = [
   { grants: ["inspect work-requests"], kind: "instance-pool", commands: LISTING, tried: "work requests", without: NO_CAUSE, optional: true },
   { grants: ["inspect instances"], commands: TEMPLATE, tried: "shapes", without: NO_TEMPLATE },
   { grants: ["read instance-configurations"], kind: "instance-pool", commands: TEMPLATE, tried: "configuration", without: `${NO_TEMPLATE}, and spot is unknown` },
-  { grants: ["read resource-availability"], commands: "scale --dry-run, serve, doctor", tried: "quota", without: "Quota is unknown", optional: true },
+  { grants: ["read resource-availability"], commands: "scale --dry-run, discover -o wide, serve, doctor", tried: "quota", without: "Quota is unknown", optional: true },
   { grants: ["manage cluster-node-pools"], kind: "node-pool", commands: WRITING, tried: "write", without: REFUSED },
   { grants: ["manage instance-pools", "manage volume-family"], kind: "instance-pool", commands: WRITING, tried: "write", without: REFUSED },
   { grants: ["manage instance-family", "use subnets", "use vnics", "read virtual-network-family", "inspect compartments"], commands: WRITING, tried: "write", without: REFUSED },
