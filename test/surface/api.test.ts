@@ -53,8 +53,8 @@ function configOf({ project, types, report, module }) {
         reportFileName: basename(report),
         reportFolder: scratch,
         reportTempFolder: scratch,
-        // The types that the metrics take are in core's own report.
-        includeForgottenExports: module !== "metrics",
+        // The types that these take are in core's other reports.
+        includeForgottenExports: module !== "metrics" && module !== "trial",
       },
     },
   });
