@@ -117,6 +117,12 @@ test("sets a size of 0 even when reads have stopped", async () => {
 
 test.each([
   ["overprovisions", { body: { properties: { overprovision: true } } }, {}, /overprovisions/],
+  [
+    "overprovisions by default",
+    { body: { properties: { overprovision: undefined } } },
+    {},
+    /overprovisions/,
+  ],
   ["may have one VM", {}, { nodes: ["0:1:scratch"] }, /maximum is 1/],
   ["no spec selects", {}, { nodes: ["0:3:other"] }, /not selected/],
   ["does not exist", {}, { name: "absent" }, /no group "absent"/],

@@ -28,7 +28,7 @@ function toSetModel(body: unknown): (Model & { readonly key: string }) | undefin
     set && {
       key: set.key,
       links: linksOf(body),
-      overprovisions: !set.flexible && at(properties, "overprovision") !== false,
+      overprovisions: set.overprovision,
       deallocates: deallocates(at(properties, "virtualMachineProfile")),
     }
   );

@@ -178,7 +178,8 @@ export function toScaleSet(body: unknown): ScaleSet | undefined {
       !flexible ||
       at(properties, "virtualMachineProfile") !== undefined ||
       textAt(body, "sku", "name") !== undefined,
-    overprovision: at(properties, "overprovision") === true,
+    // A Uniform set does so unless it is told not to.
+    overprovision: !flexible && at(properties, "overprovision") !== false,
     capacity,
     capacityFault: capacity === undefined ? capacityFault(at(body, "sku", "capacity")) : undefined,
     etag: textAt(body, "etag"),
