@@ -7,6 +7,7 @@ import { fencing } from "./rows/fencing.js";
 import { grpc } from "./rows/grpc.js";
 import { lookups } from "./rows/lookups.js";
 import { churn, scale } from "./rows/memory.js";
+import { quota } from "./rows/quota.js";
 import { cold, flexible, idle, rereads, warm } from "./rows/refresh.js";
 import { help } from "./rows/start-up.js";
 import { throttling } from "./rows/throttling.js";
@@ -19,6 +20,7 @@ const ROWS = new Map<string, readonly [title: string, run: Row]>([
   ["rereads", ["The 5-minute rereads, with a refresh every 30 s", rereads]],
   ["lookups", ["5,000 lookups", lookups]],
   ["grpc", ["One autoscaler loop, against a server that returns constants", grpc]],
+  ["quota", ["Five groups out of quota and one with room, under Cluster Autoscaler", quota]],
   ["drain", ["nodegroups drain, against kubectl drain", drain]],
   ["preempt", ["From a Preempt event to the first eviction", preempt]],
   ["fencing", ["fence-controller, with 5,000 Nodes", fencing]],

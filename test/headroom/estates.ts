@@ -12,6 +12,7 @@ import {
   simulateOci,
 } from "@nodegroups/testing";
 import { onTestFinished, vi } from "vitest";
+import type { KINDS } from "../grpc/support/clouds.js";
 
 /** Sizes with as many CPUs, in two families that each have a quota. */
 export type Family = "scarce" | "plenty";
@@ -79,15 +80,6 @@ async function onOci(kind: OciKind): Promise<Estate> {
     stockOut: { leavesFailed: true },
   };
 }
-
-export const KINDS = [
-  "vmss-uniform",
-  "vmss-flexible",
-  "availability-set",
-  "standalone",
-  "node-pool",
-  "instance-pool",
-] as const;
 
 /** The caller closes its simulator. */
 export function startEstate(kind: (typeof KINDS)[number]): Promise<Estate> {

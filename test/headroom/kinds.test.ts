@@ -1,6 +1,8 @@
 import type { ProviderOptions } from "@nodegroups/core";
 import { describe, expect, test } from "vitest";
-import { KINDS, manage, type Pool, skip, startEstate } from "./estates.js";
+import { KINDS } from "../grpc/support/clouds.js";
+import { gate } from "../grpc/support/served.js";
+import { manage, type Pool, skip, startEstate } from "./estates.js";
 
 describe.each(KINDS)("headroom of %s", (kind) => {
   async function start(pools: Pool[], quota?: number, options?: Partial<ProviderOptions>) {
@@ -83,11 +85,11 @@ describe.each(KINDS)("headroom of %s", (kind) => {
     const { headroom, group, sim } = await start([{ name: "a" }, { name: "b" }], 10);
     await headroom("b");
     await group("a").increaseSize(1, { dryRun: true });
-    const gate = deferred();
-    sim.inject({ method: "write", until: gate.promise });
+    const held = gate();
+    sim.inject({ method: "write", until: held.until });
     await group("a").increaseSize(2, { defer: true });
     expect((await headroom("b")).nodes).toBe(6);
-    gate.resolve(undefined);
+    held.open();
     await group("a").settled();
     expect((await headroom("b")).nodes).toBe(6);
   });
@@ -117,14 +119,14 @@ describe.each(KINDS)("headroom of %s", (kind) => {
 
   test("a caller that gives up leaves the read to the others", async () => {
     const { group, headroom, sim, quotaPath, reads } = await start([{ name: "a" }], 2);
-    const gate = deferred();
-    sim.inject({ path: quotaPath, until: gate.promise });
+    const held = gate();
+    sim.inject({ path: quotaPath, until: held.until });
     const impatient = new AbortController();
     const [first, second] = [group("a").headroom({ signal: impatient.signal }), headroom("a")];
     await expect.poll(reads, { timeout: 20_000 }).toBe(1);
     impatient.abort(new Error("enough"));
     await expect(first).rejects.toThrow("enough");
-    gate.resolve(undefined);
+    held.open();
     expect([(await second).nodes, reads()]).toEqual([1, 1]);
   });
 
@@ -172,11 +174,3 @@ describe.each(KINDS)("headroom of %s", (kind) => {
     expect((await headroom("like")).nodes).toBe(19);
   });
 });
-
-function deferred() {
-  let resolve = (_: unknown) => {};
-  const promise = new Promise((given) => {
-    resolve = given;
-  });
-  return { promise, resolve };
-}

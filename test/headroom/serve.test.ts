@@ -3,8 +3,9 @@ import { ProviderMetrics } from "@nodegroups/core/metrics";
 import { type ServeOptions, serve } from "@nodegroups/grpc";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { AutoscalerClient, fakeNode, realNode } from "../grpc/support/client.js";
+import type { KINDS } from "../grpc/support/clouds.js";
 import { until, wrapped } from "../grpc/support/served.js";
-import { type KINDS, type Pool, skip, startEstate } from "./estates.js";
+import { type Pool, skip, startEstate } from "./estates.js";
 
 interface Setting {
   quota?: number;

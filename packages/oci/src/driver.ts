@@ -1,11 +1,11 @@
 import { type CloudAdapter, NodeGroupsError } from "@nodegroups/core";
-import type { CloudDriver } from "@nodegroups/core/driver";
+import { type CloudDriver, cloudFailure } from "@nodegroups/core/driver";
 import { Api } from "./api/api.js";
 import { stockOut } from "./api/errors.js";
 import { LIMITS_COMMAND, probes } from "./checks/probes.js";
 import { checkOciOptions, type OciOptions } from "./config/options.js";
 import { type Limit, Limits } from "./headroom/limits.js";
-import { needsOf } from "./headroom/needs.js";
+import { needsOf, withoutBlueprint } from "./headroom/needs.js";
 import { identify, isVm } from "./ids/identify.js";
 import type { PoolKind } from "./ids/ocid.js";
 import { checkWritable, type OciGroup } from "./pools/group.js";
@@ -43,14 +43,18 @@ export function oci(options: OciOptions = {}): CloudAdapter {
       return listPrice(api, { group, blueprint, lookUp: shapes(call) }, list, call);
     },
     async needs(group, call) {
-      const { instanceType, compartmentId } = group;
-      // Both are cached. Asked for later, each would queue behind every pool's configuration.
-      await Promise.allSettled([
-        limits.scopes(compartmentId, call),
-        instanceType && shapes(call)(instanceType, compartmentId),
-      ]);
-      const blueprint = await pools[group.kind].blueprint(group, call);
-      return needsOf(group, blueprint, { limits, shapes: shapes(call), call });
+      const { kind, instanceType, compartmentId } = group;
+      if (kind === "instance-pool") {
+        // Both are cached. Asked for later, each would queue behind every pool's configuration.
+        await limits
+          .scopes(compartmentId, call)
+          .then(async () => instanceType && shapes(call)(instanceType, compartmentId))
+          .catch(cloudFailure);
+      }
+      return pools[kind].blueprint(group, call).then(
+        (blueprint) => needsOf(group, blueprint, { limits, shapes: shapes(call), call }),
+        (error: unknown) => withoutBlueprint(group, error),
+      );
     },
     quota: (limit: Limit, call) => limits.read(limit, call),
     stockOut,

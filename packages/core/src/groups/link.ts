@@ -38,7 +38,7 @@ export class Link {
     this.settings = settings;
     this.admission = new Admission(settings.concurrency);
     this.priceList = new KeptPriceList(driver.cloud, settings);
-    this.supply = new Supply(this, settings.shortageMs);
+    this.supply = new Supply(this, settings);
     this.refresh = refresh;
   }
 

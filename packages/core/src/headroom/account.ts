@@ -30,6 +30,8 @@ export class Account {
   #taken = 0;
   #deferred = 0;
   #launching = 0;
+  /** Reads of its needs in a row that left something unknown. Each may cost a call for this group. */
+  #misses = 0;
   #maximum: { readonly max: number; readonly limit: Limit } | undefined;
   #needsFor: { definition: DriverGroup; readonly version: string; readonly at: number } | undefined;
 
@@ -55,14 +57,19 @@ export class Account {
       return 0;
     }
     known.definition = definition;
-    return Math.max(0, (this.needs?.unknown.length ? FRESH_MS : NEEDS_MS) - ageMs(known.at));
+    const keepMs = this.#misses > 0 ? Math.min(this.#misses * FRESH_MS, NEEDS_MS) : NEEDS_MS;
+    return Math.max(0, keepMs - ageMs(known.at));
   }
 
   async updateNeeds(read: (group: DriverGroup) => Promise<Needs>): Promise<void> {
     if (this.needsDueInMs > 0) return;
     const { definition } = this.group;
     const at = Date.now();
+    const known = this.#needsFor;
     this.needs = await read(definition);
+    // Callers that overlap have made one attempt between them.
+    if (known === this.#needsFor)
+      this.#misses = this.needs.unknown.length > 0 ? this.#misses + 1 : 0;
     this.#needsFor = { definition, version: versionOf(definition), at };
   }
 

@@ -1,11 +1,13 @@
 import { abortable } from "../calls/abort.js";
+import { Admission } from "../calls/admission.js";
 import { cloudFailure } from "../calls/failures.js";
 import type { Call, CloudDriver, DriverGroup } from "../contract/driver.js";
 import type { KnownHeadroom } from "../contract/hooks.js";
-import type { Charge, Needs, Offering, QuotaSource } from "../contract/needs.js";
+import type { Charge, Needs, Offering, QuotaRow, QuotaSource } from "../contract/needs.js";
 import type { Headroom, InstanceError } from "../contract/provider.js";
 import type { Books } from "../ledger/ledger.js";
 import { printable } from "../parse/text.js";
+import type { Settings } from "../settings.js";
 import { Account, type Grower } from "./account.js";
 import { type Limit, underQuota } from "./fit.js";
 import { Gauge } from "./gauge.js";
@@ -24,12 +26,15 @@ const UNREADABLE = "Quota and restrictions cannot be read from this source.";
 export class Supply {
   readonly #via: Via;
   readonly #shortages: Shortages;
+  /** A quota service that does not answer must leave slots for refreshes. */
+  readonly #share: Admission;
   readonly #accounts = new WeakMap<Grower, Account>();
   readonly #claimants = new Set<Account>();
   readonly #gauges = new Map<string, Gauge>();
 
-  constructor(via: Via, shortageMs: number) {
+  constructor(via: Via, { shortageMs, concurrency }: Settings) {
     this.#via = via;
+    this.#share = new Admission(Math.ceil(concurrency / 2));
     this.#shortages = new Shortages(shortageMs);
   }
 
@@ -114,7 +119,6 @@ export class Supply {
   }
 
   #update(account: Account): Promise<void> {
-    const { driver } = this.#via;
     return this.#via.run(undefined, async (signal) => {
       for (const one of this.#claimants) if (!one.hasClaims) this.#claimants.delete(one);
       const bearing = new Set([account, ...this.#claimants, ...this.#shortages.accounts()]);
@@ -122,16 +126,23 @@ export class Supply {
         [...bearing].map((one) => one.updateNeeds((group) => this.#needs(group, signal))),
       );
       const reads = sourcesOf(account).map((source) =>
-        this.#gauge(source).update(() =>
-          this.#via.read(
-            "read",
-            signal,
-            async (call) => (await driver.quota?.(source, call)) ?? new Map(),
-          ),
-        ),
+        this.#gauge(source).update(() => this.#quota(source, signal)),
       );
       await Promise.all(reads);
     });
+  }
+
+  async #quota(source: QuotaSource, signal: AbortSignal): Promise<ReadonlyMap<string, QuotaRow>> {
+    const { driver } = this.#via;
+    await this.#share.enter("read", false, signal);
+    try {
+      const rows = await this.#via.read("read", signal, async (call) =>
+        driver.quota?.(source, call),
+      );
+      return rows ?? new Map();
+    } finally {
+      this.#share.leave("read");
+    }
   }
 
   async #needs(group: DriverGroup, signal: AbortSignal): Promise<Needs> {

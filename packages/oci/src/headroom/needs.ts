@@ -54,6 +54,20 @@ export async function needsOf(
   return { offerings, unknown: [...unknown] };
 }
 
+/** Pools of one configuration still fail alike. */
+export function withoutBlueprint(group: OciGroup, error: unknown): Needs {
+  const unknown = [
+    `Its configuration, and so its limits, could not be read: ${cloudFailure(error).message}`,
+  ];
+  const launches = (group.kind === "instance-pool" && group.configurationId) || group.id;
+  const offerings = group.domains.map((domain) => ({
+    key: `${launches} ${domain}`,
+    title: `${group.instanceType ?? "Its shape"} in ${zoneOf(domain)}`,
+    charges: [],
+  }));
+  return { offerings, unknown };
+}
+
 /** What one instance takes of each of its shape's limits. Only a limit's name gives its unit. */
 function amountsOf(
   shape: models.Shape,

@@ -1,0 +1,225 @@
+import { readFileSync } from "node:fs";
+import { azure } from "@nodegroups/azure";
+import { type AzureSimulatorOptions, simulateAzure } from "@nodegroups/testing";
+import { expect, test } from "vitest";
+import { sample } from "../support/samples.js";
+import { manage, skip } from "./estates.js";
+
+async function start(options: AzureSimulatorOptions, providerOptions = {}) {
+  const sim = await simulateAzure(options);
+  const driver = azure({ ...sim.options, env: {} });
+  return { sim, ...(await manage(driver, sim, sim.groups(), providerOptions)) };
+}
+
+const mix = (...sizes: string[]) => ({
+  sku: { name: "Mix" },
+  properties: { skuProfile: { vmSizes: sizes.map((name) => ({ name })) } },
+});
+
+test.each([
+  ["cores", 9, [2, 19]],
+  ["standardDSv3Family", 7, [2, 19]],
+  ["lowPriorityCores", 7, [19, 2]],
+  ["virtualMachines", 5, [2, 2]],
+])("%s limits the groups that draw on it", async (name, limit, expected) => {
+  const { headroom } = await start({
+    quotas: { [name]: limit },
+    pageSize: 3,
+    groups: [
+      { name: "regular", size: 1 },
+      { name: "spot", size: 1, spot: true },
+    ],
+    vms: [
+      { name: "other", body: { properties: { hardwareProfile: { vmSize: "Standard_D2s_v5" } } } },
+    ],
+  });
+  const both = [await headroom("regular"), await headroom("spot")];
+  expect(both.map(({ nodes }) => nodes)).toEqual(expected);
+  expect(both.find(({ nodes }) => nodes === 2)?.message).toContain(`the ${name} quota of eastus2`);
+});
+
+test("a write counts against the regional quota of a group in another family", async () => {
+  const groups = [{ name: "small" }, { name: "large", vmSize: "Standard_D8s_v5" }];
+  const { headroom, group } = await start({ quotas: { cores: 20 }, groups });
+  expect((await headroom("small")).nodes).toBe(10);
+  await group("large").increaseSize(2);
+  expect((await headroom("small")).nodes).toBe(2);
+});
+
+test("usage that lags does not hand a write back, nor hide freed quota for over a minute", async () => {
+  const { sim, headroom, group } = await start({ groups: [{ name: "a" }, { name: "b" }] });
+  const value = [{ name: { value: "cores" }, limit: 10, currentValue: 0 }];
+  sim.inject({ path: "/usages", status: 200, body: { value } });
+  await headroom("b");
+  skip(50_000);
+  await group("a").increaseSize(3);
+  await group("a").settled();
+  skip(20_000);
+  expect((await headroom("b")).nodes).toBe(2);
+  skip(41_000);
+  expect((await headroom("b")).nodes).toBe(5);
+});
+
+test("a launch that fails gives its quota back", async () => {
+  const { headroom, group } = await start({
+    quotas: { cores: 10 },
+    groups: [
+      { name: "a", zones: ["1"], behaviour: { launchFailure: {} } },
+      { name: "b", zones: ["2"] },
+    ],
+  });
+  await headroom("b");
+  await group("a").increaseSize(5);
+  expect((await headroom("b")).nodes).toBe(0);
+  await group("a").settled();
+  expect((await headroom("b")).nodes).toBe(5);
+});
+
+test("a refusal for quota has it read again", async () => {
+  const { sim, headroom, group } = await start({ groups: [{ name: "a" }] });
+  await headroom("a");
+  sim.setQuotas({ cores: 2 });
+  await expect(group("a").increaseSize(2)).rejects.toMatchObject({ quota: { limit: 2 } });
+  expect(await headroom("a")).toMatchObject({ nodes: 1, limitedBy: "quota" });
+});
+
+test("a mix of sizes has what its families give together, within the region's", async () => {
+  const quotas = { standardDSv3Family: 4, standardDSv5Family: 12 };
+  const body = mix("Standard_D2s_v3", "Standard_D4s_v5");
+  const { sim, headroom } = await start({
+    quotas,
+    groups: [{ name: "a", zones: ["1", "2"], body }],
+  });
+  expect((await headroom("a")).nodes).toBe(5);
+  sim.setQuotas({ cores: 8 });
+  skip(60_000);
+  expect((await headroom("a")).nodes).toBe(4);
+});
+
+test("restrictions bar the region, or a group whose zones are all barred", async () => {
+  const { headroom, group } = await start({
+    restrictions: [{ vmSize: "Standard_D2s_v3", zones: ["1", "2"] }, { vmSize: "Standard_D2s_v5" }],
+    groups: [
+      { name: "region", vmSize: "Standard_D2s_v5" },
+      { name: "barred", zones: ["1", "2"] },
+      { name: "partly", zones: ["2", "3"] },
+      { name: "zoneless" },
+    ],
+  });
+  for (const name of ["region", "barred"]) {
+    expect(await headroom(name)).toMatchObject({ nodes: 0, limitedBy: "restriction" });
+    await expect(group(name).increaseSize(1)).rejects.toMatchObject({
+      cloudCode: "SkuNotAvailable",
+    });
+  }
+  for (const name of ["partly", "zoneless"]) expect((await headroom(name)).nodes, name).toBe(20);
+});
+
+test("reads recorded usage and restrictions", async (context) => {
+  const recorded = (name: string) => readFileSync(sample(context, `capacity/${name}.json`), "utf8");
+  const [usages, skus] = ["azure-compute-usages", "azure-resource-skus-restricted"].map(recorded);
+  const nv6 = { vmSize: "Standard_NV6" };
+  const { sim, headroom } = await start({
+    location: "eastus",
+    groups: [
+      { name: "promo", vmSize: "Standard_D13_v2_Promo" },
+      { name: "zonal", ...nv6, zones: ["2"] },
+      { name: "regular", ...nv6 },
+      { name: "spot", ...nv6, spot: true },
+    ],
+  });
+  sim.inject({ path: "/usages", status: 200, body: JSON.parse(usages) });
+  sim.inject({ path: "/skus", status: 200, body: JSON.parse(skus) });
+  expect((await headroom("promo")).message).toContain("in eastus (NotAvailableForSubscription)");
+  expect(await headroom("zonal")).toMatchObject({ nodes: 0, limitedBy: "restriction" });
+  const unknown = [expect.stringContaining("no figure for the standardNVFamily quota")];
+  expect(await headroom("regular")).toMatchObject({ nodes: 15, unknown });
+  expect(await headroom("spot")).toMatchObject({ nodes: 16, unknown: [] });
+});
+
+test.each([
+  ["a constrained size", { vmSize: "Standard_E8-4ds_v4" }, 4, "may take all 8"],
+  ["a size that is not listed", { vmSize: "Standard_Z1" }, 20, "lists no size"],
+  [
+    "a capacity reservation",
+    {
+      body: {
+        properties: {
+          virtualMachineProfile: {
+            capacityReservation: { capacityReservationGroup: { id: "/r" } },
+          },
+        },
+      },
+    },
+    20,
+    "capacity reservation",
+  ],
+])("does not refuse on a guess about %s", async (_, options, nodes, why) => {
+  const { headroom } = await start({ quotas: { cores: 16 }, groups: [{ name: "a", ...options }] });
+  expect(await headroom("a")).toMatchObject({ nodes, unknown: [expect.stringContaining(why)] });
+});
+
+test.each([[null], [-1], ["many"], [{}]])("takes a limit of %j for unknown", async (limit) => {
+  const { sim, headroom } = await start({ groups: [{ name: "a" }] });
+  const value = [null, { name: { value: "cores" }, limit, currentValue: 5 }];
+  sim.inject({ path: "/usages", status: 200, body: { value } });
+  const unknown = expect.arrayContaining([expect.stringContaining("the cores quota")]);
+  expect(await headroom("a")).toMatchObject({ nodes: 20, unknown });
+});
+
+test("without the list of sizes, the count of VMs and stock-outs still hold", async () => {
+  const { sim, headroom, group } = await start({
+    quotas: { cores: 6, virtualMachines: 5 },
+    groups: [{ name: "a", behaviour: { launchFailure: {} } }, { name: "b" }],
+  });
+  sim.inject({ path: "/skus", status: 403 });
+  expect(await headroom("b")).toMatchObject({
+    nodes: 5,
+    unknown: [expect.stringContaining("403")],
+  });
+  await group("a").increaseSize(1);
+  await group("a").settled();
+  expect((await headroom("b")).limitedBy).toBe("shortage");
+});
+
+test.each([
+  ["AllocationFailed", [0, 0, 20]],
+  ["ZonalAllocationFailed", [0, 20, 20]],
+])("%s in a group with two zones", async (code, expected) => {
+  const { headroom, group } = await start({
+    groups: [
+      { name: "a", zones: ["1", "2"], behaviour: { launchFailure: { code } } },
+      { name: "same", zones: ["1", "2"] },
+      { name: "one", zones: ["1"] },
+      { name: "wider", zones: ["1", "2", "3"] },
+    ],
+  });
+  await group("a").increaseSize(1);
+  await group("a").settled();
+  const all = await Promise.all(["same", "one", "wider"].map(headroom));
+  expect(all.map(({ nodes }) => nodes)).toEqual(expected);
+});
+
+test("the VMs that a partly failed launch did deliver do not end its stock-out", async () => {
+  const behaviour = { launchFailure: { deliver: 1 } };
+  const { headroom, group } = await start({ groups: [{ name: "a", behaviour }, { name: "b" }] });
+  await group("a").increaseSize(3);
+  expect((await group("a").settled()).running).toBe(1);
+  expect((await headroom("b")).limitedBy).toBe("shortage");
+});
+
+test("capacity that a Flexible set cannot give back counts toward its maximum", async () => {
+  const behaviour = { launchFailure: {}, relativeSizes: true };
+  const groups = [{ name: "a", kind: "vmss-flexible" as const, size: 2, behaviour }];
+  const { sim, headroom, group } = await start({ groups }, { shortageMs: 0 });
+  await group("a").increaseSize(5);
+  await group("a").settled();
+  await group("a").decreaseTargetSize(-5);
+  sim.group("a").behave({ launchFailure: undefined });
+  expect([group("a").targetSize(), await headroom("a")]).toMatchObject([
+    2,
+    { nodes: 13, limitedBy: "max-size", message: expect.stringContaining("5 places with no VM") },
+  ]);
+  await expect(group("a").increaseSize(14)).rejects.toMatchObject({ code: "out-of-bounds" });
+  await group("a").increaseSize(13);
+});
