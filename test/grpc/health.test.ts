@@ -88,7 +88,7 @@ it("shows what is in flight, what failed and what cannot be read", async () => {
   expect(await metrics()).toContain(
     'pending_writes{cloud="azure",group="web",state="in-flight"} 1',
   );
-  expect(await metrics()).toContain('headroom_nodes{cloud="azure",group="web"} 8');
+  expect(await metrics()).toContain('group_headroom{cloud="azure",group="web"} 8');
   write.open();
   await answer;
 

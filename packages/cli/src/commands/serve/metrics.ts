@@ -23,11 +23,6 @@ export function addServerMetrics(registry: Registry, server: () => GrpcServer | 
   add("standby", "1 if no autoscaler is calling.", [], (gauge) =>
     gauge.set(server()?.standby ? 1 : 0),
   );
-  add("group_headroom_nodes", "How many more nodes could be had.", ["cloud", "group"], (gauge) => {
-    for (const { cloud, id, headroom } of server()?.status().groups ?? []) {
-      if (headroom) gauge.labels(cloud, id).set(headroom.nodes);
-    }
-  });
   add("group_offered", "1 if the autoscaler is told of the group.", ["cloud", "group"], (gauge) => {
     for (const { cloud, id, leftOut } of server()?.status().groups ?? []) {
       gauge.labels(cloud, id).set(leftOut ? 0 : 1);
