@@ -172,8 +172,8 @@ export const FAULTS: Fault[] = [
   [
     "a write has a deadline",
     "two writers that pause",
-    "return now - read.startedAt <=",
-    "return 0 <=",
+    "return settleMs === 0 ||",
+    "return true ||",
   ],
   [
     "a damaged record holds writes",

@@ -1,6 +1,6 @@
-import type * as Rules from "../../packages/core/src/gate/gate.js";
-import { type Gate, NEW_GATE, type Read } from "../../packages/core/src/gate/state.js";
-import { decodeRecord, encodeRecord } from "../../packages/core/src/journal/record.js";
+import type * as Rules from "../../src/gate/gate.js";
+import { type Gate, NEW_GATE, type Read } from "../../src/gate/state.js";
+import { decodeRecord, encodeRecord } from "../../src/journal/record.js";
 
 const TICK = 60_000;
 const WALL = 1e12;

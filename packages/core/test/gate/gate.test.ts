@@ -2,13 +2,13 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import * as gate from "../../packages/core/src/gate/gate.js";
+import * as gate from "../../src/gate/gate.js";
 import { FAULTS } from "./faults.js";
 import { search } from "./search.js";
 import { WORLDS } from "./worlds.js";
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
-const FOLDER = path("../../packages/core/src/gate");
+const FOLDER = path("../../src/gate");
 const SOURCE = readFileSync(join(FOLDER, "gate.ts"), "utf8");
 
 // Long mode: GATE_WORLD is a world in JSON, such as {"writes":3,"faults":1}.
@@ -24,8 +24,8 @@ test.for(worlds)("no history does harm: %s", { timeout: 0 }, ([, world]) => {
 test.skipIf(GATE_WORLD).for(FAULTS)("the search needs the clause: %s", async (fault) => {
   const [, world, text, planted] = fault;
   expect(SOURCE.split(text), "the text must occur once in gate.ts").toHaveLength(2);
-  mkdirSync(path("../../.cache"), { recursive: true });
-  const folder = mkdtempSync(path("../../.cache/gate-"));
+  mkdirSync(path("../../../../.cache"), { recursive: true });
+  const folder = mkdtempSync(path("../../../../.cache/gate-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const state = JSON.stringify(join(FOLDER, "state.ts"));
   writeFileSync(

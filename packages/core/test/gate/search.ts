@@ -1,4 +1,4 @@
-import type * as Rules from "../../packages/core/src/gate/gate.js";
+import type * as Rules from "../../src/gate/gate.js";
 import { type Cloud, cloudOf, count, put, type Request, type Traits } from "./cloud.js";
 import { numbered, type Options } from "./numbered.js";
 
