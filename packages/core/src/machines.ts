@@ -23,7 +23,9 @@ export async function instanceStatus(
   const { cloud, vm } = found;
   const { link } = cloud;
   const status = await link.run(caller, (signal) =>
-    link.read("write", signal, (call) => link.driver.status(vm, call)),
+    link.holds.heed(`status ${vm.key}`, () =>
+      link.read("write", signal, (call) => link.driver.status(vm, call)),
+    ),
   );
   if (status !== "missing") return status;
   const joinedAt = new Date(node.metadata?.creationTimestamp ?? 0).getTime();
@@ -59,7 +61,9 @@ export async function powerOff(
   const state = cloud.groups().find((group) => group.handle === handle)?.state;
   state?.checkWritable();
   if (!link.settings.dryRun) {
-    await new WriteQueue(link).run(caller, (turn) => turn.send((call) => stop(vm, call)));
+    await link.holds.heed(`power off ${vm.key}`, () =>
+      new WriteQueue(link).run(caller, (turn) => turn.send((call) => stop(vm, call))),
+    );
     if (state) state.update({ ledger: acceptPowerOff(state.ledger, vm.key, link.clock()) });
   }
   const description = `power off ${vm.id}`;

@@ -52,12 +52,14 @@ export function toMembers(vms: readonly Vm[], group: AzureGroup): Member[] {
 
 function toMember(vm: Vm, group: AzureGroup): Member {
   const failed = failureOf(vm);
+  const [name, hostName] = [nameOf(vm, group), vm.computerName?.toLowerCase()];
   const id = compact(providerIdOf(vm.id));
   return {
     key: id === vm.key ? id : compact(vm.key),
     id,
     uid: vm.uid,
-    name: nameOf(vm, group),
+    name,
+    ...(hostName && hostName !== name.toLowerCase() && { hostName }),
     createdAt: vm.createdAt,
     state: failed ? "creating" : stateOf(vm),
     failed,

@@ -5,14 +5,19 @@ import type { Settings } from "../settings.js";
 import { abortable, sleep } from "./abort.js";
 import type { Admission, Lane } from "./admission.js";
 import { readError, transportError } from "./failures.js";
+import type { Holds } from "./holds.js";
+import { backOffMs } from "./time.js";
 
 const ATTEMPTS: Partial<Record<ErrorCode, number>> = { unavailable: 4, throttled: 6 };
-const FIRST_BACKOFF_MS = 200;
 const MOST_PAGES = 1000;
+
+type ReadOptions = NonNullable<Parameters<Call["read"]>[2]>;
 
 /** The requests of one refresh, or of one step of a write. */
 export class CloudCall implements Call {
   readonly logger: Logger;
+  /** While this is set, each kind of read heeds the last `Retry-After` that it was given. */
+  holds: Holds | undefined;
   readonly #cloud: string;
   readonly #settings: Settings;
   readonly #admission: Admission;
@@ -38,11 +43,12 @@ export class CloudCall implements Call {
     this.#onWrite = onWrite;
   }
 
-  async read<T>(
-    operation: string,
-    send: Send<T>,
-    options: { readonly timeoutMs?: number; readonly retry?: boolean } = {},
-  ): Promise<T> {
+  read<T>(operation: string, send: Send<T>, options: ReadOptions = {}): Promise<T> {
+    const read = (): Promise<T> => this.#read(operation, send, options);
+    return this.holds?.heed(operation, read) ?? read();
+  }
+
+  async #read<T>(operation: string, send: Send<T>, options: ReadOptions): Promise<T> {
     const { requestTimeoutMs } = this.#settings;
     const { timeoutMs = requestTimeoutMs, retry = true } = options;
     let deadline: number | undefined;
@@ -70,7 +76,7 @@ export class CloudCall implements Call {
       const attempts = ATTEMPTS[error.code];
       if (!retry || !attempts) throw error;
       this.#outage ??= { since: Math.max(startedAt, this.#answeredAt), error };
-      const backoff = FIRST_BACKOFF_MS * 2 ** (attempt - 1) * (0.5 + Math.random());
+      const backoff = backOffMs(attempt, { firstMs: 200 });
       const waitMs = error.retryAfterMs ? error.retryAfterMs + Math.random() * 100 : backoff;
       if (attempt >= attempts || performance.now() + waitMs > deadline) throw error;
       this.logger.debug({ cloud: this.#cloud, operation, code: error.code, waitMs }, "retrying");

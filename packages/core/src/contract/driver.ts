@@ -141,6 +141,8 @@ export interface Member {
   /** Tells apart VMs that had the same id at different times. */
   readonly uid?: string | undefined;
   readonly name?: string | undefined;
+  /** What its operating system calls it, where that is not its name. */
+  readonly hostName?: string | undefined;
   readonly createdAt?: string | undefined;
   readonly state: Instance["state"];
   /**

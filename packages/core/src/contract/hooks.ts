@@ -1,3 +1,4 @@
+import type { NodeGroupsError } from "./errors.js";
 import type { Headroom, NodeGroup } from "./provider.js";
 
 // What our own server and commands need of a group, beyond the public types. Symbols pass through
@@ -22,6 +23,8 @@ export const BACKLOG: unique symbol = Symbol.for("nodegroups.backlog");
 
 /** What a group has been asked for and its cloud has not accepted yet. */
 export interface Backlog {
+  /** Why the cloud will not take what the last refresh sent. */
+  readonly refusal?: NodeGroupsError | undefined;
   readonly writes: readonly {
     readonly what: string;
     readonly state: "in-flight" | "held" | "deferred";

@@ -35,6 +35,8 @@ export interface Instance {
   /** The usual spelling of its providerID. Match Nodes with `resolve()`, not by comparing this. */
   readonly id: string;
   readonly name?: string;
+  /** What its operating system calls it, where that is not its name. */
+  readonly hostName?: string;
   readonly createdAt?: string;
   readonly state: "creating" | "running" | "stopped" | "deleting";
   /** Set only on a `creating` instance that the cloud failed to deliver. */

@@ -76,7 +76,10 @@ export class Cloud {
     const call = link.call("read", signal);
     const watches = new Map([...this.#groups].map(([key, group]) => [key, group.watch()]));
     const listedAt = performance.now();
+    // The groups' own reads share this call, and each group has holds of its own.
+    call.holds = link.holds;
     const scopes = await this.#list(call, full, signal);
+    call.holds = undefined;
     const problems = scopes.flatMap(({ scope, error }) =>
       error ? [this.#problem("listing", scope, error)] : [],
     );

@@ -16,7 +16,7 @@
  * - a document shows an update in progress as soon as it shows the new size;
  * - `If-Match` is atomic, a write that changes the size changes the ETag, and no ETag comes back.
  *
- * test/gate searches every state of a small model for a lost VM, and plants a fault in each clause.
+ * packages/core/test/gate searches every state of a small model for a lost VM, and plants a fault in each clause.
  */
 import {
   type Clock,
@@ -94,7 +94,7 @@ export function mayResend(gate: Gate, retryTokens: boolean): boolean {
 
 /** Asked just before a request leaves. A pause must not let it outlive its entry elsewhere. */
 export function inTime({ read }: Gate, { now, settleMs }: Clock): boolean {
-  return now - read.startedAt <= Math.max(settleMs / 4, SHORTEST_DEADLINE_MS);
+  return settleMs === 0 || now - read.startedAt <= Math.max(settleMs / 4, SHORTEST_DEADLINE_MS);
 }
 
 /**
@@ -295,6 +295,9 @@ export function adopt(gate: Gate, record: GateRecord, { now, wall, settleMs }: C
     if (entry.serial > seen && !aged(entry)) sent.push({ ...entry, at: now });
   }
 
+  // After that long, a read shows the VM as deleting or gone if the delete is still good.
+  const trusted = (entry: GateRecord["deletes"][number]): boolean =>
+    entry.accepted && wall - entry.wall < settleMs;
   const ownOf = finder(gate.deletes);
   const news = record.deletes.flatMap((entry): Delete | [] => {
     const own = ownOf(entry);
@@ -304,10 +307,10 @@ export function adopt(gate: Gate, record: GateRecord, { now, wall, settleMs }: C
     }
     if (own?.phase === "deleted") return [];
     if (entry.serial <= seen) {
-      const heard = own?.phase === "open" && own.serial === entry.serial && entry.accepted;
-      return heard && !aged(entry) ? { ...own, accepted: true } : [];
+      const heard = own?.phase === "open" && own.serial === entry.serial && trusted(entry);
+      return heard ? { ...own, accepted: true } : [];
     }
-    const accepted = entry.accepted && !aged(entry);
+    const accepted = trusted(entry);
     return { ...entry, phase: "open", accepted, at: now, existedAt: aged(entry) ? LONG_AGO : now };
   });
   const replaced = finder(news);

@@ -17,11 +17,13 @@ export class Increase implements Write {
   deferred = false;
   readonly #state: GroupState;
   readonly #delta: number;
+  readonly #onSurplus: (nodes: number) => void;
   readonly #request = requestName();
   #made = 0;
   #resizing = false;
 
-  constructor(state: GroupState, delta: number) {
+  constructor(state: GroupState, delta: number, onSurplus: (nodes: number) => void) {
+    this.#onSurplus = onSurplus;
     this.what = `add ${plural(delta, "node")} to ${state.id}`;
     this.#state = state;
     this.#delta = delta;
@@ -64,14 +66,27 @@ export class Increase implements Write {
         await sendCreation(state, this.#request, turn);
       }
     } else if (this.left > 0) {
-      const resize = readyIncrease(state, planIncrease(state, adds(), max), { max, overdue });
+      const wanted = planIncrease(state, adds(), max);
+      const resize = readyIncrease(state, wanted, { max, overdue });
       if (!resize) return this.#held(overdue && Number.isFinite(floor(state.gate)));
+      const exact = Math.max(wanted.size, state.gate.size + wanted.adds + wanted.covers.length);
       this.#resizing = true;
       await sendResize(state, resize, turn).finally(() => {
         this.#resizing = false;
       });
+      this.#made = this.#delta;
+      this.#onSurplus(resize.size - exact);
     }
     return undefined;
+  }
+
+  take(nodes: number): number {
+    const state = this.#state;
+    // Deferred nodes go with any size, so they are on their way already.
+    const count = this.deferred ? 0 : Math.min(nodes, this.left);
+    state.update({ ledger: add(state.ledger, count, { request: requestName(), held: true }) });
+    this.#made += count;
+    return count;
   }
 
   failed(error: NodeGroupsError): boolean {
@@ -85,7 +100,7 @@ export class Increase implements Write {
     if (code === "out-of-resources" && !this.deferred) {
       this.#state.scaleUpFailed(this.left, { code: cloudCode, message, outOfResources: true });
     }
-    if (this.#made === 0) return error;
+    if (this.#made === 0 || this.deferred) return error;
     return amend(error, {
       message: `${message} ${this.#made} of ${this.#delta} VMs were accepted.`,
     });

@@ -2,6 +2,7 @@ import { manyListeners, withSignals } from "../calls/abort.js";
 import { Admission, type Lane } from "../calls/admission.js";
 import { CloudCall } from "../calls/call.js";
 import { readError } from "../calls/failures.js";
+import { Holds } from "../calls/holds.js";
 import type { Call, CloudDriver, Spec } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { ProviderEvent } from "../contract/options.js";
@@ -19,6 +20,7 @@ export class Link {
   readonly specs: readonly Spec[];
   readonly settings: Settings;
   readonly admission: Admission;
+  readonly holds = new Holds();
   readonly priceList: KeptPriceList;
   readonly supply: Supply;
   /** Refreshes the provider, and leaves its problems for the next report. */
@@ -46,7 +48,7 @@ export class Link {
     return { now: performance.now(), wall: Date.now(), settleMs: this.settings.settleTimeMs };
   }
 
-  call(lane: Lane, signal: AbortSignal, onWrite?: () => void): Call {
+  call(lane: Lane, signal: AbortSignal, onWrite?: () => void): CloudCall {
     return new CloudCall(this, lane, signal, onWrite);
   }
 

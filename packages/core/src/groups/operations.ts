@@ -1,4 +1,5 @@
 import { readError } from "../calls/failures.js";
+import type { Holds } from "../calls/holds.js";
 import type { Call, Operation, Outcome } from "../contract/driver.js";
 
 /** Longer than any cloud takes. After that, reads alone say what became of a write. */
@@ -15,12 +16,19 @@ export function hasEnded(last: Status | undefined): last is Outcome {
 export class OperationPoller {
   readonly #last = new WeakMap<Operation, Status>();
   readonly #firstPolledAt = new WeakMap<Operation, number>();
+  readonly #group: string;
+  readonly #holds: Holds;
 
-  async poll(operations: readonly Operation[], call: Call, group: string): Promise<void> {
+  constructor(group: string, holds: Holds) {
+    this.#group = group;
+    this.#holds = holds;
+  }
+
+  async poll(operations: readonly Operation[], call: Call): Promise<void> {
     const pending = [...new Set(operations)].filter((one) => one.poll && !this.#hasEnded(one));
     await Promise.all(
       pending.map(async (operation) => {
-        const status = await this.#ask(operation, call, group);
+        const status = await this.#ask(operation, call);
         if (!this.#hasEnded(operation)) this.#last.set(operation, status);
       }),
     );
@@ -39,11 +47,14 @@ export class OperationPoller {
     return hasEnded(this.#last.get(operation));
   }
 
-  async #ask(operation: Operation, call: Call, group: string): Promise<Status> {
+  async #ask(operation: Operation, call: Call): Promise<Status> {
+    const group = this.#group;
     const since = this.#firstPolledAt.get(operation) ?? performance.now();
     this.#firstPolledAt.set(operation, since);
     try {
-      const outcome = performance.now() - since < LONGEST_MS && (await operation.poll?.(call));
+      const outcome =
+        performance.now() - since < LONGEST_MS &&
+        (await this.#holds.heed(`poll ${group}`, async () => operation.poll?.(call)));
       return outcome || { status: "unreadable", lasting: true };
     } catch (thrown) {
       const { code, message } = readError(thrown, group);

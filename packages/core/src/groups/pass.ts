@@ -52,7 +52,8 @@ export async function pass<T extends Operation & { readonly member?: Member }>(
   } catch (error) {
     if (!turn.inDoubt || !(error instanceof NodeGroupsError)) {
       state.update({ gate: refused(state.gate, before) });
-      throw error;
+      if (!hasCode(error, "throttled") || !error.retryAfterMs) throw error;
+      throw link.holds.add(state.writeSubject, error, error.retryAfterMs);
     }
     // Such a 5xx says why, which matters more to the caller than that it may have landed.
     if (!hasCode(error, "outcome-unknown", "unavailable")) throw error;

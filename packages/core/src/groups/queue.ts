@@ -1,11 +1,16 @@
 import { abortable, Serial } from "../calls/abort.js";
-import { transportError } from "../calls/failures.js";
+import { hasCode, transportError } from "../calls/failures.js";
 import type { Call } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { Link } from "./link.js";
 
 /** The write did not leave, and must be read for and planned again. */
 export class Replan extends Error {}
+
+/** Whether the group moved between a write's read and its arrival, so that it did nothing. */
+export function lostRace(error: unknown): boolean {
+  return error instanceof Replan || (hasCode(error, "conflict") && error.status === 412);
+}
 
 /** One caller's turn at writing. */
 export interface Turn {
@@ -72,7 +77,10 @@ function newTurn(link: Link, signal: AbortSignal, beforeSend: () => void): Turn 
       const onWrite = (): void => {
         beforeSend();
         signal.throwIfAborted();
-        if (!inTime()) throw new Replan("the read that it was planned on has grown too old");
+        if (!inTime())
+          throw new Replan(
+            "its read takes over a quarter of the settling time, which needs raising",
+          );
         sent = true;
         turn.inDoubt = true;
       };

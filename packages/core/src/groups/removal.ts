@@ -29,6 +29,8 @@ export class Removal implements Write {
   deferred = false;
   readonly #state: GroupState;
   readonly #options: Options;
+  /** The VMs existed by then, so a read that begins a settling time later must list them. */
+  readonly #existedAt: number;
   #vms: readonly NamedVm[];
   #placeholders: ReadonlySet<string>;
   /** The caller's ids of what has gone. */
@@ -42,6 +44,8 @@ export class Removal implements Write {
     this.#options = options;
     this.#vms = vms;
     this.#placeholders = placeholders;
+    const listed = vms.every(finder(state.ledger.members));
+    this.#existedAt = listed ? state.gate.arrivedAt : performance.now();
   }
 
   get left(): number {
@@ -89,7 +93,7 @@ export class Removal implements Write {
     this.#deleted.push(...plan.placeholders.map(({ id }) => id));
     this.#placeholders = new Set();
     for (;;) {
-      const stays = finder([...plan.members, ...plan.waiting]);
+      const stays = finder<Vm>([...plan.members, ...plan.waiting, ...this.#overlooked()]);
       this.#drop((vm) => !stays(vm));
       if (plan.members.length === 0) break;
       this.#batch = plan.members.slice(0, this.#batchSize);
@@ -99,16 +103,19 @@ export class Removal implements Write {
       this.#deleted.push(...this.#drop(gone).map(({ id }) => id));
       plan = this.#plan();
     }
-    if (plan.waiting.length === 0) return undefined;
+    if (this.left === 0) return undefined;
+    if (plan.waiting.length === 0) return "reads leave out a VM that may still be there";
     return this.#state.gate.blind ? whyHeld(this.#state) : "an earlier delete of it may still land";
   }
 
   /** One VM that is refused for good does not keep the others. */
   failed({ code, message }: NodeGroupsError): boolean {
     const state = this.#state;
-    for (const { id } of this.#drop(finder<Vm>(this.#batch ?? this.#vms))) {
+    const refused = this.#drop(finder<Vm>(this.#batch ?? this.#vms));
+    for (const { id } of refused) {
       state.note(code, `Deleting ${id} failed, so it is back in ${state.id}: ${message}`);
     }
+    this.#batch = undefined;
     return this.left > 0;
   }
 
@@ -137,6 +144,15 @@ export class Removal implements Write {
     const min = this.#options.ignoreMinSize ? Number.NEGATIVE_INFINITY : state.match.min;
     const insist = this.deferred || this.#options.attempts !== undefined;
     return planRemoval(state, { vms, placeholders: this.#placeholders }, { min, insist });
+  }
+
+  /** Young VMs that the read leaves out, as one from a slower replica may. */
+  #overlooked(): readonly NamedVm[] {
+    const { ledger, gate, link } = this.#state;
+    if (!this.deferred || gate.read.startedAt - this.#existedAt >= link.settings.settleTimeMs)
+      return [];
+    const known = finder<Vm>([...allMembers(ledger), ...gate.deletes]);
+    return this.#vms.filter(({ key }) => !known({ key }));
   }
 
   async #check(turn: Turn): Promise<RemovalPlan> {

@@ -1,3 +1,4 @@
+import { hasCode } from "../calls/failures.js";
 import type { Call, DriverGroup, Match, Operation } from "../contract/driver.js";
 import { type ErrorCode, NodeGroupsError } from "../contract/errors.js";
 import { type Origin, withOrigin } from "../contract/hooks.js";
@@ -49,7 +50,7 @@ export class GroupState implements Books {
   version = "";
   #books: Books;
   #problems: Problem[] = [];
-  readonly #poller = new OperationPoller();
+  readonly #poller: OperationPoller;
   readonly #on: Listeners;
 
   constructor(link: Link, definition: DriverGroup, match: Match, on: Listeners) {
@@ -60,6 +61,7 @@ export class GroupState implements Books {
     this.definition = definition;
     this.match = match;
     this.#books = { ledger: emptyLedger({ cloud: link.cloud, id: definition.id }), gate: NEW_GATE };
+    this.#poller = new OperationPoller(definition.id, link.holds);
     this.#on = on;
   }
 
@@ -110,6 +112,22 @@ export class GroupState implements Books {
     );
   }
 
+  get writeSubject(): string {
+    return `write ${this.id}`;
+  }
+
+  /** The cloud's last "not yet" to a write, while that holds. */
+  writeHold(): NodeGroupsError | undefined {
+    return this.link.holds.on(this.writeSubject);
+  }
+
+  /** Whether the cloud refused a write only because it is at work on the group. */
+  isBusy(error: unknown): boolean {
+    if (!hasCode(error, "conflict")) return false;
+    const launching = error.status === 409 && this.gate.read.launching;
+    return launching || this.link.driver.isBusy?.(error) === true;
+  }
+
   /** Takes in what others have saved in the journal. */
   async recall(signal: AbortSignal | undefined): Promise<void> {
     const news = await this.keeper?.news(signal);
@@ -130,16 +148,17 @@ export class GroupState implements Books {
   /** Whether any accepted write has ended, so that only a read begun from now on can follow it. */
   async poll(call: Call, operations = this.#operations()): Promise<boolean> {
     if (operations.length === 0) return false;
-    await this.#poller.poll(operations, call, this.id);
+    await this.#poller.poll(operations, call);
     return [...this.#poller.statuses(operations).values()].some(hasEnded);
   }
 
   /** Give `listedAt` if the group was just listed under this `call`, and need not be read again. */
   async read(group: DriverGroup, call: Call, listedAt?: number): Promise<Sighting> {
-    const { driver, specs } = this.link;
+    const { driver, specs, holds } = this.link;
     const statuses = this.#poller.statuses(this.#operations());
     const startedAt = listedAt ?? performance.now();
-    const reading = await driver.read(group, { specs, fresh: listedAt === undefined }, call);
+    const how = { specs, fresh: listedAt === undefined };
+    const reading = await holds.heed(`read ${this.id}`, () => driver.read(group, how, call));
     const { size, growth } = reading.group;
     if (growth === "size" && !(Number.isSafeInteger(size) && size >= 0)) {
       throw new NodeGroupsError(

@@ -40,7 +40,9 @@ export class GroupTemplate {
     )?.[1];
     let base: NodeTemplate;
     try {
-      base = await link.read("read", signal, (call) => link.driver.template(definition, call));
+      base = await link.holds.heed(`template ${definition.id}`, () =>
+        link.read("read", signal, (call) => link.driver.template(definition, call)),
+      );
     } catch (error) {
       // An override can stand in for a machine size that the cloud does not describe.
       const passing = signal.aborted || hasCode(error, "unavailable", "throttled");

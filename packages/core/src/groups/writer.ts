@@ -12,7 +12,7 @@ import { plural } from "../parse/text.js";
 import { Increase } from "./increase.js";
 import type { Named } from "./node-refs.js";
 import { saveNews } from "./pass.js";
-import { Replan, type Turn, WriteQueue } from "./queue.js";
+import { lostRace, type Turn, WriteQueue } from "./queue.js";
 import { Removal } from "./removal.js";
 import { sendResize } from "./send.js";
 import type { GroupState } from "./state.js";
@@ -27,6 +27,9 @@ export class Writer {
   readonly #state: GroupState;
   /** Ends the writes that have no caller to cancel them. Aborted while the group stands by. */
   #background = manyListeners();
+  /** A write has been asked for. Until then, this may be a program that only watches. */
+  #asked = false;
+  #refusal: NodeGroupsError | undefined;
 
   constructor(state: GroupState) {
     this.#state = state;
@@ -35,7 +38,10 @@ export class Writer {
   }
 
   increase(delta: number, options: Options): Promise<void> {
-    return this.#start(new Increase(this.#state, delta), options);
+    return this.#start(
+      new Increase(this.#state, delta, (nodes) => this.waitlist.share(nodes)),
+      options,
+    );
   }
 
   async delete(
@@ -68,6 +74,7 @@ export class Writer {
     const state = this.#state;
     const plan = (): Withdrawal => planDecrease(state, count, state.link.clock());
     const dry = dryRun || state.link.settings.dryRun;
+    this.#asked ||= !dry;
     if (defer) {
       state.checkWritable();
       return this.#withdraw(plan(), dry ? "dry-run" : "deferred");
@@ -91,7 +98,11 @@ export class Writer {
   }
 
   backlog(): Backlog {
-    return { writes: this.waitlist.list(), withdrawn: withdrawnOf(this.#state) };
+    return {
+      writes: this.waitlist.list(),
+      withdrawn: withdrawnOf(this.#state),
+      refusal: this.#refusal,
+    };
   }
 
   /** After a refresh, sends what is due. A failure goes into the next report. */
@@ -101,9 +112,11 @@ export class Writer {
     const mute = state.link.settings.dryRun || this.#background.signal.aborted;
     if (mute || state.readOnlyReason || !this.queue.watch()()) return;
     const next = () => planLowering(state) ?? planTopUp(state, state.match.max);
-    const due = !this.waitlist.resting && next() !== undefined;
+    const entitled = this.#asked || state.gate.size >= state.match.max;
+    const due = entitled && !state.writeHold() && next() !== undefined;
     if (!due && !state.keeper?.isBehind(state.gate)) return;
     const standby = this.#background.signal;
+    this.#refusal = undefined;
     try {
       await withSignals([signal, standby], (own) =>
         this.#takeTurn(own, async (turn) => {
@@ -114,17 +127,22 @@ export class Writer {
       );
     } catch (thrown) {
       signal.throwIfAborted();
+      if (standby.aborted) return;
       // The next refresh starts over.
-      if (thrown instanceof Replan || standby.aborted) return;
-      const notYet = this.waitlist.notYet(thrown);
+      if (this.#notYet(thrown) && !hasCode(thrown, "throttled")) return;
       const error = readError(thrown, state.link.cloud);
-      if (notYet && error.code !== "throttled") return;
-      if (state.ledger.owed && !notYet && error.code !== "unavailable") {
+      if (!hasCode(error, "unavailable", "throttled", "outcome-unknown")) this.#refusal = error;
+      if (state.ledger.owed && this.#refusal) {
         const short = Math.max(0, state.targetSize - state.gate.size);
         const lost = awaited(state.ledger).filter(({ held }) => held);
         state.refuse(lost.slice(0, short), error);
       } else state.note(error.code, `A deferred write to ${state.id} failed: ${error.message}`);
     }
+  }
+
+  /** Whether the write did nothing, and may go as it is at a later refresh. */
+  #notYet(error: unknown): boolean {
+    return lostRace(error) || hasCode(error, "throttled") || this.#state.isBusy(error);
   }
 
   async #start(write: Increase | Removal, options: Options): Promise<void> {
@@ -137,6 +155,7 @@ export class Writer {
         await write.preview(turn);
       });
     }
+    this.#asked = true;
     if (defer) {
       state.link.checkOpen();
       state.checkWritable();
@@ -161,6 +180,10 @@ export class Writer {
         this.#takeTurn(signal, (turn) => task(turn, () => this.#sync(turn, write))),
       );
     } catch (error) {
+      const { link, id } = this.#state;
+      if (write.deferred && link.closed) {
+        link.settings.logger.warn({ group: id }, `Closed before it could ${write.what}.`);
+      }
       throw error instanceof NodeGroupsError ? write.explain(error) : error;
     } finally {
       write.end();
@@ -207,9 +230,9 @@ export class Writer {
     const failed = chosen.placeholders.every(({ error }) => error);
     const lowering = planLowering(books, how === "dry-run" && failed);
     if (lowering && how === "dry-run") return sendResize(state, lowering, undefined);
-    if (lowering && how !== "dry-run" && !this.waitlist.resting) {
+    if (lowering && how !== "dry-run" && !state.writeHold()) {
       await sendResize(state, lowering, how).catch((error: unknown) => {
-        if (error instanceof Replan || this.waitlist.notYet(error)) return;
+        if (this.#notYet(error)) return;
         // Whichever way it went, the capacity is not wanted.
         if (hasCode(error, "outcome-unknown")) record();
         throw error;

@@ -31,6 +31,7 @@ function present(member: Member, going: boolean, cause = UNEXPLAINED): Instance 
   instance.state = going ? "deleting" : member.state;
   if (name !== undefined) instance.name = name;
   if (createdAt !== undefined) instance.createdAt = createdAt;
+  if (member.hostName !== undefined) instance.hostName = member.hostName;
   if (failed && instance.state !== "deleting") {
     instance.state = "creating";
     instance.error = failed === true ? cause : failed;

@@ -51,8 +51,10 @@ export class KnownNodes {
   /** Why the VM is not unregistered, if a Node runs on it whose providerID does not say so. */
   mismatch(instance: Instance): string | undefined {
     if (this.#strays.size === 0 || this.spelling(instance)) return undefined;
-    const { id, name = "" } = instance;
-    const stray = this.#strays.get(id.toLowerCase()) ?? this.#strays.get(name.toLowerCase());
+    const { id, name, hostName } = instance;
+    const stray = [id, name, hostName]
+      .map((key = "") => this.#strays.get(key.toLowerCase()))
+      .find(Boolean);
     if (!stray) return undefined;
     const { metadata, spec } = stray.node;
     const has = spec?.providerID ? `the providerID ${quote(spec.providerID)}` : "no providerID";

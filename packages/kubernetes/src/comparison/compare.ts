@@ -152,8 +152,9 @@ function ownerFinder(
   const byId = new Map(vms.map((vm) => [vm.id, vm]));
   const byName = new Map<string, Vm | undefined>();
   for (const vm of vms) {
-    const name = vm.name?.toLowerCase();
-    if (name) byName.set(name, byName.has(name) ? undefined : vm);
+    for (const name of [vm.name?.toLowerCase(), vm.hostName?.toLowerCase()]) {
+      if (name) byName.set(name, byName.has(name) ? undefined : vm);
+    }
   }
   return ({ metadata }) => {
     return (

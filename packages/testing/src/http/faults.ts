@@ -35,6 +35,11 @@ function matches(fault: Fault, method: string, path: string): boolean {
 }
 
 /** Whether the connection closes with no reply. A late request has none, unless it names one. */
-export function isDropped({ effect, landsAfterMs, status }: Fault): boolean {
-  return effect === "reset" || (landsAfterMs !== undefined && status === undefined);
+export function isDropped({ effect, landsAfter, status }: Fault): boolean {
+  return effect === "reset" || (landsAfter !== undefined && status === undefined);
+}
+
+export function landLate({ landsAfter }: Fault, land: () => void): void {
+  if (typeof landsAfter === "number") setTimeout(land, landsAfter).unref();
+  else landsAfter?.then(land, land);
 }

@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Cloud } from "../engine/cloud.js";
 import { type Face, HttpError, type Reply, type Request } from "./exchange.js";
-import { Faults, isDropped } from "./faults.js";
+import { Faults, isDropped, landLate } from "./faults.js";
 import type { Fault, RecordedCall, Simulator, SimulatorOptions } from "./types.js";
 
 /** Serves `face` on loopback, with what both simulators share: the log, faults and latency. */
@@ -48,8 +48,7 @@ export async function serve(
     const fault = faults.take(method, path) ?? {};
     const request = { ...received, endless: fault.effect === "endless" };
     const early = fault.applied ? answer(request) : undefined;
-    if (fault.landsAfterMs !== undefined)
-      setTimeout(() => answer(request), fault.landsAfterMs).unref();
+    landLate(fault, () => answer(request));
     if (fault.until) await Promise.allSettled([fault.until]);
     if (fault.effect === "hang") return;
     if (isDropped(fault)) return void response.destroy();

@@ -24,8 +24,8 @@ export interface Fault {
   readonly skip?: number;
   /** The cloud acts on the request before the fault replaces its reply. */
   readonly applied?: boolean;
-  /** It acts on it only this much later. The sender gets no reply, or `status`. */
-  readonly landsAfterMs?: number;
+  /** It acts on it only after these milliseconds or this promise. The sender gets no reply, or `status`. */
+  readonly landsAfter?: number | Promise<unknown>;
   /** `reset` closes the connection, `hang` never answers, `endless` always offers another page. */
   readonly effect?: "reset" | "hang" | "endless";
   /** Answers with an error in the cloud's format. `code` defaults to its usual one for the status. */

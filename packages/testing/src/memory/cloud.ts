@@ -3,7 +3,7 @@ import { codeForStatus } from "@nodegroups/core/driver";
 import { Cloud } from "../engine/cloud.js";
 import { Group } from "../engine/group.js";
 import { Refusal } from "../engine/writes.js";
-import { Faults, isDropped } from "../http/faults.js";
+import { Faults, isDropped, landLate } from "../http/faults.js";
 import { memoryDriver, NO_CAPACITY, SCHEME, type Transport } from "./driver.js";
 import type { MemoryCloud, MemoryCloudOptions, MemoryGroupOptions } from "./types.js";
 
@@ -60,8 +60,8 @@ export function simulateInMemory(options: MemoryCloudOptions = {}): MemoryCloud 
 
   const transport: Transport = async (method, name, act) => {
     const fault = faults.take(method, name) ?? {};
-    const { applied, landsAfterMs, until, effect, status, code, message } = fault;
-    if (landsAfterMs !== undefined) setTimeout(() => attempt(act), landsAfterMs).unref();
+    const { applied, until, effect, status, code, message } = fault;
+    landLate(fault, () => attempt(act));
     const early = applied ? attempt(act) : undefined;
     await Promise.allSettled([until]);
     if (effect === "hang") await new Promise(() => {});

@@ -124,7 +124,11 @@ async function withdraw(
   const sent = (): boolean => (writtenSize(writes) ?? Number.POSITIVE_INFINITY) <= wanted;
   const done = flags.wait && !flags.dryRun ? "done" : "accepted";
   if (sent()) return done;
-  const pending = (): boolean => backlogOf(group)?.withdrawn?.never === false;
+  const pending = (): boolean => {
+    const { withdrawn, refusal } = backlogOf(group) ?? {};
+    if (refusal) throw refusal;
+    return withdrawn?.never === false;
+  };
   // Capacity that has failed is sure to be given back, so that is waited for unasked.
   if (flags.dryRun || !pending() || !(flags.wait || failed.length >= -flags.by)) return "deferred";
 
