@@ -122,6 +122,14 @@ it("waits unasked to give back failed capacity, and says so at once if it never 
   expect(stderr).toContain("waiting to see");
 });
 
+it("stops waiting to give capacity back when the cloud refuses that", async () => {
+  const { cloud, scale } = await pool({ launchFailure: {} });
+  await scale("--by", "2");
+  cloud.inject({ method: "PUT", status: 403 });
+  const { status, stderr } = await scale("--by", "-2", "--settle-time", "100ms");
+  expect([status, stderr, cloud.writes().length]).toEqual([1, expect.stringContaining("403"), 2]);
+});
+
 it("stops waiting for a group that is no longer selected", async () => {
   const { group, begin } = await pool({ operationMs: Infinity });
   const { output, ended } = begin("--by", "1", "--wait");

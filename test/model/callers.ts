@@ -7,6 +7,8 @@ export interface Caller {
   increase(by: number, defer: boolean): Promise<unknown>;
   decrease(by: number, defer: boolean): Promise<unknown>;
   delete(instances: Instance[], defer: boolean): Promise<unknown>;
+  /** Makes no call of its own accord for this long. */
+  fallSilent(ms: number): void;
   close(): Promise<void>;
 }
 
@@ -20,6 +22,7 @@ export function program(provider: Provider): Caller {
         instances.map(({ id }) => id),
         { defer },
       ),
+    fallSilent() {},
     close: async () => {},
   };
 }
@@ -53,6 +56,15 @@ export async function autoscaler(provider: Provider, id: string): Promise<Caller
     });
   const write = (method: string, request: object) => call(`NodeGroup${method}`, { id, ...request });
   const loop = () => call("Refresh", {}).catch(() => {});
+  let timer: NodeJS.Timeout | undefined;
+  const loopIn = (ms: number) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      void loop();
+      loopIn(50_000);
+    }, ms);
+  };
+  loopIn(1);
   const node = ({ id, name, error }: Instance) => ({
     providerID: id,
     name: error ? id : (name ?? "node"),
@@ -67,6 +79,10 @@ export async function autoscaler(provider: Provider, id: string): Promise<Caller
       void loop();
       return write("DeleteNodes", { nodes: instances.map(node) });
     },
-    close: () => serving.close(),
+    fallSilent: loopIn,
+    close() {
+      clearTimeout(timer);
+      return serving.close();
+    },
   };
 }

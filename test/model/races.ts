@@ -1,6 +1,5 @@
 import type { Behaviour, SimulatedGroup, SimulatedVm } from "@nodegroups/testing";
 
-export const SETTLE_MS = 120_000;
 /** With the longest lag and a read's retries, still under the settling time. */
 export const LATE_MS = 25_000;
 

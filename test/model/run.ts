@@ -195,6 +195,8 @@ export class Run {
         return this.#start(0);
       case "wait":
         return this.#wait(step.seconds * 1000);
+      case "fall-silent":
+        return this.#processes[0]?.caller.fallSilent(100_000);
       case "finish":
         return cloud.finish(step.count);
       case "behave":

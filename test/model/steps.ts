@@ -15,7 +15,7 @@ export type Step =
   | Action
   /** The reply to one of their reads is held back for some turns of the event loop. */
   | { do: "together"; actions: Action[]; heldRead: number; turns: number }
-  | { do: "restart" }
+  | { do: "restart" | "fall-silent" }
   | { do: "wait"; seconds: number }
   | { do: "finish"; count: number }
   | { do: "behave"; as: Behaviour }
@@ -77,9 +77,9 @@ const fault = oneOf<Fault>(
   { method: "write", status: 500, applied: true, times: 1 },
   { method: "write", effect: "reset", applied: true, skip: 1, times: 1 },
   { method: "write", status: 503, applied: true, times: 1 },
-  { method: "write", landsAfterMs: LATE_MS, times: 1 },
-  { method: "write", landsAfterMs: LATE_MS, times: 2 },
-  { method: "write", landsAfterMs: 2, status: 504, times: 2 },
+  { method: "write", landsAfter: LATE_MS, times: 1 },
+  { method: "write", landsAfter: LATE_MS, times: 2 },
+  { method: "write", landsAfter: 2, status: 504, times: 2 },
   { method: "write", status: 429, times: 1 },
   { method: "write", status: 429, retryAfterSeconds: 15, times: 1 },
   { method: "GET", path: /poll|operations|workRequests\//, status: 401, times: 4 },
@@ -99,6 +99,7 @@ const CHOICES: [weight: number, fc.Arbitrary<Step>][] = [
     }),
   ],
   [1, step("restart", {})],
+  [1, step("fall-silent", {})],
   [6, step("wait", { seconds: oneOf(2, 10, 50, 130) })],
   [4, step("finish", { count: oneOf(99, 1) })],
   [3, step("behave", { as: change })],

@@ -1,0 +1,192 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileJournal, type Journal } from "@nodegroups/core";
+import { describe, expect, test } from "vitest";
+import { file, run, scratch } from "../cli/run.js";
+import { held, on, SETTLE_MS } from "./support.js";
+
+const FROZEN = { lagMs: Infinity };
+const KIND = "memory without ETags";
+
+/** A journal that holds this text for every group. */
+function holding(text: string): Journal {
+  let record = text;
+  return {
+    load: async () => record,
+    async save(_, next) {
+      record = next;
+      return true;
+    },
+  };
+}
+
+/** Version 1 as it was first written. Never change it. */
+const frozen = (time: string) =>
+  `{"version":1,"group":"memory/web","counter":7,"sent":[{"serial":5,"time":"${time}","size":6,"etag":"e1","newEtag":"e2","answered":true}],` +
+  `"deletes":[{"serial":6,"time":"${time}","key":"memory://web-0","token":"t","accepted":true,"deleted":false},` +
+  `{"serial":3,"time":"${time}","key":"memory://web-8","uid":"u8","accepted":true,"deleted":false},` +
+  `{"serial":4,"time":"${time}","key":"memory://web-1","accepted":true,"deleted":true}]}`;
+
+describe("a record of version 1", () => {
+  test("is read whole", async () => {
+    const journal = holding(frozen(new Date().toISOString()));
+    const { group, sizes } = await on(KIND, { size: 3 }, { journal });
+    expect(group.instances().map(({ state }) => state)).toEqual([
+      "deleting",
+      "deleting",
+      "running",
+    ]);
+    group.increaseSize(6).catch(() => {});
+    await held(group);
+    expect(sizes()).toEqual([]);
+  });
+
+  test("loses with age its sizes and the VMs that are gone, but no VM that is listed", async () => {
+    const journal = holding(frozen("2026-01-01T00:00:00.000Z"));
+    const { group, ids, sizes } = await on(KIND, { size: 3 }, { journal, bounds: "2:9" });
+    await expect(group.deleteNodes([ids[1]!])).rejects.toMatchObject({ code: "out-of-bounds" });
+    await group.increaseSize(1);
+    expect(sizes()).toEqual([4]);
+    const saved = JSON.parse((await journal.load(""))!);
+    expect(saved).toMatchObject({ version: 1, sent: [{ size: 4 }], deletes: [{ key: ids[0] }] });
+    expect(saved.counter).toBeGreaterThan(7);
+  });
+});
+
+test.each([
+  "",
+  '{"version":1,"coun',
+  '{"version":2}',
+  '{"version":1,"counter":1,"sent":[{}],"deletes":[]}',
+])(
+  "a record of %j is warned about, holds writes for two settling times, and is replaced",
+  async (text) => {
+    const journal = holding(text);
+    const { group, report, sizes, skip } = await on(KIND, { size: 1 }, { journal });
+    expect(report.problems).toMatchObject([{ message: expect.stringContaining("is damaged") }]);
+    const increase = group.increaseSize(1);
+    await held(group);
+    await skip(SETTLE_MS + 1);
+    expect(sizes()).toEqual([]);
+    await skip(SETTLE_MS + 1);
+    await increase;
+    expect(JSON.parse((await journal.load(""))!).sent).toMatchObject([{ size: 2 }]);
+  },
+);
+
+test("a write is saved as unanswered before it leaves, and a failed save sends nothing", async () => {
+  const saves: unknown[] = [];
+  let broken = true;
+  const journal: Journal = {
+    load: async () => undefined,
+    async save(_, text) {
+      if (broken) throw new Error("The disk is full.");
+      return saves.push([JSON.parse(text).sent[0].answered, cloud.size]) > 0;
+    },
+  };
+  const { cloud, group } = await on(KIND, { size: 1 }, { journal });
+  await expect(group.increaseSize(1)).rejects.toThrow(/nothing was sent: The disk is full/);
+  broken = false;
+  await group.increaseSize(1);
+  expect(saves).toEqual([
+    [false, 1],
+    [true, 2],
+  ]);
+});
+
+test("writers that share a journal add up, though reads lag and nothing has an ETag", async () => {
+  const { cloud, group, start } = await on(
+    KIND,
+    { size: 2, behaviour: FROZEN },
+    { journal: fileJournal(scratch()) },
+  );
+  const other = await start();
+  await group.increaseSize(3);
+  const increase = other.group.increaseSize(4);
+  await held(other.group);
+  cloud.behave({ lagMs: 0 });
+  await increase;
+  expect(cloud.size).toBe(9);
+});
+
+test("a delete that failed after its process ended is sent again", async () => {
+  const time = new Date(Date.now() - SETTLE_MS - 1000).toISOString();
+  const deletes = [{ serial: 1, time, key: "memory://web-0", accepted: true, deleted: false }];
+  const journal = holding(JSON.stringify({ version: 1, counter: 1, sent: [], deletes }));
+  const { cloud, group, ids, skip } = await on(KIND, { size: 2 }, { journal });
+  const again = group.deleteNodes([ids[0]!]);
+  await held(group);
+  await skip(SETTLE_MS + 1);
+  await again;
+  expect(cloud.vms()).toHaveLength(1);
+});
+
+describe("fileJournal", () => {
+  test("lets one of many writers replace a record, and keeps one file of it", async () => {
+    const folder = join(scratch(), "not", "there");
+    const journal = fileJournal(folder);
+    expect(await journal.load("a")).toBeUndefined();
+    for (let round = 0, previous: string | undefined; round < 5; round++) {
+      const texts = Array.from({ length: 8 }, (_, n) => `${round}.${n}`);
+      const saved = await Promise.all(
+        texts.map((text) => fileJournal(folder).save("a", text, previous)),
+      );
+      previous = await journal.load("a");
+      expect(texts.filter((_, n) => saved[n])).toEqual([previous]);
+    }
+    expect(readdirSync(folder)).toEqual(["a.5.json"]);
+  });
+
+  test("leaves the old record whole wherever a save is cut short", async () => {
+    const folder = scratch();
+    const journal = fileJournal(folder);
+    await journal.save("a", "old", undefined);
+    writeFileSync(join(folder, ".draft.tmp"), "ne");
+    expect(await journal.load("a")).toBe("old");
+    writeFileSync(join(folder, "a.2.json"), "new");
+    expect([await journal.save("a", "x", "old"), await journal.save("a", "newer", "new")]).toEqual([
+      false,
+      true,
+    ]);
+    expect(readdirSync(folder).sort()).toEqual([".draft.tmp", "a.3.json"]);
+  });
+});
+
+describe("--journal", () => {
+  async function scale(...args: string[]) {
+    const { stage, cloud } = await on("node-pool", { size: 1 });
+    const HOME = scratch();
+    const env = { ...(await (stage as any).environment(scratch())), HOME };
+    const go = (more: object = {}) =>
+      run(["scale", "web", "--by", "1", "--nodes", `0:5:${cloud.id}`, ...args], {
+        env: { ...env, ...more },
+      });
+    return { cloud, HOME, go };
+  }
+
+  test("is a directory under the state home unless it is given", async () => {
+    const { HOME, go } = await scale();
+    await go();
+    const folder = join(HOME, ".local/state/nodegroups");
+    const [name] = readdirSync(folder);
+    expect(JSON.parse(readFileSync(join(folder, name!), "utf8")).sent).toMatchObject([
+      { size: 2, answered: true },
+    ]);
+    const unwritable = await go({ XDG_STATE_HOME: file("a-file", "") });
+    expect(unwritable).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining("There is no journal"),
+    });
+  });
+
+  test.each([[["--dry-run"]], [["--journal", "none"]]])("is not written under %j", async (args) => {
+    const { HOME, go } = await scale(...args);
+    expect([(await go()).status, readdirSync(HOME)]).toEqual([0, []]);
+  });
+
+  test.each(["configmap:no-name", "/dev/null/x"])("refuses %s before any write", async (place) => {
+    const { cloud, go } = await scale("--journal", place);
+    expect(await go()).toMatchObject({ status: 2, stderr: expect.stringContaining("--journal") });
+    expect(cloud.writes).toEqual([]);
+  });
+});
