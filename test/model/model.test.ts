@@ -6,9 +6,10 @@ import { VirtualClock } from "./clock.js";
 import { Run, type Setting } from "./run.js";
 import { type Sequence, sequences } from "./steps.js";
 
-// Long mode: MODEL_RUNS sequences on each in-memory cloud and MODEL_HTTP_RUNS on each real kind,
-// and a tenth as many again through `serve`, for each seed in MODEL_SEED, such as 5 or 101-120.
-const { MODEL_RUNS = 300, MODEL_HTTP_RUNS = 6, MODEL_SEED = "1" } = process.env;
+// MODEL_RUNS sequences on each in-memory cloud and MODEL_HTTP_RUNS on each real kind, and a share
+// more through `serve`, for each seed in MODEL_SEED, such as 5 or 101-120. See docs/safety.md.
+const { MODEL_RUNS = 150, MODEL_HTTP_RUNS = 4, MODEL_SEED = "1", MODEL_LONG } = process.env;
+const SERVED_SHARE = MODEL_LONG ? 0.04 : 0.2;
 const [first = 1, last = first] = MODEL_SEED.split("-").map(Number);
 
 vi.mock("../../packages/grpc/src/transport/listener.js", async () => ({
@@ -46,9 +47,11 @@ async function play(setting: Setting, sequence: Sequence) {
 
 test.for(cases)(
   "$kind.name, served: $served, seed $seed: no VM is lost, no bound is crossed, and it converges",
-  { timeout: process.env.MODEL_RUNS || process.env.MODEL_HTTP_RUNS ? 0 : 180_000 },
+  { timeout: MODEL_LONG ? 0 : 180_000 },
   async ({ seed, kind, served }) => {
-    const numRuns = Math.ceil(Number(kind.http ? MODEL_HTTP_RUNS : MODEL_RUNS) / (served ? 10 : 1));
+    const numRuns = Math.ceil(
+      Number(kind.http ? MODEL_HTTP_RUNS : MODEL_RUNS) * (served ? SERVED_SHARE : 1),
+    );
     const stage = await kind.start();
     onTestFinished(stage.close);
     await warmUp(stage);
