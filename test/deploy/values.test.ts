@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
@@ -47,6 +47,28 @@ describe.skipIf(helmMissing)("the chart's values", () => {
         "grpc_timeout: 30s",
       );
       expect(objects).toHaveProperty(["ServiceAccount/ng-termination-handler"]);
+    }
+  });
+
+  test("a null drops a default, even where Helm keeps the null", async () => {
+    const nulls = {
+      resources: null,
+      nodeSelector: null,
+      podLabels: null,
+      extraArgs: null,
+      affinity: null,
+      priorityClassName: null,
+    };
+    const chart = scratch();
+    cpSync(CHART, chart, { recursive: true });
+    const defaults = parse(readFileSync(join(CHART, "values.yaml"), "utf8"));
+    Object.assign(defaults.autoscaler, nulls);
+    writeFileSync(join(chart, "values.yaml"), JSON.stringify(defaults));
+    for (const objects of [await render(autoscaler(nulls)), await render(autoscaler({}), chart)]) {
+      expect(podOf(objects)).toMatchObject({
+        nodeSelector: null,
+        containers: [{ resources: null }],
+      });
     }
   });
 

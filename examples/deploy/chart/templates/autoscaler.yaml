@@ -44,8 +44,8 @@ spec:
     matchLabels: {{- include "nodegroups.labels" $self | nindent 6 }}
   template:
     metadata:
-      labels: {{ merge (include "nodegroups.labels" $self | fromYaml) $values.podLabels | toJson }}
-      annotations: {{ merge (dict "cluster-autoscaler.kubernetes.io/safe-to-evict" "false" "checksum/externalgrpc" (sha256sum $config)) $values.podAnnotations | toJson }}
+      labels: {{ merge (include "nodegroups.labels" $self | fromYaml) ($values.podLabels | default dict) | toJson }}
+      annotations: {{ merge (dict "cluster-autoscaler.kubernetes.io/safe-to-evict" "false" "checksum/externalgrpc" (sha256sum $config)) ($values.podAnnotations | default dict) | toJson }}
     spec:
       {{- include "nodegroups.pod" (append $self $values) | nindent 6 }}
       {{- include "nodegroups.spread" (append $self $values) | nindent 6 }}

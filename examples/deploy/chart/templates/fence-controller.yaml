@@ -13,7 +13,7 @@ spec:
     matchLabels: {{- include "nodegroups.labels" $self | nindent 6 }}
   template:
     metadata:
-      labels: {{ merge (include "nodegroups.labels" $self | fromYaml) $values.podLabels | toJson }}
+      labels: {{ merge (include "nodegroups.labels" $self | fromYaml) ($values.podLabels | default dict) | toJson }}
       annotations: {{ toJson $values.podAnnotations }}
     spec:
       {{- include "nodegroups.pod" (append $self $values) | nindent 6 }}

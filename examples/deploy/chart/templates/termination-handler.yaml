@@ -26,8 +26,8 @@ spec:
     rollingUpdate: { maxUnavailable: 10%, maxSurge: 0 }
   template:
     metadata:
-      labels: {{ merge (include "nodegroups.labels" $self | fromYaml) $values.podLabels | toJson }}
-      annotations: {{ merge (dict "checksum/webhook" (sha256sum $webhook.template)) $values.podAnnotations | toJson }}
+      labels: {{ merge (include "nodegroups.labels" $self | fromYaml) ($values.podLabels | default dict) | toJson }}
+      annotations: {{ merge (dict "checksum/webhook" (sha256sum $webhook.template)) ($values.podAnnotations | default dict) | toJson }}
     spec:
       {{- include "nodegroups.pod" (append $self $values) | nindent 6 }}
       {{- if or $.Values.openshift $values.hostNetwork }}
