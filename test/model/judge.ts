@@ -28,6 +28,7 @@ export class Judge {
 
   /** A caller names an id, and means the VM that the provider shows under it, not a later one. */
   name(id: string, shown: Instance | undefined) {
+    for (const vm of this.#cloud.vms()) this.#everSeen.add(vm);
     const shownAt = shown?.createdAt === undefined ? Infinity : Date.parse(shown.createdAt);
     const holders = [...this.#everSeen].filter((vm) => vm.providerID === id);
     const meant = holders.findLast(({ createdAt }) => createdAt <= shownAt) ?? holders[0];
@@ -35,10 +36,10 @@ export class Judge {
   }
 
   /** The minimum is judged as a delete leaves, since it may land after later decisions. */
-  sending(ids: readonly string[]) {
+  sending(ids: readonly string[], horizon: number) {
     const staying = this.#cloud.vms().filter(({ state }) => state !== "deleting");
     const vms = staying.filter(({ providerID }) => ids.includes(providerID));
-    for (const vm of vms) if (this.#races.hidesReuse(vm)) this.#hidden.add(vm);
+    for (const vm of vms) if (vm.createdAt >= horizon) this.#hidden.add(vm);
     const late = staying.filter(
       (vm) => !vms.includes(vm) && Date.now() - (this.#unheard.get(vm) ?? 0) < LATE_MS,
     );
@@ -73,7 +74,8 @@ export class Judge {
     this.checkedWrites = cloud.writes.length;
   }
 
-  checkConverged(provider: NodeGroupProvider) {
+  /** A provider that has written nothing may leave alone even a gap that it could close. */
+  checkConverged(provider: NodeGroupProvider, asked: boolean) {
     const vms = this.#cloud.vms();
     const [group] = provider.nodeGroups();
     const states = vms.map(({ providerID }) => {
@@ -83,7 +85,8 @@ export class Judge {
       return error ? "stopped" : state;
     });
     const { writes = [], withdrawn } = (group && backlogOf(group)) ?? {};
-    const size = this.#cloud.size - (withdrawn?.never ? withdrawn.nodes : 0);
+    const size =
+      this.#cloud.size - (withdrawn && (withdrawn.never || !asked) ? withdrawn.nodes : 0);
     assert.deepEqual(
       { instances: group?.instances().length ?? 0, states, writes },
       {

@@ -45,10 +45,10 @@ export class Races {
     this.#catchUp();
   }
 
-  /** An id is reused before a delete lands. No read can show the new VM yet. */
-  hidesReuse({ createdAt }: SimulatedVm) {
+  /** An id is reused before a delete lands. A read that begins now may miss any VM from this time on. */
+  get horizon() {
     const { lags, lagMs = 0 } = this.#behaviour;
-    return lags !== "size" && lagMs > 0 && Date.now() - createdAt <= lagMs;
+    return Date.now() - (lags === "size" ? 0 : lagMs);
   }
 
   /** The same, by a VM that came while a request was on its way. */

@@ -22,6 +22,7 @@ interface Process {
   provider: Provider;
   caller: Caller;
   lastDeleted: Instance[];
+  asked: boolean;
   crash(): void;
 }
 
@@ -91,7 +92,9 @@ export class Run {
     const { stage, clock, served } = this.#setting;
     const { min, lowering, journal } = this.#sequence;
     let alive = true;
+    const process = { lastDeleted: [], asked: false, crash: () => (alive = false) };
     const provider = createProvider({
+      onEvent: ({ type }) => (process.asked ||= type === "write"),
       clouds: [this.#watched(stage.driver(this.#cloud))],
       nodes: [`${min}:${this.#max}:${this.#cloud.id}`],
       lowering,
@@ -102,7 +105,7 @@ export class Run {
       served && which === 0
         ? await clock.finish(autoscaler(provider, this.#cloud.id))
         : program(provider);
-    this.#processes[which] = { provider, caller, lastDeleted: [], crash: () => (alive = false) };
+    this.#processes[which] = Object.assign(process, { provider, caller });
   }
 
   #journal(alive: () => boolean): Journal {
@@ -139,6 +142,7 @@ export class Run {
           clock.busy--;
         }
       };
+    let horizon = 0;
     const calls = new WeakMap<Call, Call>();
     const watch = (call: Call, begin: () => (() => void) | undefined = () => undefined): Call => {
       const watched = calls.get(call) ?? {
@@ -158,13 +162,22 @@ export class Run {
     return {
       ...driver,
       list: (specs, call, options) => driver.list(specs, watch(call), options),
-      read: (group, options, call) => driver.read(group, options, watch(call)),
+      read: async (group, options, call) => {
+        const began = this.#races.horizon;
+        const reading = await driver.read(group, options, watch(call));
+        if (options.fresh) horizon = began;
+        return reading;
+      },
       status: (vm, call) => driver.status(vm, watch(call)),
       template: (group, call) => driver.template(group, watch(call)),
       setSize: (group, to, call) => followed(driver.setSize(group, to, watch(call))),
       create: (group, request, call) => followed(driver.create!(group, request, watch(call))),
       remove: (group, request, call) => {
-        const begin = () => this.#judge.sending(request.members.map(({ id }) => id));
+        const begin = () =>
+          this.#judge.sending(
+            request.members.map(({ id }) => id),
+            horizon,
+          );
         return followed(driver.remove(group, request, watch(call, begin)));
       },
     };
@@ -278,7 +291,7 @@ export class Run {
     const processes = this.#processes.filter((process) => process !== undefined);
     const converged = () => {
       assert.ok(this.#pending === 0, "a write never ended");
-      for (const { provider } of processes) this.#judge.checkConverged(provider);
+      for (const { provider, asked } of processes) this.#judge.checkConverged(provider, asked);
     };
     // Long enough for waiting writes in turn, and for a failure that left nothing to stop showing.
     for (let round = 0; round < 24; round++) {

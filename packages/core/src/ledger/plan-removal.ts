@@ -74,9 +74,10 @@ function checkMin(
   // A delete that was lost, failed or is deferred may yet land.
   const gone = finder([...gate.deletes, ...ledger.doomed, ...vms]);
   const staying = kept(books).filter((vm) => !vm.failed && !gone(vm));
-  // Nodes on their way count as far as every size that the cloud may hold has room for them.
+  // Nodes on their way count as far as the size has room for them, once every delete is off it.
   const sizes = unshown(gate).flatMap(({ size }) => size ?? []);
-  const room = (sizes.at(-1) ?? gate.size) - kept(books).length;
+  const room =
+    (sizes.at(-1) ?? gate.size) - kept(books).length - gate.deletes.filter(isUnderWay).length;
   const coming = awaited(ledger)
     .filter((one) => one.held && !ledger.owed)
     .slice(0, Math.max(0, room));
