@@ -190,3 +190,27 @@ describe("--journal", () => {
     expect(cloud.writes).toEqual([]);
   });
 });
+
+describe("the minimum", () => {
+  test("counts the nodes that our own launch is bringing", async () => {
+    const behaviour = { operationMs: Infinity, vmsAppear: "completed" } as const;
+    const { group, ids } = await on("memory with ETags", { size: 3, behaviour }, { bounds: "3:9" });
+    await group.increaseSize(2);
+    await group.deleteNodes([ids[0]!]);
+    await group.deleteNodes([ids[1]!]);
+    await expect(group.deleteNodes([ids[2]!])).rejects.toMatchObject({ code: "out-of-bounds" });
+    expect(group.targetSize()).toBe(3);
+  });
+
+  test("counts none in a size that lags behind another writer's delete", async () => {
+    const options = { journal: fileJournal(scratch()), bounds: "3:9" };
+    const { group, cloud, ids, start } = await on(KIND, { size: 4 }, options);
+    const other = await start();
+    cloud.behave({ lagMs: Infinity, lags: "size" });
+    await group.deleteNodes([ids[0]!]);
+    await other.provider.refresh({ full: true });
+    await expect(other.group.deleteNodes([ids[1]!])).rejects.toMatchObject({
+      code: "out-of-bounds",
+    });
+  });
+});

@@ -74,13 +74,7 @@ function checkMin(
   // A delete that was lost, failed or is deferred may yet land.
   const gone = finder([...gate.deletes, ...ledger.doomed, ...vms]);
   const staying = kept(books).filter((vm) => !vm.failed && !gone(vm));
-  // Nodes on their way count as far as the size has room for them, once every delete is off it.
-  const sizes = unshown(gate).flatMap(({ size }) => size ?? []);
-  const room =
-    (sizes.at(-1) ?? gate.size) - kept(books).length - gate.deletes.filter(isUnderWay).length;
-  const coming = awaited(ledger)
-    .filter((one) => one.held && !ledger.owed)
-    .slice(0, Math.max(0, room));
+  const coming = surelyComing(books);
   const to = staying.length + coming.filter((one) => !placeholders.includes(one)).length;
   if (to >= min) return;
   const from = staying.length + delivered.length + coming.length;
@@ -89,6 +83,18 @@ function checkMin(
     `Deleting ${plural(from - to, "node")} would take ${ledger.group.id} from ${from} to ${to}, ` +
       `below its minimum of ${min}. Delete fewer, or lower the minimum.`,
   );
+}
+
+/** Nodes on their way count as far as the size has room for them. */
+function surelyComing(books: Books): readonly Placeholder[] {
+  const { ledger, gate } = books;
+  const wanted = ledger.owed ? [] : awaited(ledger).filter((one) => one.held);
+  const room = (unshown(gate).at(-1)?.size ?? gate.size) - kept(books).length;
+  // Room may be only a delete that the size does not show yet, unless a launch of ours is filling it.
+  const launching = new Set(ledger.launches.map(({ request }) => request));
+  const launched = wanted.filter(({ request }) => launching.has(request)).length;
+  const sure = Math.max(room - gate.deletes.filter(isUnderWay).length, Math.min(room, launched));
+  return wanted.slice(0, Math.max(0, sure));
 }
 
 function replaced(vm: NamedVm): NodeGroupsError {
