@@ -13,6 +13,7 @@ export class Races {
   readonly #cloud: SimulatedGroup;
   #behaviour: Behaviour;
   readonly #lostAt: number[] = [];
+  #planning = 0;
 
   constructor(cloud: SimulatedGroup, behaviour: Behaviour) {
     this.#cloud = cloud;
@@ -28,6 +29,12 @@ export class Races {
     this.#lostAt.push(Date.now());
   }
 
+  /** A part of a write, from the start of its read to its reply. No client can see a change in there. */
+  planned<T>(part: Promise<T>) {
+    this.#planning++;
+    return part.finally(() => this.#planning--);
+  }
+
   get #mayLand() {
     return Date.now() - (this.#lostAt.at(-1) ?? 0) <= LATE_MS;
   }
@@ -40,7 +47,7 @@ export class Races {
 
   /** A writer outside the journal. This one waits until the group is quiet, and its write shows. */
   resizeFromOutside(size: number) {
-    if (this.#cloud.operations().length > 0 || this.#mayLand) return;
+    if (this.#cloud.operations().length > 0 || this.#mayLand || this.#planning > 0) return;
     this.#cloud.resize(size);
     this.#catchUp();
   }
@@ -58,7 +65,8 @@ export class Races {
 
   /** Once reads may lag, they either hide an eviction or cannot be told from reads that lag. */
   evict(vm: SimulatedVm | undefined) {
-    if (vm && (this.#behaviour.lagMs || this.#cloud.writes.length > 0)) this.excusedBelowMin++;
+    const hidden = this.#behaviour.lagMs || this.#cloud.writes.length > 0 || this.#planning > 0;
+    if (vm && hidden) this.excusedBelowMin++;
     vm?.evict();
   }
 

@@ -155,7 +155,7 @@ export class Run {
       return watched;
     };
     const followed = async <T extends { poll?(call: Call): any }>(sent: Promise<T>): Promise<T> => {
-      const operation = await sent;
+      const operation = await this.#races.planned(sent);
       const { poll } = operation;
       return { ...operation, poll: poll && ((call: Call) => poll(watch(call))) };
     };
@@ -164,11 +164,13 @@ export class Run {
       list: (specs, call, options) => driver.list(specs, watch(call), options),
       read: async (group, options, call) => {
         const began = this.#races.horizon;
-        const reading = await driver.read(group, options, watch(call));
-        if (options.fresh) horizon = began;
+        const read = driver.read(group, options, watch(call));
+        if (!options.fresh) return read;
+        const reading = await this.#races.planned(read);
+        horizon = began;
         return reading;
       },
-      status: (vm, call) => driver.status(vm, watch(call)),
+      status: (vm, call) => this.#races.planned(driver.status(vm, watch(call))),
       template: (group, call) => driver.template(group, watch(call)),
       setSize: (group, to, call) => followed(driver.setSize(group, to, watch(call))),
       create: (group, request, call) => followed(driver.create!(group, request, watch(call))),
