@@ -47,6 +47,13 @@ async function watched(
   return { options: { httpClient: { sendRequest }, proxyOptions }, outage: () => outage };
 }
 
+/** Without one, the Azure CLI signs in. */
+export function hasIdentity(settings: Settings): boolean {
+  const texts = ["tokenFile", "clientSecret", "certificatePath"] as const;
+  const flagged = settings.flag("workloadIdentity") || settings.flag("managedIdentity");
+  return flagged || texts.some((name) => settings.text(name));
+}
+
 async function choose(settings: Settings, cloudAuthority: string): Promise<SignIn> {
   const workload = settings.flag("workloadIdentity");
   const managed = settings.flag("managedIdentity");

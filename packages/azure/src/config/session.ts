@@ -69,7 +69,7 @@ export class Session {
             settings.text("hostedResourceGroup") ??
               settings.required("resourceGroup", "No Azure resource group is configured"),
           ];
-      const subscription = subscriptionId ?? (await subscriptionOf(settings, call));
+      const subscription = subscriptionId ?? (await subscriptionOf(settings, this.#options, call));
       checkName(subscription, "subscription id");
       const lower = names.map((name) => name.toLowerCase());
       return names

@@ -52,6 +52,8 @@ const SOURCES = {
   environmentFile: from("", "AZURE_ENVIRONMENT_FILEPATH"),
   authorityHost: from("", "AZURE_AUTHORITY_HOST"),
   metadataHost: from("", "AZURE_POD_IDENTITY_AUTHORITY_HOST"),
+  cliFolder: from("", "AZURE_CONFIG_DIR"),
+  home: from("", "USERPROFILE", "HOME"),
 };
 
 const WITHOUT_EFFECT: readonly (readonly [Source, why: string])[] = [

@@ -1,8 +1,12 @@
+import { join } from "node:path";
 import { NodeGroupsError } from "@nodegroups/core";
 import { type Call, readError } from "@nodegroups/core/driver";
+import { isRecord } from "@nodegroups/core/internal";
 import { textAt } from "../model/json.js";
+import type { AzureOptions } from "../options.js";
+import { hasIdentity } from "./credential.js";
 import { getJson } from "./get-json.js";
-import type { Settings } from "./settings.js";
+import { readFields, type Settings } from "./settings.js";
 
 const METADATA_HOST = "http://169.254.169.254";
 const TIME_LIMIT_MS = 5000;
@@ -25,12 +29,32 @@ async function askMetadata(host: string, signal: AbortSignal): Promise<string> {
   );
 }
 
-/** Instance metadata is asked only where managed identity shows that this is an Azure VM. */
-export async function subscriptionOf(settings: Settings, call: Call): Promise<string> {
-  const hosted = settings.text("hostedSubscription");
-  if (hosted) return hosted;
-  if (settings.text("subscriptionId") || !settings.flag("managedIdentity")) {
-    return settings.required("subscriptionId", "No Azure subscription is configured");
+/** The one that `az account show` gives, from the file that `az login` writes. */
+async function defaultOfCli(settings: Settings): Promise<string | undefined> {
+  const home = settings.text("home");
+  const folder = settings.text("cliFolder") ?? (home && join(home, ".azure"));
+  if (!folder) return undefined;
+  const profile = await readFields(join(folder, "azureProfile.json")).catch(() => undefined);
+  const all = [profile?.get("subscriptions")].flat().filter(isRecord);
+  return textAt(
+    all.find(({ isDefault }) => isDefault === true),
+    "id",
+  );
+}
+
+/** Where none is configured, it is asked only of what signs in: the Azure CLI or the VM. */
+export async function subscriptionOf(
+  settings: Settings,
+  { credential }: AzureOptions,
+  call: Call,
+): Promise<string> {
+  const given = settings.text("hostedSubscription") ?? settings.text("subscriptionId");
+  if (given) return given;
+  if (!settings.flag("managedIdentity")) {
+    const found = credential || hasIdentity(settings) ? undefined : await defaultOfCli(settings);
+    if (!found) return settings.required("subscriptionId", "No Azure subscription is configured");
+    call.logger.info({ cloud: "azure" }, `using the Azure CLI's default subscription, ${found}`);
+    return found;
   }
   const host = settings.text("metadataHost") ?? METADATA_HOST;
   return call.read("metadata.get", (signal) => askMetadata(host, signal), {
