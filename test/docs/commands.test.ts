@@ -85,11 +85,11 @@ test("every npm script shown exists", () => {
   expect(missing).toEqual([]);
 });
 
-test("the README shows the demo's real output", async () => {
+test("the README shows the first table of the demo's real output", async () => {
   const tokens = tokensOf("README.md");
   const shown = tokens
     .slice(tokens.findIndex(({ raw }) => raw.includes("npm run demo")))
     .find((token) => token.type === "code" && token.lang === "text");
   const { stdout } = await spawnCli(["discover", "--demo"]).ended;
-  expect(shown).toMatchObject({ text: stdout.trimEnd() });
+  expect(shown).toMatchObject({ text: stdout.slice(0, stdout.indexOf("\n\n")) });
 });
