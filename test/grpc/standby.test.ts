@@ -73,12 +73,14 @@ it("stays a standby until the journal and the cloud have been read", async (test
     load: async () => (broken ? Promise.reject(new Error("No disk")) : undefined),
     save: async () => true,
   };
-  const { client, server, azure } = await served(test, [{ name: "web" }], {
+  const { client, server, azure, logged } = await served(test, [{ name: "web" }], {
     provider: { journal },
     serve: IDLE,
   });
   skipAMinute();
   await expect(client.call("Refresh")).rejects.toThrow(/UNAVAILABLE.*No disk/);
+  await expect(client.call("Refresh")).rejects.toThrow("No disk");
+  expect(logged("warn", "could not take over")).toHaveLength(1);
   broken = false;
   const reads = gate();
   azure.inject({ until: reads.until });

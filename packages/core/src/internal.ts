@@ -38,6 +38,7 @@ export {
   SPARE,
   type Spare,
   standBy,
+  withOrigin,
 } from "./contract/hooks.js";
 export { ScopeHealth, type ScopeState } from "./discovery/health.js";
 export { hostNames } from "./discovery/hosts.js";

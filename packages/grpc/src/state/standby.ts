@@ -29,6 +29,8 @@ export class Standby {
   #heard = clocks();
   #openCalls = 0;
   #waking: Promise<void> | undefined;
+  /** The standby, by its count, whose failure to take over has been logged. */
+  #warned = 0;
   #closed = false;
 
   constructor(parts: Parts, settings: Settings) {
@@ -97,6 +99,8 @@ export class Standby {
       await this.#parts.refresh();
     } catch (error) {
       const message = `This standby could not take over. ${messageOf(error)}`;
+      if (this.#warned < this.count) this.#settings.logger.warn({ standby: true }, message);
+      this.#warned = this.count;
       throw new NodeGroupsError("not-ready", message);
     }
     // Whoever called may have fallen silent again by now.

@@ -54,12 +54,22 @@ export function configMapJournal(
           : client.request("POST", collection, { body: { metadata: { name }, data }, signal }));
         return true;
       } catch (error) {
-        if (!hasCode(error, "conflict")) throw error;
+        const deleted = found && hasCode(error, "not-found");
+        if (!deleted && !hasCode(error, "conflict")) throw error;
         await sleep(backOffMs(attempt, { firstMs: 10, mostMs: 500 }), signal);
       }
     }
-    const message = `ConfigMap ${namespace}/${name} keeps changing. Give each server its own.`;
+    const message = `ConfigMap ${namespace}/${name} keeps changing. Only writers of the same groups need to share one.`;
     throw new NodeGroupsError("unavailable", message);
+  }
+
+  function explain(error: unknown): never {
+    if (!hasCode(error, "permission-denied", "not-found") || error.status === 401) throw error;
+    const fix =
+      error.code === "not-found"
+        ? `Create the namespace ${namespace}, or name another.`
+        : `Grant get and patch on ConfigMap ${namespace}/${name}, and create unless it exists.`;
+    throw new NodeGroupsError(error.code, `${error.message} ${fix}`, error);
   }
 
   return {
@@ -68,7 +78,7 @@ export function configMapJournal(
       reading ??= client.find<ConfigMap>(path).finally(() => {
         reading = undefined;
       });
-      return (await reading)?.data?.[`${record}.json`];
+      return (await reading.catch(explain))?.data?.[`${record}.json`];
     },
     save(record, text, previous, call = {}) {
       const saved = saves.then(() => save(`${record}.json`, text, previous, call));
@@ -78,7 +88,7 @@ export function configMapJournal(
           // A read that began before this save would take the record back in time.
           reading = undefined;
         });
-      return saves.then(() => saved);
+      return saves.then(() => saved).catch(explain);
     },
   };
 }

@@ -10,6 +10,7 @@ import { hasSpecs } from "../../groups/survey.js";
 import { serveHealth } from "../../wiring/health.js";
 import { openJournal } from "../../wiring/journal.js";
 import { openProvider } from "../../wiring/provider.js";
+import { JournalHealth } from "./journal-health.js";
 import { addServerMetrics } from "./metrics.js";
 
 interface Flags extends ProviderFlags, SafetyFlags, ClusterFlags, Partial<TlsFiles> {
@@ -43,9 +44,11 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
   }
   const tls = tlsFiles(flags);
   const metrics = new ProviderMetrics();
+  const journal = await openJournal(context, flags);
+  const watched = journal && new JournalHealth(journal);
   const provider = await openProvider(context, flags, {
     dryRun: flags.dryRun,
-    journal: await openJournal(context, flags),
+    journal: watched?.journal,
     onEvent: (event) => metrics.count(event),
   });
 
@@ -56,7 +59,7 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
     ready: () => server?.ready ?? false,
     status: (): ServerStatus => server?.status() ?? STARTING,
   });
-  server = await serve(metrics.observe(provider), {
+  server = await serve(metrics.observe(watched?.observe(provider) ?? provider), {
     address: flags.address,
     tls,
     allowPlaintext: flags.allowPlaintext,
