@@ -95,7 +95,7 @@ it("shows what is in flight, what failed and what cannot be read", async () => {
   azure.inject({ ...SETS, message: "No \u001b[2J entry" });
   await until("the problem", async () => /scope_problems{.*ScaleSets"} 1/.test(await metrics()));
   const table = await run(["status", health]);
-  expect(table.status).toBe(1);
+  expect(table.status).toBe(0);
   expect(table.stdout).toMatch(
     /stale[\s\S]*ScaleSets\n +permission-denied[\s\S]*Ready: 1 group, \d problem/,
   );

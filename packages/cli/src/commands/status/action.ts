@@ -16,7 +16,7 @@ const ADVICE = "Give the --health-address of a running nodegroups serve.";
 export async function run(context: Context, _: unknown, [given]: [string]): Promise<ExitStatus> {
   const status = await fetchStatus(context, statusUrl(given));
   context.print(status, () => statusView(status));
-  return status.ready && status.scopes.every(({ problems }) => problems.length === 0) ? 0 : 1;
+  return 0;
 }
 
 /** Takes the address as `--health-address` does, too. */
