@@ -203,6 +203,18 @@ describe("fenceLostNodes", () => {
     await until("the rest", async () => (await fenced()) === 5);
   });
 
+  test("a Node's own failed patches do not use up the cap", async (context) => {
+    const node = await lostNode();
+    let patches = 0;
+    const { cluster } = await proxied(context, plane, ({ method }) =>
+      method === "PATCH" && ++patches === 1 ? 403 : undefined,
+    );
+    const { of, told } = control(undefined, { maxPerMinute: 1 }, cluster);
+    await until("a second decision", () => of(node).length === 2);
+    expect(of(node)).toEqual(["failed kubernetes", "fenced stopped"]);
+    await told(await lostNode(), "held max-per-minute");
+  });
+
   test.for([
     ["removes", []],
     ["replaces", [OUT_OF_SERVICE]],
@@ -301,6 +313,7 @@ describe("fence-controller", () => {
       return text.includes('decisions_total{type="fenced",reason="stopped"} 2') && text;
     });
     expect(metrics).toContain('nodegroups_fence_decisions_total{type="held",reason="running"} 2');
+    expect(metrics).toContain('nodegroups_fence_decisions_total{type="failed",reason="cloud"} 0');
     expect(metrics).toMatch(/^nodegroups_fence_workers 3$/m);
 
     child.kill("SIGTERM");

@@ -55,6 +55,7 @@ export class Attempt {
       // A VM that maintenance restarts is stopped for a moment.
       await sleep(gapMs, signal);
       if (!(await this.#fence())) return {};
+      if (this.#slot) this.#slot.landed = true;
       const message = fencedMessage(name, this.#off);
       return { decision: { type: "fenced", reason: this.#off, node: name, message } };
     } catch (error) {
@@ -114,7 +115,7 @@ export class Attempt {
     const seen = node ? summarize(node) : watched;
     const same = seen.uid === watched.uid && seen.changedAt === watched.changedAt && !seen.ready;
     if (!same || seen.taint === "ours") throw new Halt();
-    const obstacle = guards.obstacle(seen, roster, this.#slot);
+    const obstacle = guards.obstacle(seen, roster);
     if (obstacle) throw this.#halt(obstacle);
   }
 

@@ -15,6 +15,8 @@ export interface Slot {
   readonly uid: string;
   /** On the monotonic clock. Infinity while the fence is under way. */
   at: number;
+  /** Until the taint is known to be there, the Node's next attempt takes this place over. */
+  landed: boolean;
 }
 
 /** What must hold, besides the cloud's word, for a Node to be fenced. */
@@ -28,8 +30,7 @@ export class Guards {
     this.#maxPerMinute = maxPerMinute;
   }
 
-  /** A Node that already has a `slot` is not held by the cap. */
-  obstacle(node: Summary, roster: Roster, slot?: Slot): Obstacle | undefined {
+  obstacle(node: Summary, roster: Roster): Obstacle | undefined {
     if (node.controlPlane) {
       return { type: "skipped", reason: "control-plane", why: "it is of the control plane" };
     }
@@ -47,7 +48,8 @@ export class Guards {
       const why = `only ${readyWorkers} of ${plural(workers, "worker")} are Ready, and ${needed} must be (--min-healthy)`;
       return { type: "held", reason: "min-healthy", why };
     }
-    if (!slot && this.#recent().length >= this.#maxPerMinute) {
+    const taken = this.#recent().filter(({ uid, landed }) => landed || uid !== node.uid);
+    if (taken.length >= this.#maxPerMinute) {
       const why = `the cap of ${plural(this.#maxPerMinute, "fence")} a minute is reached (--max-per-minute)`;
       return { type: "held", reason: "max-per-minute", why };
     }
@@ -55,7 +57,8 @@ export class Guards {
   }
 
   take(uid: string): Slot {
-    const slot = { uid, at: Infinity };
+    for (const old of this.#slots) if (old.uid === uid && !old.landed) this.#slots.delete(old);
+    const slot = { uid, at: Infinity, landed: false };
     this.#slots.add(slot);
     return slot;
   }
@@ -66,7 +69,9 @@ export class Guards {
 
   /** Counts a fence that a Node's mark shows, so that the cap holds across restarts and replicas. */
   count(uid: string, at: number): void {
-    if (!this.#recent().some((slot) => slot.uid === uid)) this.#slots.add({ uid, at });
+    const own = this.#recent().findLast((slot) => slot.uid === uid);
+    if (own) own.landed = true;
+    else this.#slots.add({ uid, at, landed: true });
   }
 
   #recent(): Slot[] {

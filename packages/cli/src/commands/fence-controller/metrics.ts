@@ -2,6 +2,14 @@ import type { FenceDecision } from "@nodegroups/kubernetes";
 import type { FenceController } from "@nodegroups/kubernetes/internal";
 import { Counter, Gauge, Registry } from "prom-client";
 
+const REASONS: { [D in FenceDecision as D["type"]]: readonly D["reason"][] } = {
+  fenced: ["stopped", "gone"],
+  unfenced: ["ready"],
+  held: ["running", "min-healthy", "max-per-minute"],
+  skipped: ["control-plane", "excluded", "unmanaged", "out-of-service"],
+  failed: ["cloud", "kubernetes", "watch"],
+};
+
 export class FenceMetrics {
   readonly registry = new Registry();
   readonly #decisions = new Counter({
@@ -13,7 +21,9 @@ export class FenceMetrics {
 
   constructor(state: () => FenceController["state"]) {
     // An alert on a rise misses the first sample of a series.
-    for (const reason of ["stopped", "gone"]) this.#decisions.inc({ type: "fenced", reason }, 0);
+    for (const [type, reasons] of Object.entries(REASONS)) {
+      for (const reason of reasons) this.#decisions.inc({ type, reason }, 0);
+    }
     this.#gauge("watching", "1 while the view of the Nodes is current", () => +state().watching);
     this.#gauge("workers", "Nodes that are not of the control plane", () => state().workers);
     this.#gauge("ready_workers", "Workers that are Ready", () => state().readyWorkers);
