@@ -279,7 +279,7 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
     return { autoscaler, sidecar, client, start, group: cloud.group("a") };
   }
 
-  test("serve is the one writer, on the loopback address that the autoscaler is given", async () => {
+  test("serve is one replica, on the loopback address that the autoscaler is given", async () => {
     const { autoscaler, sidecar, start } = await installServe("scaler");
     expect(autoscaler.spec).toMatchObject({ replicas: 1, strategy: { type: "Recreate" } });
     const { data } = await plane.api.get("/api/v1/namespaces/scaler/configmaps/ng-autoscaler");

@@ -50,6 +50,17 @@ describe.skipIf(helmMissing)("the chart's values", () => {
     }
   });
 
+  test("what chart 0.1.0 passed on as text is still taken", async () => {
+    const objects = await render({
+      ...autoscaler({ replicas: 2, extraArgs: ["--v", 4] }),
+      terminationHandler: { actions: { Freeze: "Cordon" } },
+    });
+    expect(podOf(objects).containers[0].args.slice(-2)).toEqual(["--v", "4"]);
+    expect(podOf(objects, WORKLOADS.terminationHandler).containers[0].args).toContain(
+      "--action=Freeze=Cordon",
+    );
+  });
+
   test("a null drops a default, even where Helm keeps the null", async () => {
     const nulls = {
       resources: null,
@@ -63,6 +74,8 @@ describe.skipIf(helmMissing)("the chart's values", () => {
     cpSync(CHART, chart, { recursive: true });
     const defaults = parse(readFileSync(join(CHART, "values.yaml"), "utf8"));
     Object.assign(defaults.autoscaler, nulls);
+    defaults.image.tag = null;
+    defaults.terminationHandler.taint = null;
     writeFileSync(join(chart, "values.yaml"), JSON.stringify(defaults));
     for (const objects of [await render(autoscaler(nulls)), await render(autoscaler({}), chart)]) {
       expect(podOf(objects)).toMatchObject({

@@ -10,7 +10,7 @@
 {{- fail "Replicas take turns through the journal. Set autoscaler.serve.journal.enabled to true, or autoscaler.replicas to 1." }}
 {{- end }}
 {{- range $values.extraArgs }}
-{{- if and (gt $replicas 1) (regexMatch "^--leader-elect=(?i:false|f|0)$" .) }}
+{{- if and (gt $replicas 1) (regexMatch "^--leader-elect=(?i:false|f|0)$" (toString .)) }}
 {{- fail "Replicas need a leader. Take --leader-elect out of autoscaler.extraArgs, or set autoscaler.replicas to 1." }}
 {{- end }}
 {{- end }}
