@@ -1,14 +1,15 @@
-// On the engine without HTTP, and under a fake clock, so that minutes of each trial cost nothing.
+// On the engine without HTTP, and under a fake clock, so that each trial costs only its reads.
 import { runTrial } from "@nodegroups/core/trial";
 import { type Behaviour, simulateInMemory } from "@nodegroups/testing";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { EMPTY, spied, TAGGED } from "./rig.js";
+import { EMPTY, skipPause, spied, TAGGED } from "./rig.js";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-const LAG_MS = 90_000;
+/** In the proportions of a slow cloud, and short, since a longer wait takes more reads. */
+const [LAG_MS, SETTLE_MS, OPERATION_MS] = [90, 120, 200];
 
 const SWITCHES = {
   relativeSizes: [false, true],
@@ -21,7 +22,7 @@ const SWITCHES = {
 
 async function trialOf({ cloud: options = {}, stopAt = 0, replaces = false, ...switches }: any) {
   const behaviour: Behaviour = {
-    operationMs: 200_000,
+    operationMs: OPERATION_MS,
     lagMs: switches.lags && LAG_MS,
     ...switches,
   };
@@ -36,14 +37,10 @@ async function trialOf({ cloud: options = {}, stopAt = 0, replaces = false, ...s
     peak = Math.max(peak, group.vms().length);
     if (++calls === stopAt + 1 && stopAt > 0) stopping.abort();
   });
-  const ended = runTrial(
-    {
-      clouds: [driver],
-      nodes: ["0:3:scratch"],
-    },
-    { group: "scratch", signal: stopping.signal, timeoutMs: 900_000 },
+  const result = await runTrial(
+    { clouds: [driver], nodes: ["0:3:scratch"], settleTimeMs: SETTLE_MS },
+    { group: "scratch", signal: stopping.signal, timeoutMs: 900_000, onProgress: skipPause },
   );
-  const [result] = await Promise.all([ended, vi.runAllTimersAsync()]);
   group.finish();
   return { ...result, peak, state: { size: group.size, vms: group.vms().length } };
 }

@@ -8,7 +8,7 @@ import {
   simulateAzure,
   simulateOci,
 } from "@nodegroups/testing";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 
 export const TAGGED = { "nodegroups-trial": "true" };
 export const SIZED = ["vmss-uniform", "vmss-flexible", "node-pool", "instance-pool"];
@@ -25,11 +25,18 @@ export function spied(driver: CloudDriver, after: (method: string) => void): Clo
   return { ...driver, ...Object.fromEntries(wrapped) };
 }
 
+/** The trial reports progress just before each pause, when no request is on its way. */
+export function skipPause() {
+  queueMicrotask(() => vi.runOnlyPendingTimers());
+}
+
 /**
  * A group of this kind behind its real driver. Operations end after two reads with no write between,
- * so that whether two of them overlap does not depend on this machine's speed.
+ * and time passes only when the trial pauses, so nothing depends on this machine's speed.
  */
 export async function stage(kind: string, behaviour: Behaviour = {}, options = {}) {
+  vi.useFakeTimers({ toFake: ["Date", "performance", "setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
   const spec = {
     name: "scratch",
     kind,
@@ -63,7 +70,7 @@ export async function stage(kind: string, behaviour: Behaviour = {}, options = {
   async function trial({ timeoutMs = 20_000, name = "scratch", ...provider }: any = {}) {
     const result = await runTrial(
       { clouds: [driver], nodes: [`0:3:${group.id}`], logger, ...provider },
-      { group: name, signal: stopping.signal, timeoutMs },
+      { group: name, signal: stopping.signal, timeoutMs, onProgress: skipPause },
     );
     const by = Object.fromEntries(result.assumptions.map((one) => [one.id, one]));
     const results = Object.fromEntries(result.assumptions.map(({ id, result }) => [id, result]));

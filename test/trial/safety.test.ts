@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { EMPTY, KINDS, SIZED, stage, UNSIZED } from "./rig.js";
 
@@ -60,9 +61,14 @@ describe.each(SIZED)("%s", (kind) => {
 
   test("a launch whose reply is lost cannot land after the trial", async () => {
     const { sim, trial, state } = await stage(kind);
-    sim.inject({ method: "write", times: 1, landsAfterMs: 200 });
+    let land = () => {};
+    const landsAfter = new Promise<void>((resolve) => {
+      land = resolve;
+    });
+    sim.inject({ method: "write", times: 1, landsAfter });
     expect(await trial()).toMatchObject({ failure: { code: "outcome-unknown" }, left: [] });
-    await new Promise((landed) => setTimeout(landed, 200));
+    land();
+    await setImmediate();
     expect(state()).toEqual(EMPTY);
   });
 
@@ -92,7 +98,7 @@ test("deletes no plain VM that it did not create", async () => {
 
 test("names a creation that may still be on its way, and none that has landed", async () => {
   const late = await stage("standalone");
-  late.sim.inject({ method: "write", times: 1, landsAfterMs: 600_000 });
+  late.sim.inject({ method: "write", times: 1, landsAfter: new Promise(() => {}) });
   expect((await late.trial()).left).toEqual([expect.stringMatching(/create azure:.*may yet/)]);
 
   const landed = await stage("standalone", { operationMs: 0 });
