@@ -159,6 +159,15 @@ test.each([
   expect(await headroom("a")).toMatchObject({ nodes, unknown: [expect.stringContaining(why)] });
 });
 
+test("a set that mixes spot and regular VMs is not held to the spot quota", async () => {
+  const body = { properties: { priorityMixPolicy: { baseRegularPriorityCount: 5 } } };
+  const { headroom } = await start({
+    quotas: { lowPriorityCores: 2, cores: 6 },
+    groups: [{ name: "a", kind: "vmss-flexible", spot: true, body }],
+  });
+  expect(await headroom("a")).toMatchObject({ nodes: 4, limitedBy: "quota" });
+});
+
 test.each([[null], [-1], ["many"], [{}]])("takes a limit of %j for unknown", async (limit) => {
   const { sim, headroom } = await start({ groups: [{ name: "a" }] });
   const value = [null, { name: { value: "cores" }, limit, currentValue: 5 }];

@@ -152,9 +152,12 @@ describe.each(KINDS)("headroom of %s", (kind) => {
         { name: "wide", zones: [1, 2] },
         { name: "spot", spot: true },
       ];
-      const { headroom } = await stockedOut(others);
-      expect((await headroom("a")).nodes).toBe(0);
+      const { headroom, group } = await stockedOut(others);
       for (const { name } of others) expect((await headroom(name)).nodes, name).toBe(19);
+      // Its VM may well be in the other zone.
+      await group("wide").increaseSize(1);
+      expect((await group("wide").settled()).running).toBe(2);
+      expect((await headroom("a")).nodes).toBe(0);
     },
   );
 

@@ -48,6 +48,36 @@ test("adds up a pool's domains, within the region's limit", async () => {
   expect(sim.calls.filter(({ status }) => status !== 200)).toEqual([]);
 });
 
+test.each(["node-pool", "instance-pool"] as const)(
+  "a write to a %s in two domains counts at once against what they give together",
+  async (kind) => {
+    const both = { kind, availabilityDomains: [ONE, TWO], behaviour: { operationMs: Infinity } };
+    const { sim, group, headroom } = await start({
+      limits: [ONE, TWO].map((availabilityDomain) => ({
+        name: CORES,
+        value: 7,
+        availabilityDomain,
+      })),
+      groups: [
+        { name: "a", ...both },
+        { name: "like", ...both },
+        { name: "narrow", kind, availabilityDomains: [ONE] },
+      ],
+    });
+    const all = () =>
+      Promise.all(["a", "like", "narrow"].map(async (name) => (await headroom(name)).nodes));
+    expect(await all()).toEqual([6, 6, 3]);
+    await group("narrow").increaseSize(1);
+    await group("a").increaseSize(2);
+    // Nothing says yet which domain they went to.
+    expect(await all()).toEqual([3, 3, 2]);
+    sim.group("a").finish();
+    await group("a").settled();
+    skip(60_000);
+    expect(await all()).toEqual([3, 3, 1]);
+  },
+);
+
 test("a write in one compartment counts against the tenancy's limit, not another's quota", async () => {
   const [free, capped] = ["free", "capped"].map((name) => `ocid1.compartment.oc1..${name}`);
   const { headroom, group } = await start({

@@ -14,13 +14,13 @@ import type { Sku } from "../templates/skus.js";
 import { whyBarred } from "./terms.js";
 import { charge, type Region, regionOf } from "./usage.js";
 
-/** An offering for each size and zone that the group's next VM may have. */
+/** An offering for each size, priority and zone that the group's next VM may have. */
 export async function needsOf(context: Context, group: AzureGroup, call: Call): Promise<Needs> {
   const { machine, location, subscription } = await asItGrows(context, group, call);
   if (!machine?.sizes.length || !location) {
     return { offerings: [], unknown: ["The size or region of its next VM is not known."] };
   }
-  const { sizes, zones, spot, reserved } = machine;
+  const { sizes, zones, reserved } = machine;
   if (reserved) {
     const why = "It draws on a capacity reservation or a dedicated host, whose room is not read.";
     return { offerings: [], unknown: [why] };
@@ -29,11 +29,13 @@ export async function needsOf(context: Context, group: AzureGroup, call: Call): 
   const skus = await regionSkus(context, group, location, call).catch((error: unknown) => {
     const { message } = cloudFailure(error);
     unknown.push(
-      `The VM sizes of ${location}, and so its vCPU quota, could not be read: ${message}`,
+      `The VM sizes of ${location}, and so its restrictions and vCPU quota, could not be read: ${message}`,
     );
   });
   const region = regionOf(subscription, location);
-  const offerings = sizes.flatMap((size) => {
+  const priorities = machine.spot && machine.priorityMix ? [true, false] : [machine.spot];
+  const launches = sizes.flatMap((size) => priorities.map((spot) => ({ size, spot })));
+  const offerings = launches.flatMap(({ size, spot }) => {
     const sku = skus?.find(({ key }) => key === size.toLowerCase());
     if (skus && !sku) unknown.push(`Azure lists no size ${quote(size)} in ${location}.`);
     const charges = [

@@ -9,6 +9,8 @@ export interface Machine {
   readonly zones: readonly string[];
   readonly windows: boolean;
   readonly spot: boolean;
+  /** A spot set that launches regular VMs too. */
+  readonly priorityMix?: true;
   /** It runs in a capacity reservation or on a dedicated host, which holds its quota already. */
   readonly reserved?: true;
   readonly osDiskGb: number | undefined;
@@ -37,6 +39,7 @@ function machineOf(body: unknown, profile: unknown, sizes: readonly unknown[]): 
       at(profile, "osProfile", "windowsConfiguration") !== undefined ||
       textAt(osDisk, "osType")?.toLowerCase() === "windows",
     spot: /^(spot|low)$/i.test(textAt(profile, "priority") ?? ""),
+    ...(at(propertiesOf(body), "priorityMixPolicy") ? { priorityMix: true } : {}),
     ...(reserved !== undefined && { reserved: true }),
     // Some releases of `az` print the second spelling.
     osDiskGb: countAt(osDisk, "diskSizeGB") ?? countAt(osDisk, "diskSizeGb"),

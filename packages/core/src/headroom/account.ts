@@ -98,13 +98,16 @@ export class Account {
     return false;
   }
 
-  /** What its writes took of the quota that `counts` picks. Deferred nodes count as just sent. */
-  debits(counts: (charge: Charge) => boolean): Debit[] {
-    // The cloud chooses among offerings, so only what all of them take is sure.
+  /** The cloud chooses among offerings, so a node is sure to take only the least that any would. */
+  least(takes: (charge: Charge) => number): number {
     const amounts = (this.needs?.offerings ?? [])
       .filter(({ barred }) => !barred)
-      .map(({ charges }) => charges.find(counts)?.amount ?? 0);
-    const each = amounts.length > 0 ? Math.min(...amounts) : 0;
+      .map(({ charges }) => Math.max(0, ...charges.map(takes)));
+    return amounts.length > 0 ? Math.min(...amounts) : 0;
+  }
+
+  /** What its writes took, at `each` for a node. Deferred nodes count as just sent. */
+  debits(each: number): Debit[] {
     const debits = this.#claims.map(({ sentAt, at, nodes }) => ({
       sentAt,
       amount: nodes * each,

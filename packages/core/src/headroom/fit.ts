@@ -17,10 +17,16 @@ export function underMaximum(books: Books, max: number): Limit {
   return { nodes: Math.max(0, max - size), limitedBy: "max-size", message: message.trim() };
 }
 
-/** `left` is what a quota has left, if that is known. */
+export interface Stock {
+  /** What a quota has left, if that is known. */
+  left(charge: Charge): number | undefined;
+  /** How many such nodes our launches have displaced among these quotas, and in no one for sure. */
+  displaced(charges: readonly Charge[]): number;
+}
+
 export function underQuota(
   offerings: readonly Offering[],
-  left: (charge: Charge) => number | undefined,
+  { left, displaced }: Stock,
 ): Limit | undefined {
   const fits = offerings.map(({ charges }) =>
     charges.flatMap((charge) => fit(charge, left(charge)) ?? []).sort((a, b) => a.nodes - b.nodes),
@@ -31,17 +37,20 @@ export function underQuota(
   const shared = fits
     .flat()
     .filter(({ quota }) => fits.every((own) => own.some((one) => one.quota === quota)));
-  const [binding = []] = [mostOfEach(tightest), ...mostOfEach(shared).map((one) => [one])].sort(
-    (a, b) => total(a) - total(b),
-  );
-  const nodes = total(binding);
-  const causes = binding.map(({ cause }) => cause).join("; ");
-  const message = `There is quota for ${plural(nodes, "more node")}: ${causes}.`;
-  return { nodes, limitedBy: "quota", message };
+  const limitOf = (together: readonly Fit[]): Limit => {
+    const taken = together.length > 1 ? wholeNodes(displaced(together)) : 0;
+    const nodes = Math.max(0, total(together) - taken);
+    const causes = together.map(({ cause }) => cause);
+    if (taken > 0) causes.push(`launches since then take the room of ${taken}`);
+    const message = `There is quota for ${plural(nodes, "more node")}: ${causes.join("; ")}.`;
+    return { nodes, limitedBy: "quota", message };
+  };
+  return [mostOfEach(tightest), ...mostOfEach(shared).map((one) => [one])]
+    .map(limitOf)
+    .sort((a, b) => a.nodes - b.nodes)[0];
 }
 
-interface Fit {
-  readonly quota: string;
+interface Fit extends Charge {
   readonly nodes: number;
   readonly cause: string;
 }
@@ -49,11 +58,16 @@ interface Fit {
 /** Fractions of an OCPU do not add up exactly. */
 const ROUNDING = 1e-6;
 
-function fit({ quota, title, amount }: Charge, available: number | undefined): Fit | undefined {
+export function wholeNodes(nodes: number): number {
+  return Math.floor(nodes + ROUNDING);
+}
+
+function fit(charge: Charge, available: number | undefined): Fit | undefined {
+  const { title, amount } = charge;
   if (available === undefined || !(amount > 0)) return undefined;
   const left = Math.max(0, available);
   const cause = `${title} has ${Number(left.toFixed(3))} left, and a node takes ${amount}`;
-  return { quota, nodes: Math.floor(left / amount + ROUNDING), cause };
+  return { ...charge, nodes: wholeNodes(left / amount), cause };
 }
 
 function mostOfEach(fits: readonly Fit[]): Fit[] {

@@ -17,6 +17,28 @@ export interface Debit {
   readonly doubtful: number;
 }
 
+/** One reading of a quota. The first has an infinite rise, so it is taken to show all before it. */
+interface Step {
+  readonly endedAt: number;
+  readonly rise: number;
+}
+
+/**
+ * How much of `debits` the readings lack. Usage may lag, so a debit counts as shown only as far as
+ * usage has risen since.
+ */
+export function unshown(steps: readonly Step[], debits: readonly Debit[]): number {
+  const sum = (from: number, to: number, part: "amount" | "doubtful"): number =>
+    debits.reduce((all, one) => all + (one.sentAt >= from && one.sentAt < to ? one[part] : 0), 0);
+  let [carried, since] = [0, 0];
+  for (const { endedAt, rise } of steps.toSorted((a, b) => a.endedAt - b.endedAt)) {
+    carried = Math.max(0, carried + sum(since, endedAt, "amount") - rise);
+    since = endedAt;
+  }
+  const later = sum(since, Number.POSITIVE_INFINITY, "amount");
+  return later + Math.min(carried, sum(0, since, "doubtful"));
+}
+
 /** The readings of one quota source. */
 export class Gauge {
   #readings: { readonly rows: Rows; readonly endedAt: number }[] = [];
@@ -52,23 +74,12 @@ export class Gauge {
     return this.fault ? undefined : this.#readings.at(-1)?.rows.get(quota);
   }
 
-  /**
-   * How much of `debits` the last reading lacks. Usage may lag, so a debit counts as shown only as
-   * far as usage has risen since. One from before the first reading is taken for shown.
-   */
-  unshown(quota: string, debits: readonly Debit[]): number {
-    const sum = (from: number, to: number, part: "amount" | "doubtful"): number =>
-      debits.reduce((all, one) => all + (one.sentAt >= from && one.sentAt < to ? one[part] : 0), 0);
-    let carried = 0;
-    let [last] = this.#readings;
-    if (!last) return 0;
-    for (const next of this.#readings.slice(1)) {
-      const shown = rise(last.rows.get(quota), next.rows.get(quota));
-      carried = Math.max(0, carried + sum(last.endedAt, next.endedAt, "amount") - shown);
-      last = next;
-    }
-    const later = sum(last.endedAt, Number.POSITIVE_INFINITY, "amount");
-    return later + Math.min(carried, sum(0, last.endedAt, "doubtful"));
+  /** How a quota's usage has gone from reading to reading, counted in lots of `unit`. */
+  steps(quota: string, unit = 1): Step[] {
+    return this.#readings.map(({ rows, endedAt }, at) => ({
+      endedAt,
+      rise: rise(this.#readings[at - 1]?.rows.get(quota), rows.get(quota)) / unit,
+    }));
   }
 
   async #read(read: () => Promise<Rows>): Promise<void> {

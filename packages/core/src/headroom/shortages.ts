@@ -46,17 +46,19 @@ export class Shortages {
 
   /** The stock-out that holds an offering back, in words. `all` are those of its group. */
   of(offering: Offering, all: readonly Offering[]): string | undefined {
-    const found = this.#current().findLast((stockOut) => {
-      const { account, extent, seenAt } = stockOut;
-      if (account.needsDueInMs > 0) stockOut.keys ??= keysOf(account);
-      const { keys = [] } = stockOut;
+    const current = this.#current();
+    for (const one of current) if (one.account.needsDueInMs > 0) one.keys ??= keysOf(one.account);
+    const isOut = (key: string): boolean => current.some(({ keys }) => keys?.includes(key));
+    // A group that has another zone or size to turn to may have got its VM there.
+    const witnesses = [...this.#delivered].filter((other) => keysOf(other)?.every(isOut));
+    const found = current.findLast(({ extent, seenAt, keys = [] }) => {
       const alike =
         extent === "all" || keys.length === 1
           ? keys.includes(offering.key)
           : keys.length === all.length && all.every(({ key }) => keys.includes(key));
       const disproves = (other: Account): boolean =>
         other.provedAt >= seenAt && keysOf(other)?.includes(offering.key) === true;
-      return alike && ![...this.#delivered].some(disproves);
+      return alike && !witnesses.some(disproves);
     });
     if (!found) return undefined;
     const { account, error } = found;

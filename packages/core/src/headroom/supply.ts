@@ -9,8 +9,8 @@ import type { Books } from "../ledger/ledger.js";
 import { printable } from "../parse/text.js";
 import type { Settings } from "../settings.js";
 import { Account, type Grower } from "./account.js";
-import { type Limit, underQuota } from "./fit.js";
-import { Gauge } from "./gauge.js";
+import { type Limit, type Stock, underQuota, wholeNodes } from "./fit.js";
+import { Gauge, unshown } from "./gauge.js";
 import { Shortages } from "./shortages.js";
 
 /** What this needs of the link to a cloud. */
@@ -76,7 +76,10 @@ export class Supply {
     const { offerings = [], unknown } = account.needs ?? {};
     const unread = new Set(unknown);
     const maximum = account.underMaximum;
-    const other = this.#limit(offerings, (charge) => this.#left(charge, unread));
+    const other = this.#limit(offerings, {
+      left: (charge) => this.#left(charge, unread),
+      displaced: (charges) => this.#displaced(charges),
+    });
     const limit = other && other.nodes < maximum.nodes ? other : maximum;
     return {
       ...limit,
@@ -85,10 +88,7 @@ export class Supply {
     };
   }
 
-  #limit(
-    offerings: readonly Offering[],
-    left: (charge: Charge) => number | undefined,
-  ): Limit | undefined {
+  #limit(offerings: readonly Offering[], stock: Stock): Limit | undefined {
     if (offerings.length === 0) return undefined;
     const none = (limitedBy: Limit["limitedBy"], causes: readonly unknown[]): Limit => ({
       nodes: 0,
@@ -100,10 +100,11 @@ export class Supply {
     if (offered.length === 0) return none("restriction", bars);
     const shortages = offered.map((offering) => this.#shortages.of(offering, offered));
     const stocked = offered.filter((_, at) => !shortages[at]);
-    return stocked.length === 0 ? none("shortage", shortages) : underQuota(stocked, left);
+    return stocked.length === 0 ? none("shortage", shortages) : underQuota(stocked, stock);
   }
 
-  #left({ source, quota, title }: Charge, unread: Set<string>): number | undefined {
+  #left(charge: Charge, unread: Set<string>): number | undefined {
+    const { source, quota, title } = charge;
     const gauge = this.#gauge(source);
     const row = gauge.row(quota);
     if (!row) {
@@ -112,10 +113,28 @@ export class Supply {
       );
       return undefined;
     }
-    const counts = (charge: Charge): boolean =>
-      charge.quota === quota && (!row.local || charge.source.key === source.key);
-    const debits = [...this.#claimants].flatMap((account) => account.debits(counts));
-    return row.available - gauge.unshown(quota, debits);
+    const takes = this.#drawOn(charge);
+    const debits = [...this.#claimants].flatMap((account) => account.debits(account.least(takes)));
+    return row.available - unshown(gauge.steps(quota), debits);
+  }
+
+  /** A pool in several domains draws on one limit or another, so `#left` takes it from none. */
+  #displaced(charges: readonly Charge[]): number {
+    const quotas = charges.map((charge) => ({ ...charge, takes: this.#drawOn(charge) }));
+    const displaces = (theirs: Charge): number =>
+      Math.max(...quotas.map(({ takes, amount }) => wholeNodes(takes(theirs) / amount)));
+    const debits = [...this.#claimants]
+      .filter((account) => quotas.every(({ takes }) => account.least(takes) === 0))
+      .flatMap((account) => account.debits(account.least(displaces)));
+    const steps = quotas.flatMap((one) => this.#gauge(one.source).steps(one.quota, one.amount));
+    return unshown(steps, debits);
+  }
+
+  /** How much any charge takes of the quota that this one is on. */
+  #drawOn({ source, quota }: Charge): (other: Charge) => number {
+    const local = this.#gauge(source).row(quota)?.local;
+    return (other) =>
+      other.quota === quota && (!local || other.source.key === source.key) ? other.amount : 0;
   }
 
   #update(account: Account): Promise<void> {
