@@ -217,6 +217,16 @@ describe("hazards", () => {
     );
   });
 
+  it.each([
+    [{ status: 403 }, ["unknown"]],
+    [{ status: 404, code: "InvalidResourceNamespace" }, []],
+    [{ status: 409, code: "MissingSubscriptionRegistration" }, []],
+  ])("tells autoscale settings that are hidden from none at all (%j)", async (fault, statuses) => {
+    const { sim, check } = await examine({});
+    sim.inject({ path: "/autoscalesettings", ...fault });
+    expect((await check()).map(({ status }) => status)).toEqual(statuses);
+  });
+
   it("finds a capacity gap on a Flexible set", async () => {
     const { sim, check } = await examine({ groups: [{ ...web, kind: "vmss-flexible" }] });
     sim.group("web").vms()[0]!.evict({ keepSize: true });

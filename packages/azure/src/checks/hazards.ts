@@ -133,12 +133,13 @@ export async function autoscaleHazards(
         const fix = shell`az monitor autoscale update --ids ${id} --enabled false`;
         return set ? [hazard(set, message, fix)] : [];
       });
-    } catch (error) {
+    } catch (thrown) {
+      const error = cloudFailure(thrown);
+      // Azure denies with a 403. These say that the subscription or the cloud has no autoscale.
+      if (error.status === 404 || error.cloudCode === "MissingSubscriptionRegistration") return [];
       const about = { id: "hazard", subject: `azure:${place.resourceGroup}` } as const;
       const question = "whether Azure autoscale sizes these scale sets too";
-      return [
-        untested(about, question, cloudFailure(error), grantCommand("Reader", placeId(place))),
-      ];
+      return [untested(about, question, error, grantCommand("Reader", placeId(place)))];
     }
   });
   return (await Promise.all(found)).flat();
