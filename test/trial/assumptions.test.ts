@@ -81,6 +81,24 @@ describe.each(SIZED)("%s", (kind) => {
   );
 });
 
+describe("a Flexible set whose own deletes lower its relative size", () => {
+  test("is found out by a delete through the VM API", async () => {
+    const { results, by } = await trialOf("vmss-flexible", { relativeSizes: true });
+    expect(results).toEqual({ ...HOLDS, "size-is-absolute": "broken" });
+    expect(by["size-is-absolute"].evidence).toBe(
+      "From a size of 2 with 1 VM, a size of 1 left 0 VMs.",
+    );
+  });
+
+  test.each([403, 404, 400])("passes, with a caveat, if that delete gets a %i", async (status) => {
+    const { sim, trial, state } = await stage("vmss-flexible", { relativeSizes: true });
+    sim.inject({ method: "DELETE", status });
+    const { by, failure } = await trial();
+    expect([failure, state()]).toEqual([undefined, EMPTY]);
+    expect(by["size-is-absolute"].evidence).toContain("never differed");
+  });
+});
+
 describe.each(UNSIZED)("%s", (kind) => {
   test("tests what applies, and says why the rest does not", async () => {
     const { results, by } = await trialOf(kind, {});

@@ -53,8 +53,8 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     checkCreate: async (group, call) => void (await previewVm(context, group, call)),
     limitsCommand,
     probes: (groups) => probes(context, groups),
-    remove: async (group, { members }, call) =>
-      removeVms(context, group, members.map(vmIdOf), call),
+    remove: async (group, { members, direct }, call) =>
+      removeVms(context, group, { vms: members.map(vmIdOf), direct }, call),
     isBusy: ({ cloudCode }) => cloudCode === "RetryableErrorDueToAnotherOperation",
     observe(observer) {
       session.observer = observer;

@@ -25,13 +25,13 @@ async function sendDelete(arm: Arm, write: Write, force: boolean, call: Call): P
 export async function removeVms(
   context: Context,
   group: AzureGroup,
-  vms: readonly VmId[],
+  { vms, direct }: { readonly vms: readonly VmId[]; readonly direct: boolean | undefined },
   call: Call,
 ): Promise<Operation> {
   const arm = await context.session.arm(call);
   const settings = await context.session.settings(call);
   const force = settings.flag("forceDelete");
-  if (group.growth === "size") {
+  if (group.growth === "size" && !direct) {
     const write: Write = {
       operation: "virtualMachineScaleSets.deleteInstances",
       method: "post",
@@ -44,10 +44,11 @@ export async function removeVms(
   if (!vm || another) {
     throw new NodeGroupsError("invalid-argument", "VMs outside a scale set go one at a time.");
   }
+  const write: Write = { operation: "virtualMachines.delete", method: "delete", path: vmPath(vm) };
+  if (direct) return sendDelete(arm, write, force, call);
   const possible = arm.apiVersion >= ATTACHMENTS_VERSION;
   const wanted = context.deleteNicsAndOsDisk ?? settings.flag("deleteNicsAndOsDisk");
   const left = await prepareAttachments(arm, vm, possible && wanted, call);
-  const write: Write = { operation: "virtualMachines.delete", method: "delete", path: vmPath(vm) };
   const operation = await sendDelete(arm, write, force, call);
   if (left.length > 0) {
     const hint = possible && !wanted ? " Set deleteNicsAndOsDisk to have such ones go too." : "";

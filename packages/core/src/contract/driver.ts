@@ -287,6 +287,8 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
       readonly token: string;
       /** The group's, to send where the cloud takes one on a delete. */
       readonly etag?: string | undefined;
+      /** From `trial`, with `relativeSize`: delete the one VM itself, which may leave the size. */
+      readonly direct?: boolean | undefined;
     },
     call: Call,
   ): Promise<Operation>;

@@ -34,7 +34,8 @@ export async function runTrial(
   const { id, kind } = watch.group;
   const say = (text: string): void => watch.link.settings.logger.info({ group: id }, text);
 
-  const resize = watch.sized ? " set the size again under an old ETag," : "";
+  const gap = watch.group.relativeSize ? " try a size that differs from the VMs," : "";
+  const resize = watch.sized ? ` set the size again under an old ETag,${gap}` : "";
   say(
     `Trial of ${id} (${kind}). It will launch ${LARGEST_SIZE} VMs, delete one of them twice,${resize} ` +
       `and then delete every VM. There are never more than ${MOST_VMS}, which the cloud bills as usual.`,

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { cloudFailure } from "../calls/failures.js";
+import { cloudFailure, hasCode } from "../calls/failures.js";
 import type { Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { InstanceError } from "../contract/provider.js";
@@ -9,12 +9,15 @@ import { LARGEST_SIZE, type Sight } from "./target.js";
 import type { Watch, Write } from "./watch.js";
 import type { Writer } from "./writer.js";
 
+const REFUSALS = ["permission-denied", "not-found", "invalid-argument", "unsupported"] as const;
+
 /**
  * The experiment. It keeps within three VMs without trusting a read's size or the assumptions:
  * 1. Sizes of 1 and 2 launch two VMs, whether they are absolute or relative.
  * 2. One is deleted. A cloud that keeps its size and replaces the VM makes three.
  * 3. The next size waits until that VM is gone. It is at most 2, so it launches only where the size
  *    had dropped and the VM was not replaced: at most two more, beside the one that stayed.
+ * 4. A later delete is as in 2, and the only size that follows it is a lower one.
  */
 export class Steps {
   readonly evidence: Evidence = {};
@@ -36,14 +39,28 @@ export class Steps {
     const deletion = await this.#deleteTwice(tokens);
     evidence.deletion = deletion;
     if (!watch.sized) return;
-    await this.#resize(deletion.size === 1 ? LARGEST_SIZE : 1);
-    if (
-      tokens &&
-      watch.group.size === LARGEST_SIZE &&
-      watch.sight.members.length === LARGEST_SIZE
-    ) {
-      evidence.underNewToken = await this.#deleteTwice(false);
+    await this.#resize(deletion.size === 1 ? LARGEST_SIZE : 1, (to) => this.#setUnderOldEtag(to));
+    if (watch.group.size !== LARGEST_SIZE || watch.sight.members.length !== LARGEST_SIZE) return;
+    if (tokens) evidence.underNewToken = await this.#deleteTwice(false);
+    else if (watch.group.relativeSize && (await this.#openGap())) {
+      await this.#resize(1, (to) => this.#writer.setSize(to));
     }
+  }
+
+  /** Only a size that differs from the VMs tells relative from absolute. False if none came of it. */
+  async #openGap(): Promise<boolean> {
+    const [watch, writer] = [this.#watch, this.#writer];
+    const [vm] = watch.sight.members as [Member];
+    const write = await writer
+      .inTurn(() => writer.removal(vm, undefined, true))
+      .catch((error: unknown) => {
+        // The driver never deletes this way, so it need not be allowed to.
+        if (!hasCode(error, ...REFUSALS)) throw error;
+      });
+    if (!write) return false;
+    const stays = (): boolean => write.outcome.status !== "succeeded";
+    await watch.until("the VM to be gone", () => watch.quiet && (stays() || !watch.lists(vm)));
+    return watch.group.size > watch.sight.members.length;
   }
 
   /** The second write follows the first at once, to meet a busy group. */
@@ -143,10 +160,17 @@ export class Steps {
     return { size: watch.group.size, otherStayed: watch.lists(other), refusal, inTime, sameToken };
   }
 
-  /** It goes first under the ETag that the group had before the trial. */
-  async #resize(to: number): Promise<void> {
-    const [watch, writer] = [this.#watch, this.#writer];
+  async #resize(to: number, send: (to: number) => Promise<unknown>): Promise<void> {
+    const watch = this.#watch;
     const from = { size: watch.group.size, vms: watch.sight.members.length };
+    await send(to);
+    await this.#awaitVms(() => (to > from.size ? Math.min(from.vms + 1, to) : 0));
+    this.evidence.resize = { from, to, vms: watch.sight.members.length };
+  }
+
+  /** It goes first under the ETag that the group had before the trial. */
+  async #setUnderOldEtag(to: number): Promise<void> {
+    const [watch, writer] = [this.#watch, this.#writer];
     const stale = this.#first.group.etag;
     if (stale !== undefined && stale === watch.group.etag) this.evidence.etag = "unchanged";
     else if (stale !== undefined) {
@@ -159,8 +183,6 @@ export class Steps {
       }
     }
     if (this.evidence.etag !== "ignored") await writer.setSize(to);
-    await this.#awaitVms(() => (to > from.size ? Math.min(from.vms + 1, to) : 0));
-    this.evidence.resize = { from, to, vms: watch.sight.members.length };
   }
 }
 

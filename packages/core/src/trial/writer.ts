@@ -97,13 +97,13 @@ export class Writer {
   }
 
   /** It carries no ETag, which would hide what the cloud does with a repeat. */
-  removal(vm: Member, token: string = randomUUID()): Request {
+  removal(vm: Member, token: string = randomUUID(), direct?: boolean): Request {
     const { link, group } = this.#watch;
     return {
       type: "delete",
       vm,
       what: `delete ${vm.name ?? vm.id}`,
-      send: (call) => link.driver.remove(group, { members: [vm], token }, call),
+      send: (call) => link.driver.remove(group, { members: [vm], token, direct }, call),
       shows: ({ members }) => (finder(members)(vm)?.state ?? "deleting") === "deleting",
       grows: false,
       resendable: false,

@@ -95,7 +95,10 @@ export function virtualMachineRoutes(sub: Subscription, attachments: Attachments
   function remove(request: Request, { group, name }: Params): Reply {
     sub.checkResourceGroup(group);
     const vm = sub.liveVm(group, name);
-    return vm ? accepted(sub, request, deleteVms(vm.group, [vm])) : { status: 204 };
+    if (!vm) return { status: 204 };
+    const sizeDrops =
+      vm.group.traits.sized && vm.group.behaviour.relativeSizes ? "never" : undefined;
+    return accepted(sub, request, deleteVms(vm.group, [vm], true, sizeDrops));
   }
 
   function act(request: Request, { group, name, action }: Params): Reply {

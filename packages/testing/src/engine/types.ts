@@ -10,7 +10,8 @@ export interface Behaviour {
   readonly sizeDrops?: "accepted" | "completed" | "never";
   /**
    * A size write launches or removes as many VMs as it differs from the last size, whatever VMs
-   * there are. One report shows a Flexible scale set doing so.
+   * there are. One report shows a Flexible scale set doing so, and keeping its size when a member is
+   * deleted through the VM API, so this turns on both.
    */
   readonly relativeSizes?: boolean;
   /** Every write is refused while a resize runs, or while any operation does, as by an OCI pool. */

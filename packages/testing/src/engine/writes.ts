@@ -81,9 +81,14 @@ export function createVm(group: Group, name: string, request?: Json): Operation 
 }
 
 /** Without `decrement` the size stays, and the cloud replaces the VMs. */
-export function deleteVms(group: Group, named: readonly Vm[], lower = true): Operation {
+export function deleteVms(
+  group: Group,
+  named: readonly Vm[],
+  lower = true,
+  sizeDrops = group.behaviour.sizeDrops ?? "accepted",
+): Operation {
   checkIdle(group);
-  const { repeatedDelete = "ignored", sizeDrops = "accepted", deletes } = group.behaviour;
+  const { repeatedDelete = "ignored", deletes } = group.behaviour;
   const decrement = lower && sizeDrops !== "never";
   const vms = named.filter((vm) => vm.state !== "deleting");
   const repeats = named.length - vms.length;
