@@ -4,6 +4,7 @@ import { expect, it } from "vitest";
 import { commands } from "../../packages/cli/src/commands/index.js";
 import { createProgram } from "../../packages/cli/src/program.js";
 import { connect, SERVE } from "../grpc/support/command.js";
+import { until } from "../grpc/support/served.js";
 import { fields, listed } from "./json-fields.js";
 import { run, start } from "./run.js";
 
@@ -46,9 +47,13 @@ it("keeps the shape of the JSON output", async () => {
   );
   const { health, ready } = await connect(start([...SERVE, "--demo"]).output);
   await ready();
-  const status = fields((await run(["status", health, "-o", "json"])).json(), "status");
-  // That list empties when quota has been read, in the background.
-  outputs.push(status.filter((field) => !field.includes("unknown[]")));
+  // Quota is read in the background, and until then a group has no headroom, or some `unknown`.
+  const status = await until("every offered group's quota", async () => {
+    const json = (await run(["status", health, "-o", "json"])).json();
+    const known = ({ leftOut, headroom }) => leftOut || headroom?.unknown.length === 0;
+    return json.groups.every(known) && json;
+  });
+  outputs.push(fields(status, "status"));
   await expect(listed(outputs)).toMatchFileSnapshot("snapshots/json-fields.txt");
 });
 

@@ -11,7 +11,7 @@ export const discover: CommandDefinition = {
     ...providerOptions(),
     inventoryOption(),
     pricesOption(),
-    outputOption().choices(["table", "wide", "json"]),
+    outputOption().choices(["table", "json", "wide"]),
   ],
   examples: [
     "nodegroups discover --demo",
