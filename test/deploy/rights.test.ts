@@ -1,0 +1,56 @@
+// The chart's roles, against the table of rights that `doctor` checks.
+import { describe, expect, test } from "vitest";
+import { JOURNAL, RIGHTS } from "../../packages/kubernetes/src/checks/rights.js";
+import { AUTOSCALER, helmMissing, useHelm } from "./helm.js";
+
+const line = (...parts: unknown[]) => parts.filter(Boolean).join(" ");
+
+function neededBy(command: string): Set<string> {
+  const chosen = { [JOURNAL.namespace]: "ops", [JOURNAL.name]: "journal" };
+  const lines = RIGHTS.filter(({ commands }) => commands.includes(command)).flatMap(
+    ({ verbs, resource, namespace = "", name = "" }) =>
+      verbs.map((verb) =>
+        line(verb, resource, chosen[namespace] ?? namespace, chosen[name] ?? name),
+      ),
+  );
+  return new Set(lines);
+}
+
+function grantedTo(account: string, objects: any[]): Set<string> {
+  const rulesOf = ({ roleRef }) =>
+    objects.find(({ kind, metadata }) => kind === roleRef.kind && metadata.name === roleRef.name)
+      .rules;
+  const granted = new Set<string>();
+  for (const binding of objects.filter(({ subjects }) => subjects?.[0].name === account)) {
+    for (const { apiGroups, resources, resourceNames = [""], verbs } of rulesOf(binding)) {
+      const types = apiGroups.flatMap((group) =>
+        resources.map((resource) => (group ? `${resource}.${group}` : resource)),
+      );
+      for (const verb of verbs)
+        for (const type of types)
+          for (const name of resourceNames)
+            granted.add(line(verb, type, binding.metadata.namespace, name));
+    }
+  }
+  return granted;
+}
+
+describe.skipIf(helmMissing)("the chart's roles", () => {
+  const { render } = useHelm();
+
+  test("give each of our commands its rights, and no more", async () => {
+    const values = {
+      maintenanceHandler: { enabled: true, nodeSelector: { cloud: "oci" } },
+      fenceController: { enabled: true },
+      autoscaler: { ...AUTOSCALER, serve: { ...AUTOSCALER.serve, journal: { name: "journal" } } },
+    };
+    const objects = Object.values(await render(values));
+    expect(grantedTo("ng-termination-handler", objects)).toEqual(neededBy("termination-handler"));
+    expect(grantedTo("ng-maintenance-handler", objects)).toEqual(neededBy("termination-handler"));
+    expect(grantedTo("ng-fence-controller", objects)).toEqual(neededBy("fence-controller"));
+    // That account is Cluster Autoscaler's too.
+    expect([...grantedTo("ng-autoscaler", objects)]).toEqual(
+      expect.arrayContaining([...neededBy("serve")]),
+    );
+  });
+});
