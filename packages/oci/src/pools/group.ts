@@ -6,7 +6,13 @@ import type { models as core } from "oci-core";
 import { inWords, keyOf, type PoolKind } from "../ids/ocid.js";
 import { discover, freeformTag, type Tagged } from "../specs/match.js";
 import type { Selector } from "../specs/parse.js";
-import { type Blueprint, kubeletIn, nodePoolBlueprint, zoneOf } from "../templates/blueprint.js";
+import {
+  type Blueprint,
+  kubeletIn,
+  nodePoolBlueprint,
+  textOf,
+  zoneOf,
+} from "../templates/blueprint.js";
 
 export type NodePool = oke.NodePool;
 export type InstancePool = Partial<Omit<core.InstancePool, "lifecycleState" | "poolType">> & {
@@ -82,7 +88,7 @@ export function instancePoolGroup(
     ...placed(
       pool.availabilityDomains ?? pool.placementConfigurations?.map((p) => p.availabilityDomain),
     ),
-    configurationId: pool.instanceConfigurationId ?? undefined,
+    configurationId: textOf(pool.instanceConfigurationId),
   };
 }
 
@@ -93,7 +99,7 @@ export function withMachine(
   blueprint: Blueprint | undefined,
 ): InstancePoolGroup {
   const current = instances.find((vm) => vm.instanceConfigurationId === group.configurationId);
-  const instanceType = blueprint?.shape ?? (current ?? instances[0])?.shape ?? undefined;
+  const instanceType = blueprint?.shape ?? textOf((current ?? instances[0])?.shape);
   return { ...group, instanceType, spot: blueprint?.preemptible };
 }
 
@@ -128,7 +134,7 @@ function basics(
   return {
     key: keyOf(id),
     id,
-    name: typeof name === "string" && name !== "" ? name : id,
+    name: textOf(name) ?? id,
     aliases: [],
     size,
     growth: "size",

@@ -4,6 +4,7 @@ import type { models as oke } from "oci-containerengine";
 import type { models as core } from "oci-core";
 import { launchError } from "../api/errors.js";
 import { keyOf } from "../ids/ocid.js";
+import { textOf } from "../templates/blueprint.js";
 import { stateOf } from "./group.js";
 
 /** Any other state counts as running, since a VM that is not understood must not be lost. */
@@ -43,7 +44,7 @@ export function sortNodes(nodes: readonly oke.Node[]): Nodes {
     const error = nodeError?.code || nodeError?.message ? nodeError : undefined;
     if (id) {
       const key = keyOf(id);
-      members.push({ key, id, uid: key, name: name ?? undefined, state });
+      members.push({ key, id, uid: key, name: textOf(name), state });
       if (error && state !== "deleting" && stateOf(lifecycleState) !== "ACTIVE") {
         suspects.set(key, launchError([error]));
       }
@@ -66,8 +67,8 @@ export function instanceMembers(instances: readonly core.InstanceSummary[]): Mem
     if (state === "gone") continue;
     const key = keyOf(id);
     // The SDK declares a Date, and leaves the string.
-    const createdAt = typeof timeCreated === "string" ? timeCreated : undefined;
-    members.set(key, { key, id, uid: key, name: displayName ?? undefined, createdAt, state });
+    const createdAt = textOf(timeCreated);
+    members.set(key, { key, id, uid: key, name: textOf(displayName), createdAt, state });
   }
   return [...members.values()];
 }

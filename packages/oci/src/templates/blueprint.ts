@@ -41,7 +41,7 @@ export function nodePoolBlueprint(pool: oke.NodePool): Blueprint {
     key ? [[key, String(value ?? "")]] : [],
   );
   return {
-    shape: pool.nodeShape ?? undefined,
+    shape: textOf(pool.nodeShape),
     ocpus: positive(pool.nodeShapeConfig?.ocpus),
     memoryGiB: positive(pool.nodeShapeConfig?.memoryInGBs),
     bootVolumeGiB: positive(pool.nodeSourceDetails?.bootVolumeSizeInGBs),
@@ -63,16 +63,16 @@ export function configurationBlueprint(configuration: core.InstanceConfiguration
   const platform = launch.platformConfig as { isSymmetricMultiThreadingEnabled?: boolean };
   const source = launch.sourceDetails as { bootVolumeSizeInGBs?: number } | undefined;
   return {
-    shape: launch.shape ?? undefined,
+    shape: textOf(launch.shape),
     ocpus: positive(launch.shapeConfig?.ocpus),
     vcpus: positive(launch.shapeConfig?.vcpus),
     memoryGiB: positive(launch.shapeConfig?.memoryInGBs),
     singleThreaded: platform?.isSymmetricMultiThreadingEnabled === false,
-    baseline: launch.shapeConfig?.baselineOcpuUtilization ?? undefined,
+    baseline: textOf(launch.shapeConfig?.baselineOcpuUtilization),
     nvmes: positive(launch.shapeConfig?.nvmes),
     bootVolumeGiB: positive(source?.bootVolumeSizeInGBs),
     maxPods: parseCount(metadata("oke-max-pods")) || undefined,
-    faultDomain: launch.faultDomain ?? undefined,
+    faultDomain: textOf(launch.faultDomain),
     preemptible: Boolean(launch.preemptibleInstanceConfig),
     reserved: Boolean(launch.capacityReservationId ?? launch.dedicatedVmHostId),
     labels: parsePairs(metadata("oke-initial-node-labels")),
@@ -111,13 +111,18 @@ export function placedBy(
 function faultDomainOf(
   placements: readonly { readonly faultDomains?: readonly string[] }[] | undefined,
 ): string | undefined {
-  return placements?.[0]?.faultDomains?.[0] ?? undefined;
+  return textOf(placements?.[0]?.faultDomains?.[0]);
 }
 
 /** `PHX-AD-1`, without the tenancy's prefix. */
 export function zoneOf(availabilityDomain: unknown): string | undefined {
   if (typeof availabilityDomain !== "string") return undefined;
   return availabilityDomain.slice(availabilityDomain.indexOf(":") + 1) || undefined;
+}
+
+/** Neither the SDK nor an export checks a field's type. */
+export function textOf(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
 }
 
 export function positive(value: unknown): number | undefined {
