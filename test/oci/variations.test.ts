@@ -1,5 +1,5 @@
 import { inventory } from "@nodegroups/oci/inventory";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { outwait } from "../support/settle.js";
 import {
   CLUSTER,
@@ -154,9 +154,9 @@ describe("an instance pool's type", () => {
       Array.from({ length: count }, (_, at) => ({ ...pool, name: `p${at}` })),
     );
     const { provider } = connect(sim);
-    const refresh = async () => {
+    const refresh = async (full = true) => {
       sim.clearCalls();
-      await provider.refresh({ full: true });
+      await provider.refresh({ full });
       return {
         spot: provider.nodeGroups().filter(({ spot }) => spot).length,
         calls: sim.calls.length,
@@ -171,11 +171,14 @@ describe("an instance pool's type", () => {
     expect(await refresh()).toEqual({ spot: 3, calls: 4 });
   });
 
-  test("and spot are learnt a few at a time for many", async () => {
+  test("and spot are learnt later for many, or by a full refresh", async () => {
     const { refresh } = await preemptible(30);
-    expect(await refresh()).toEqual({ spot: 0, calls: 31 });
-    expect(await refresh()).toEqual({ spot: 16, calls: 47 });
+    expect(await refresh(false)).toEqual({ spot: 0, calls: 31 });
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 360_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await refresh(false)).toEqual({ spot: 16, calls: 47 });
     expect(await refresh()).toEqual({ spot: 30, calls: 45 });
+    expect(await (await preemptible(30)).refresh()).toEqual({ spot: 30, calls: 61 });
   });
 
   test("is asked for again after a reply that is no configuration", async () => {

@@ -8,6 +8,7 @@ import { type Limit, Limits } from "./headroom/limits.js";
 import { needsOf, withoutBlueprint } from "./headroom/needs.js";
 import { identify, isVm } from "./ids/identify.js";
 import type { PoolKind } from "./ids/ocid.js";
+import { Configurations } from "./pools/configurations.js";
 import { checkWritable, type OciGroup } from "./pools/group.js";
 import { instancePools } from "./pools/instance-pools.js";
 import { instanceStatus, powerOff } from "./pools/instances.js";
@@ -22,9 +23,10 @@ import { liveShapes } from "./templates/shapes.js";
 export function oci(options: OciOptions = {}): CloudAdapter {
   const api = new Api(checkOciOptions(options));
   const shapes = liveShapes(api);
+  const configurations = new Configurations(api);
   const pools: Record<PoolKind, Pools> = {
     "node-pool": nodePools(api, shapes),
-    "instance-pool": instancePools(api, shapes),
+    "instance-pool": instancePools(api, shapes, configurations),
   };
   const limits = new Limits(api);
   const listing = new Listing(pools);
@@ -34,7 +36,10 @@ export function oci(options: OciOptions = {}): CloudAdapter {
     claims,
     identify,
     isVm,
-    list: (specs, call) => listing.list(specs, call),
+    list(specs, call, how) {
+      if (how?.full) configurations.readAll(call);
+      return listing.list(specs, call);
+    },
     read: (group, { specs, fresh }, call) =>
       pools[group.kind].read(group, selectorsOf(specs), fresh, call),
     template: (group, call) => pools[group.kind].template(group, call),

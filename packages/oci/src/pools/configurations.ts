@@ -23,9 +23,15 @@ export class Configurations {
   readonly #blueprints = new Cache<Blueprint>(TTL_MS);
   readonly #pools = new Map<string, Seen>();
   readonly #refreshes = new WeakMap<Call, { pools: number; spent: number }>();
+  readonly #full = new WeakSet<Call>();
 
   constructor(api: Api) {
     this.#api = api;
+  }
+
+  /** This refresh leaves none for later, since it may be the only one that its caller makes. */
+  readAll(call: Call): void {
+    this.#full.add(call);
   }
 
   async get(
@@ -73,8 +79,9 @@ export class Configurations {
       // An empty pool has nothing else to say what it launches.
       if (!empty) {
         const timely = size === undefined ? refresh.pools <= MOST_IN_A_REFRESH : size === pool.size;
-        if (fresh || !timely || Date.now() < deniedUntil) return undefined;
-        if (refresh.spent++ >= MOST_IN_A_REFRESH) return undefined;
+        if (fresh || Date.now() < deniedUntil) return undefined;
+        const due = this.#full.has(call) || (timely && refresh.spent++ < MOST_IN_A_REFRESH);
+        if (!due) return undefined;
       }
       return this.get(pool, call, { retry: false }).catch((error: unknown) => {
         // It takes a permission of its own.

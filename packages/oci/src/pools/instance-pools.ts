@@ -4,7 +4,7 @@ import type { Api } from "../api/api.js";
 import { computeManagement } from "../api/services.js";
 import { placedBy } from "../templates/blueprint.js";
 import { poolTemplate, type ShapeLookup } from "../templates/template.js";
-import { Configurations } from "./configurations.js";
+import type { Configurations } from "./configurations.js";
 import { etagOf, type InstancePoolGroup, instancePoolGroup, withMachine } from "./group.js";
 import type { Pools } from "./kind.js";
 import { instanceMembers, shortfall } from "./members.js";
@@ -16,9 +16,9 @@ const LARGEST_PAGE = 1000;
 export function instancePools(
   api: Api,
   shapes: (call: Call) => ShapeLookup,
+  configurations: Configurations,
 ): Pools<InstancePoolGroup> {
   const workRequests = instancePoolWorkRequests(api);
-  const configurations = new Configurations(api);
   const get = (instancePoolId: string, call: Call): Promise<responses.GetInstancePoolResponse> =>
     api.read(call, computeManagement, "GetInstancePool", (client) =>
       client.getInstancePool({ instancePoolId }),
