@@ -20,6 +20,7 @@ const HOUR = 3_600_000;
 afterEach(() => {
   vi.restoreAllMocks();
   vi.useRealTimers();
+  vi.unstubAllEnvs();
 });
 
 async function certificate(subject) {
@@ -70,8 +71,8 @@ async function tokenIssuer() {
       keys.set(`ST$${jwt}`, createPublicKey({ key, format: "der", type: "spki" }));
       return jwt;
     },
-    connect: (env, options = {}) =>
-      provide(oci({ env, endpoints: { containerEngine: url, compute: url } }), {
+    connect: (env, options = {}, auth?) =>
+      provide(oci({ env, auth, endpoints: { containerEngine: url, compute: url } }), {
         autoDiscovery: KINDS.map((kind) => spec(kind)),
         ...options,
       }),
@@ -233,6 +234,19 @@ describe("an instance principal", () => {
       OCI_SDK_AUTH_CLIENT_REGION_URL: "auth.test",
       OCI_DEFAULT_CERTS_PATH: proxy.caFile,
     });
+    expect((await provider.refresh()).problems).toEqual([]);
+    expect(proxy.requests).toEqual(["CONNECT auth.test:443"]);
+  });
+
+  test("that the program built gets its token through the process's proxy", async () => {
+    const { connect, url } = await instance(200);
+    const proxy = await startProxy({ "auth.test": url });
+    const builder = Object.assign(new Builder(), { metadataBaseUrl: `${url}/opc/v2/` });
+    const auth: any = await builder.build();
+    auth.federationClient.federationEndpoint = "https://auth.test";
+    vi.stubEnv("HTTPS_PROXY", proxy.url);
+    vi.stubEnv("NO_PROXY", "other.test");
+    const { provider } = connect({ OCI_DEFAULT_CERTS_PATH: proxy.caFile }, {}, auth);
     expect((await provider.refresh()).problems).toEqual([]);
     expect(proxy.requests).toEqual(["CONNECT auth.test:443"]);
   });

@@ -1,7 +1,7 @@
 import type { Logger } from "@nodegroups/core";
 import { invalidConfig } from "@nodegroups/core/driver";
 import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
-import { isRecord, type ProxyEnv } from "@nodegroups/core/internal";
+import { isRecord, type ProxyEnv, withProcessProxies } from "@nodegroups/core/internal";
 import type { AzureOptions } from "../options.js";
 
 interface Source {
@@ -173,14 +173,8 @@ export class Settings {
     throw invalidConfig(`${why}. Set ${inFile}the variable ${env[0]}.`);
   }
 
-  /** A proxy belongs to the machine, so the `env` option adds to the process's variables here. */
   proxyEnv(): ProxyEnv {
-    const own = Object.entries(this.#env).filter(([name]) => /_proxy$/i.test(name));
-    const named = own.map(([name]) => name.toUpperCase());
-    const inherited = Object.entries(process.env).filter(
-      ([name]) => /_proxy$/i.test(name) && !named.includes(name.toUpperCase()),
-    );
-    return Object.fromEntries([...inherited, ...own]);
+    return withProcessProxies(this.#env);
   }
 
   /** For variables that an SDK reads by itself, so that the `env` option cannot carry them. */

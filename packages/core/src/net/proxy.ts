@@ -23,6 +23,16 @@ export function proxyFor(url: URL, env: ProxyEnv): URL | undefined {
   return direct ? undefined : parseProxy(env[name] ?? "", name);
 }
 
+/** A proxy belongs to the machine, so a driver's `env` option adds to the process's variables. */
+export function withProcessProxies(env: ProxyEnv): ProxyEnv {
+  const proxies = (from: ProxyEnv): [string, string | undefined][] =>
+    Object.entries(from).filter(([name]) => /_proxy$/i.test(name));
+  const own = proxies(env);
+  const named = own.map(([name]) => name.toUpperCase());
+  const inherited = proxies(process.env).filter(([name]) => !named.includes(name.toUpperCase()));
+  return Object.fromEntries([...inherited, ...own]);
+}
+
 /** A URL, or `host:port` for an HTTP proxy. The error never quotes it: it may hold a password. */
 export function parseProxy(text: string, what: string): URL {
   const address = text.includes("://") ? text.trim() : `http://${text.trim()}`;

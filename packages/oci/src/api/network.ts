@@ -1,6 +1,11 @@
 import { Cache, invalidConfig } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
-import { fetchRequest, type HttpReply, type HttpRequest } from "@nodegroups/core/internal";
+import {
+  fetchRequest,
+  type HttpReply,
+  type HttpRequest,
+  withProcessProxies,
+} from "@nodegroups/core/internal";
 import type { Env } from "../config/options.js";
 import { expandHome } from "../config/profile.js";
 
@@ -21,9 +26,10 @@ const CERTIFICATES_TTL_MS = 60_000;
 /** Follows the proxy variables, and the certificate variables of Oracle's Go SDK. */
 export function network(env: Env): Network {
   const cache = new Cache<Certificates>(CERTIFICATES_TTL_MS);
+  const proxies = withProcessProxies(env);
   return async (url, { anonymous, ...request }) => {
     const { ca, ...own } = await cache.get("", () => certificates(env));
-    return fetchRequest(url, { ...request, ca, ...(!anonymous && own), env });
+    return fetchRequest(url, { ...request, ca, ...(!anonymous && own), env: proxies });
   };
 }
 

@@ -5,7 +5,7 @@ import { quote } from "@nodegroups/core/internal";
 import { checkRegion, type OciOptions } from "../config/options.js";
 import { expandHome, type Profile, readProfile } from "../config/profile.js";
 import type { Settings } from "../config/settings.js";
-import { instancePrincipal } from "./instance-principal.js";
+import { followProxy, instancePrincipal } from "./instance-principal.js";
 import { providerCredential } from "./sdk-provider.js";
 import { type Credential, parseKey, type SigningKey } from "./signature.js";
 import { workloadIdentity } from "./workload-identity.js";
@@ -16,7 +16,10 @@ export async function loadCredential(
   logger: Logger,
 ): Promise<Credential> {
   const { method, env } = settings;
-  if (auth) return providerCredential(auth, settings);
+  if (auth) {
+    followProxy(auth.getProvider?.() ?? auth, settings);
+    return providerCredential(auth, settings);
+  }
   if (method === "workload-identity") return workloadIdentity(env);
   if (method === "instance-principal") return principalCredential(settings);
   return profileCredential(await readProfile(env, logger), settings);

@@ -1,6 +1,6 @@
 import { NodeGroupsError } from "@nodegroups/core";
 import { readError } from "@nodegroups/core/driver";
-import { withTimeLimit } from "@nodegroups/core/internal";
+import { proxyFor, withProcessProxies, withTimeLimit } from "@nodegroups/core/internal";
 import type { AuthenticationDetailsProvider, HttpRequest, RequestSigner } from "oci-common";
 import { tokenRefused } from "../api/errors.js";
 import type { Network } from "../api/network.js";
@@ -32,9 +32,33 @@ export async function instancePrincipal({
       "The instance metadata service gave no instance principal. That works only on an OCI instance; elsewhere use a config file.",
     );
   });
-  const client = (provider as unknown as { federationClient?: Federation }).federationClient;
+  const client = federationOf(provider);
   if (!client) return provider;
   client.federationEndpoint = tokenService ?? client.federationEndpoint;
+  reroute(client, network);
+  return provider;
+}
+
+/**
+ * Has an instance principal that the program built ask for its tokens through the proxy, which the
+ * SDK would ignore. The provider is the program's, so it is left alone where no proxy applies.
+ */
+export function followProxy(
+  provider: AuthenticationDetailsProvider,
+  { env, network }: Settings,
+): void {
+  const client = federationOf(provider);
+  if (!client || !URL.canParse(client.federationEndpoint)) return;
+  if (proxyFor(new URL(client.federationEndpoint), withProcessProxies(env)))
+    reroute(client, network);
+}
+
+function federationOf(provider: AuthenticationDetailsProvider): Federation | undefined {
+  const client = (provider as { federationClient?: Federation }).federationClient;
+  return client?.httpClient?.signer ? client : undefined;
+}
+
+function reroute(client: Federation, network: Network): void {
   const { signer } = client.httpClient;
   // The SDK prints each failed token request, and retries it. It reads the body of a 200 outside
   // that loop, so a failure that is thrown from there passes in silence.
@@ -42,7 +66,6 @@ export async function instancePrincipal({
     status: 200,
     json: () => requestToken(request, signer, network),
   });
-  return provider;
 }
 
 async function requestToken(

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { NodeGroupsError } from "@nodegroups/core";
 import { invalidConfig, readError } from "@nodegroups/core/driver";
 import { readText } from "@nodegroups/core/input";
-import { sendRequest } from "@nodegroups/core/internal";
+import { sendRequest, withProcessProxies } from "@nodegroups/core/internal";
 import { tokenRefused } from "../api/errors.js";
 import { checkRegion, type Env } from "../config/options.js";
 import { sessions } from "./sessions.js";
@@ -36,7 +36,7 @@ export function workloadIdentity(env: Env): Credential {
         body: JSON.stringify({ podKey }),
         ca: [...rootCertificates, ca].join("\n"),
         peer: PEER,
-        env,
+        env: withProcessProxies(env),
         signal,
       });
       if (status !== 200) throw tokenRefused(PEER, status, "It needs an enhanced cluster.");
