@@ -95,6 +95,19 @@ export function removals(plane: ControlPlane) {
     expect(calls).toEqual([[vms[0].providerID], 0]);
   });
 
+  test("asks no dry run of a wrapper that may drop it, and still minds its minimum", async () => {
+    const { nodes, provider, left, cordoned } = await estate(plane);
+    await provider.refresh();
+    const real = provider.nodeGroups()[0]!;
+    const group = { ...real, deleteNodes: (ids) => real.deleteNodes(ids) };
+    const own: any = { ...provider, resolve: (node) => ({ ...provider.resolve(node), group }) };
+    await removeNodes(plane.cluster, own, [nodes[0]], { dryRun: true });
+    await expect(removeNodes(plane.cluster, own, nodes)).rejects.toMatchObject({
+      code: "out-of-bounds",
+    });
+    expect([left(), await cordoned()]).toEqual([nodes, []]);
+  });
+
   test("warns of the autoscaler's protections, and goes on", async () => {
     const { nodes, remove, events } = await estate(plane);
     const key = (name) => `cluster-autoscaler.kubernetes.io/${name}`;

@@ -8,6 +8,7 @@ import { LiveGroup } from "../groups/group.js";
 import { InstanceIndex } from "../groups/instance-index.js";
 import type { Link } from "../groups/link.js";
 import type { Problem } from "../groups/state.js";
+import { markOurs } from "../removal/own.js";
 import { overdue } from "./rereads.js";
 import { isMatch, select } from "./select.js";
 
@@ -114,6 +115,7 @@ export class Cloud {
       }
       const group = this.#groups.get(key) ?? new LiveGroup(link, listed, match, this.index);
       this.#groups.set(key, group);
+      markOurs(group.handle);
       const version = createHash("sha256").update(JSON.stringify(listed)).digest("base64");
       if (!full && !due.has(group) && !group.needsRead(version)) return [];
       const untouched = watches.get(key) ?? group.watch();

@@ -1,7 +1,8 @@
 import { messageOf } from "../calls/failures.js";
 import { NodeGroupsError } from "../contract/errors.js";
-import type { CallOptions, Group, NodeGroup, NodeGroupProvider } from "../contract/provider.js";
-import { hasMethods } from "../parse/options.js";
+import type { CallOptions, NodeGroup, NodeGroupProvider } from "../contract/provider.js";
+import { plural } from "../parse/text.js";
+import { ours } from "./own.js";
 import type { Victim } from "./victims.js";
 
 export interface Verdict {
@@ -16,11 +17,6 @@ export interface DeleteOptions extends CallOptions {
 /** The victims of one group. */
 export type Batch = readonly [group: NodeGroup, victims: readonly Victim[]];
 
-/** A group of a user's own making knows no `dryRun`, and would really delete. */
-function ours(group: NodeGroup): Group | undefined {
-  return hasMethods(group, "settled") ? (group as Group) : undefined;
-}
-
 /** Refuses now what the group would refuse once the pods are gone, as far as it can be asked. */
 export async function checkDelete(
   [group, victims]: Batch,
@@ -33,7 +29,16 @@ export async function checkDelete(
     );
   }
   const instances = victims.map(({ instance }) => instance);
-  await ours(group)?.deleteNodes(instances, { dryRun: true, ignoreMinSize, signal });
+  const own = ours(group);
+  if (own) return own.deleteNodes(instances, { dryRun: true, ignoreMinSize, signal });
+  if (ignoreMinSize) return;
+  // Any other group has the last word after the drain. This is only what its own figures rule out.
+  const going = instances.filter(({ state, error }) => !error && state !== "deleting").length;
+  if (going === 0 || !group.minSize || group.targetSize() - going >= group.minSize) return;
+  throw new NodeGroupsError(
+    "out-of-bounds",
+    `Deleting ${plural(going, "node")} would take ${group.id} below its minimum of ${group.minSize}. Delete fewer, or lower the minimum.`,
+  );
 }
 
 /** Deletes the VMs, and returns a verdict for each that the cloud did not take. */
