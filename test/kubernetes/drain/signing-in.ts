@@ -1,10 +1,12 @@
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:https";
+import { text } from "node:stream/consumers";
 import { KubeConfig } from "@kubernetes/client-node";
 import { uncordon } from "@nodegroups/kubernetes";
 import { Client, loadKubeconfig } from "@nodegroups/kubernetes/internal";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { listen } from "../../azure/setup.js";
 import { file, run, spawnCli, start } from "../../cli/run.js";
 import { issue } from "../../grpc/support/certificates.js";
 import { type ControlPlane, until } from "../../support/control-plane.js";
@@ -238,6 +240,59 @@ export function signingIn(plane: ControlPlane) {
       status: 0,
     });
     expect([proxy.requests, tokens()]).toEqual([[`CONNECT ${HOST}:6443`], ["Bearer filed"]]);
+  });
+
+  /** An issuer behind a proxy. It rotates refresh tokens, and wants the client in the form. */
+  async function issuer(exp: number) {
+    const idToken = (n, exp = 9999999999) =>
+      `e30.${Buffer.from(JSON.stringify({ n, exp })).toString("base64url")}.x`;
+    let n = 0;
+    const url = await listen(async (request, response) => {
+      const form = Object.fromEntries(new URLSearchParams(await text(request)));
+      const send = (status, body) => void response.writeHead(status).end(JSON.stringify(body));
+      if (request.method === "GET") return send(200, { token_endpoint: "https://idp.test/token" });
+      if (form.client_secret !== "s3cret") return send(401, { error: "invalid_client" });
+      if (form.refresh_token !== `refresh-token-no-${n}`)
+        return send(400, { error: "invalid_grant" });
+      send(200, { id_token: idToken(++n), refresh_token: `refresh-token-no-${n}` });
+    });
+    const proxy = await startProxy({ "idp.test": url });
+    const config = {
+      "id-token": idToken(0, exp),
+      "refresh-token": "refresh-token-no-0",
+      "client-id": "a",
+      "client-secret": "s3cret",
+      "idp-issuer-url": "https://idp.test",
+      "idp-certificate-authority": proxy.caFile,
+    };
+    const bearer = (n) => `Bearer ${idToken(n)}`;
+    return { user: { "auth-provider": { name: "oidc", config } }, env: proxy.env, bearer };
+  }
+
+  test("an oidc token that has expired is renewed through the proxy, and saved", async () => {
+    const { cluster, tokens } = await recorder();
+    const { user, env, bearer } = await issuer(1);
+    const [path, stale] = [kubeconfig(cluster, user), kubeconfig(cluster, user)];
+    expect(await ours(path, env)).toMatchObject({ status: 0 });
+    expect(await theirs(path)).toMatchObject({ code: 0 });
+    expect(tokens()).toEqual([bearer(1), bearer(1)]);
+    expect(readFileSync(path, "utf8")).toContain("refresh-token-no-1");
+    expect(await ours(stale, env)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("refused by idp.test (invalid_grant)"),
+    });
+  });
+
+  test("a program's own KubeConfig has its oidc token renewed after a 401", async () => {
+    const { user, env, bearer } = await issuer(9999999999);
+    const { cluster, tokens } = await recorder((token) => token === bearer(0));
+    vi.stubEnv("HTTPS_PROXY", env.HTTPS_PROXY);
+    vi.stubEnv("NO_PROXY", "other.test");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const config = new KubeConfig();
+    config.loadFromFile(kubeconfig(cluster, user));
+    for (const _ of [1, 2]) await uncordon(config, "a");
+    expect(tokens()).toEqual([bearer(0), bearer(1), bearer(1)]);
   });
 
   test("trusts SSL_CERT_FILE where the kubeconfig names no authority", async () => {

@@ -2,6 +2,7 @@ import type { RequestOptions } from "node:https";
 import { type CallOptions, NodeGroupsError } from "@nodegroups/core";
 import { abortable, isRecord, quote, withTimeLimit } from "@nodegroups/core/internal";
 import type { Cluster } from "./cluster.js";
+import { Oidc, type SaveTokens } from "./oidc.js";
 import { Plugin, type PluginHost } from "./plugin.js";
 
 /** How often files are read again, so that a rotated token or certificate is followed. */
@@ -9,10 +10,11 @@ const REREAD_MS = 60_000;
 
 /** What a cluster may offer beyond the public interface. A `KubeConfig` has the first. */
 export interface LoadedCluster extends Cluster {
-  getCurrentUser?(): { readonly exec?: unknown } | null;
+  getCurrentUser?(): { readonly exec?: unknown; readonly authProvider?: unknown } | null;
   readonly host?: PluginHost;
   /** What a plugin is told of the cluster, besides what requests use. */
   readonly pluginInfo?: object;
+  readonly saveTokens?: SaveTokens | undefined;
 }
 
 export interface SignedIn {
@@ -23,20 +25,26 @@ export interface SignedIn {
 
 /** Every client of a cluster shares its plugin, so that a person is asked to sign in once. */
 const plugins = new WeakMap<Cluster, { readonly key: string; readonly plugin: Plugin }>();
+/** By the provider's `config`. */
+const providers = new WeakMap<object, Oidc>();
 
 /** A cluster's TLS settings and credentials, kept fresh. */
 export class Credentials {
   readonly plugin: Plugin | undefined;
+  readonly #oidc: Oidc | undefined;
   readonly #cluster: LoadedCluster;
   #stored: { readonly options: Promise<RequestOptions>; readonly expires: number } | undefined;
 
   constructor(cluster: LoadedCluster) {
     this.plugin = pluginOf(cluster);
-    // A KubeConfig that saw the plugin would run it too.
-    const getCurrentUser = (): object => ({ ...cluster.getCurrentUser?.(), exec: undefined });
-    this.#cluster = this.plugin
-      ? Object.create(cluster, { getCurrentUser: { value: getCurrentUser } })
-      : cluster;
+    this.#oidc = oidcOf(cluster);
+    // A KubeConfig that saw either would run it too.
+    const hidden = { exec: undefined, ...(this.#oidc && { authProvider: undefined }) };
+    const getCurrentUser = (): object => ({ ...cluster.getCurrentUser?.(), ...hidden });
+    this.#cluster =
+      this.plugin || this.#oidc
+        ? Object.create(cluster, { getCurrentUser: { value: getCurrentUser } })
+        : cluster;
   }
 
   /** A plugin may be waiting for a person, so `timeoutMs` does not apply to it. */
@@ -62,10 +70,15 @@ export class Credentials {
       if (!signal?.aborted) forget();
       throw error;
     });
-    const { plugin } = this;
+    const [plugin, oidc] = [this.plugin, this.#oidc];
     // As in kubectl, a credential that is written down beats the plugin.
-    const written = options.cert || options.auth || "authorization" in (options.headers ?? {});
-    if (!plugin || written) return { options, refused: forget };
+    const named = options.auth || "authorization" in (options.headers ?? {});
+    if (oidc && !named) {
+      const token = await abortable(oidc.token(), signal);
+      const headers = { ...options.headers, authorization: `Bearer ${token}` };
+      return { options: { ...options, headers }, refused: () => oidc.forget(token) };
+    }
+    if (!plugin || named || options.cert) return { options, refused: forget };
 
     const issued = await plugin.credential(this.#describe(options), signal);
     const { token, cert, key } = issued;
@@ -112,6 +125,17 @@ function pluginOf(cluster: LoadedCluster): Plugin | undefined {
     plugins.set(cluster, { key, plugin: new Plugin(exec, cluster.host ?? { env: process.env }) });
   }
   return plugins.get(cluster)?.plugin;
+}
+
+function oidcOf(cluster: LoadedCluster): Oidc | undefined {
+  const provider = cluster.getCurrentUser?.()?.authProvider;
+  if (!isRecord(provider) || provider.name !== "oidc" || !isRecord(provider.config))
+    return undefined;
+  const { config } = provider;
+  if (!providers.has(config)) {
+    providers.set(config, new Oidc(config, cluster.host?.env ?? process.env, cluster.saveTokens));
+  }
+  return providers.get(config);
 }
 
 /** Never quotes the error's message, which can hold a provider's output. */

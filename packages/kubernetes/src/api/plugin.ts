@@ -9,7 +9,7 @@ const LIMIT_MINUTES = 15;
 const SILENCE_MS = 3000;
 const LONGEST_OUTPUT = 1024 * 1024;
 /** A credential is renewed this long before it expires, or with a quarter of its life left. */
-const EARLY_MS = 30_000;
+export const EARLY_MS = 30_000;
 
 /** Where a plugin runs. */
 export interface PluginHost {

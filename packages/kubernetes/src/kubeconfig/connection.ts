@@ -14,15 +14,18 @@ const PLUGIN_EXTENSION = "client.authentication.k8s.io/exec";
 
 /**
  * What kubectl makes of a cluster and a user. A `KubeConfig` drops `tokenFile` and all impersonation
- * but `as`, and loading it costs each node's handler 75 MB, so it is left only the auth-providers.
+ * but `as`, and loading it costs each node's handler 75 MB, so it is left only the
+ * auth-providers that kubectl has dropped.
  */
 export function connection(cluster: Entry, user: Entry, host: PluginHost): LoadedCluster {
   const server = `${cluster.server}`.replace(/^(?!\w+:\/\/)/, "https://");
   const proxyUrl = text(cluster["proxy-url"]);
   // Credentials do not leave this machine in the clear, except for the kubeconfig's own proxy.
   const trusted = proxyUrl || (URL.canParse(server) && !isUnencrypted(new URL(server)));
-  const provider = user["auth-provider"] ? authProvider(user["auth-provider"]) : undefined;
-  const { exec } = user;
+  const { exec, "auth-provider": settings } = user;
+  const provider =
+    isRecord(settings) && settings.name !== "oidc" ? authProvider(settings) : undefined;
+  const plugin = isRecord(exec) && { ...exec, provideClusterInfo: isTrue(exec.provideClusterInfo) };
   return {
     host,
     pluginInfo: {
@@ -30,10 +33,7 @@ export function connection(cluster: Entry, user: Entry, host: PluginHost): Loade
       config: extension(cluster, PLUGIN_EXTENSION) ?? null,
     },
     getCurrentCluster: () => ({ server, proxyUrl }),
-    getCurrentUser: () =>
-      trusted && isRecord(exec)
-        ? { exec: { ...exec, provideClusterInfo: isTrue(exec.provideClusterInfo) } }
-        : null,
+    getCurrentUser: () => (trusted ? { exec: plugin, authProvider: settings } : null),
     async applyToHTTPSOptions(options: RequestOptions): Promise<void> {
       // Without these the request would act with more rights than were asked for.
       options.headers = impersonation(user);
@@ -110,7 +110,7 @@ function impersonation(user: Entry): OutgoingHttpHeaders {
   );
 }
 
-/** Gives the `Authorization` header of an `auth-provider`, such as `oidc`. */
+/** Gives the `Authorization` header of an `auth-provider`, such as `azure` or `gcp`. */
 function authProvider(settings: unknown): () => Promise<string | undefined> {
   let config: KubeConfig | undefined;
   return async () => {

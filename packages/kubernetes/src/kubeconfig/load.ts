@@ -5,8 +5,10 @@ import { invalidConfig } from "@nodegroups/core/driver";
 import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
 import { isRecord, nearest, quote, safeLogger } from "@nodegroups/core/internal";
 import type { Cluster } from "../api/cluster.js";
+import type { LoadedCluster } from "../api/credentials.js";
 import type { PluginHost } from "../api/plugin.js";
 import { connection, type Entry } from "./connection.js";
+import { tokenSaver } from "./save.js";
 
 const SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 const PATH_KEYS = ["certificate-authority", "client-certificate", "client-key", "tokenFile"];
@@ -49,7 +51,11 @@ export async function loadKubeconfig(options: KubeconfigOptions = {}): Promise<C
       host,
     );
   }
-  if (files.length > 0) return connection(...choose(files, context), host);
+  if (files.length > 0) {
+    const saveTokens = tokenSaver(paths, host.logger);
+    const cluster: LoadedCluster = { ...connection(...choose(files, context), host), saveTokens };
+    return cluster;
+  }
   throw invalidConfig(
     `There is no kubeconfig at ${defaults.join(" or ")}. Pass --kubeconfig FILE.`,
   );
