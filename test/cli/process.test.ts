@@ -1,6 +1,6 @@
 // What only a real process shows. These run the built command.
 import { once } from "node:events";
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { simulateAzure } from "@nodegroups/testing";
@@ -79,6 +79,17 @@ it("works with one cloud installed, and names the package that is missing", asyn
   expect((await spawnCli(["discover"], { bin: installWith() }).ended).stderr).toContain(
     "@nodegroups/core.",
   );
+});
+
+it("says so when core is from another commit", async () => {
+  const bin = installWith();
+  const core = join(dirname(bin), "../node_modules/@nodegroups/core");
+  mkdirSync(core);
+  writeFileSync(join(core, "package.json"), '{ "exports": { ".": "./package.json" } }');
+  expect(await spawnCli(["discover"], { bin }).ended).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("from different commits"),
+  });
 });
 
 it("scales an Azure group named by a UTF-16 azure.json on standard input, then exits", async () => {

@@ -4,6 +4,8 @@ import type { ExitStatus } from "./command.js";
 // This file must work without core, to say that core is missing.
 
 const MISSING_PACKAGE = /Cannot find package '(@nodegroups\/\w+)'/;
+/** Node's words for an import that a package of another commit cannot satisfy. */
+const MISMATCH = /'@nodegroups\/[\w/]+' does not provide|"exports" in .*@nodegroups[\\/]/;
 
 export interface Failure {
   readonly status: ExitStatus;
@@ -19,6 +21,10 @@ export function describeFailure(error: unknown, signal: AbortSignal): Failure {
   const missing = missingPackage(thrown);
   if (missing) {
     const message = `This needs the package ${missing}. Install it beside @nodegroups/cli, from the tarball that npm run pack writes.`;
+    return { status: 2, code: "invalid-config", message, fields: {} };
+  }
+  if (MISMATCH.test(thrown.message)) {
+    const message = `The @nodegroups packages are from different commits. Install them all from one run of npm run pack. ${thrown.message}`;
     return { status: 2, code: "invalid-config", message, fields: {} };
   }
   if (signal.aborted && thrown.name === "AbortError") {
