@@ -22,6 +22,22 @@ it.each(["agents", "Nodes/as"])(
   },
 );
 
+it("reads a long VM list only for a group that it could not find without", async () => {
+  const tags = { auto: "yes" };
+  const { cloud, run } = await azureCloud([
+    { name: "flex", kind: "vmss-flexible", size: 50, tags },
+    { name: "edge", kind: "standalone", size: 2, tags },
+  ]);
+  cloud.settings.pageSize = 10;
+  const spec = ["--node-group-auto-discovery", "label:auto=yes,min=0,max=60"];
+  const laterPages = () => cloud.calls.filter(({ query }) => query.$skiptoken && !query.$filter);
+  expect([(await run("scale", "flex", "--by", "1", ...spec)).status, laterPages()]).toEqual([
+    0,
+    [],
+  ]);
+  expect((await run("template", "edge", ...spec)).status).toBe(0);
+});
+
 it("sees the last VM of a pool go, although the pool goes with it", async () => {
   const { cloud, run } = await azureCloud([{ name: "edge", kind: "standalone", size: 1 }]);
   const flags = ["--no-drain", "--wait", "--nodes", "0:5:edge", "--allow-writes", "edge"];

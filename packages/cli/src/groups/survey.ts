@@ -24,15 +24,31 @@ export function requireSpecs(flags: ProviderFlags): void {
   throw new NodeGroupsError("invalid-config", `No groups are selected. ${HOW_TO_SELECT}`);
 }
 
+export interface SurveyOptions extends ProviderHooks {
+  /**
+   * Whether a plain refresh has found what the command needs. Without this the refresh is full,
+   * which lists every VM of a resource group, however many.
+   */
+  readonly enough?: ((provider: Provider) => boolean) | undefined;
+}
+
+export function knows(group: string): SurveyOptions["enough"] {
+  return (provider) => provider.nodeGroup(unquote(group)) !== undefined;
+}
+
 export async function survey(
   context: Context,
   flags: ProviderFlags,
-  hooks: ProviderHooks = {},
+  { enough, ...hooks }: SurveyOptions = {},
 ): Promise<Survey> {
   context.progress.update("Listing the groups");
   const { provider, demo } = await connect(context, flags, hooks);
-  const report = await provider.refresh({ full: true, signal: context.signal });
-  context.signal.throwIfAborted();
+  const { signal } = context;
+  let report = await provider.refresh({ full: !enough, signal });
+  if (enough && report.searched.length > 0 && !enough(provider)) {
+    report = await provider.refresh({ full: true, signal });
+  }
+  signal.throwIfAborted();
   return { provider, report, demo };
 }
 

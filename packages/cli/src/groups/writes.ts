@@ -4,7 +4,7 @@ import type { ProviderFlags } from "../flags/provider.js";
 import type { WriteFlags } from "../flags/writes.js";
 import { withoutLogsOf } from "../output/logger.js";
 import { openJournal } from "../wiring/journal.js";
-import { requireSpecs, type Survey, survey } from "./survey.js";
+import { requireSpecs, type Survey, type SurveyOptions, survey } from "./survey.js";
 
 export type Write = Omit<Extract<ProviderEvent, { type: "write" }>, "type" | "dryRun">;
 
@@ -12,10 +12,12 @@ export type Write = Omit<Extract<ProviderEvent, { type: "write" }>, "type" | "dr
 export async function surveyForWrites(
   context: Context,
   flags: ProviderFlags & WriteFlags,
+  enough: SurveyOptions["enough"],
 ): Promise<Survey & { readonly writes: Write[] }> {
   requireSpecs(flags);
   const writes: Write[] = [];
   const found = await survey(context, flags, {
+    enough,
     dryRun: flags.dryRun,
     journal: await openJournal(context, flags),
     logger: flags.dryRun ? withoutLogsOf("action", context.logger) : context.logger,

@@ -28,17 +28,21 @@ export async function run(context: Context, flags: Flags, args: string[]): Promi
   // `kubectl get nodes -o name` writes `node/NAME`.
   const names = args.map((text) => unquote(text).replace(/^nodes?\//, ""));
   const cluster = await clusterFor(context, flags, names);
-  const found = await surveyForWrites(context, flags);
+  // The removal refreshes in full by itself if it misses a node.
+  const found = await surveyForWrites(context, flags, () => true);
   const { provider, writes } = found;
   const dryRun = flags.dryRun === true;
-  const groups = provider.nodeGroups();
+  let groups = provider.nodeGroups();
 
   let finished = true;
   const wait: RemovalHooks["wait"] = async (pending) => {
     finished = await waitUntilSettled(context, provider, flags.waitTimeout, pending);
   };
   const removals = await remove(context, flags, { ...found, cluster }, names, {
-    onChecked: () => writes.splice(0),
+    onChecked() {
+      writes.splice(0);
+      groups = provider.nodeGroups();
+    },
     onStep: (step) => context.progress.update(step),
     wait: flags.wait ? wait : undefined,
   }).catch(suggestFlag);

@@ -10,7 +10,7 @@ import type { Context, ExitStatus } from "../../command.js";
 import type { ProviderFlags } from "../../flags/provider.js";
 import type { WriteFlags } from "../../flags/writes.js";
 import { countText } from "../../groups/instances-view.js";
-import { findGroup } from "../../groups/survey.js";
+import { findGroup, knows } from "../../groups/survey.js";
 import { waitUntilSettled } from "../../groups/wait.js";
 import { heldBack, surveyForWrites, type Write } from "../../groups/writes.js";
 import { notChecked, type ScaleOutcome, type ScaleResult, scaleView } from "./view.js";
@@ -23,7 +23,7 @@ interface Flags extends ProviderFlags, WriteFlags {
 type Wait = (pending: () => string | undefined) => Promise<boolean>;
 
 export async function run(context: Context, flags: Flags, [name]: [string]): Promise<ExitStatus> {
-  const found = await surveyForWrites(context, flags);
+  const found = await surveyForWrites(context, flags, knows(name));
   const { provider, writes } = found;
   const group = findGroup(found, name);
   const from = group.targetSize();
