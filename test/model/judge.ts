@@ -85,8 +85,9 @@ export class Judge {
       return error ? "stopped" : state;
     });
     const { writes = [], withdrawn } = (group && backlogOf(group)) ?? {};
-    const size =
-      this.#cloud.size - (withdrawn && (withdrawn.never || !asked) ? withdrawn.nodes : 0);
+    const gap = withdrawn && (withdrawn.never || !asked) ? withdrawn.nodes : 0;
+    // Where a delete leaves the size alone, one that fails can leave more VMs than the size.
+    const size = Math.max(this.#cloud.size - gap, vms.length);
     assert.deepEqual(
       { instances: group?.instances().length ?? 0, states, writes },
       {
