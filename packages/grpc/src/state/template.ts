@@ -1,10 +1,9 @@
 import type { Logger, NodeGroup, NodeTemplate } from "@nodegroups/core";
-import { messageOf } from "@nodegroups/core/internal";
+import { backOffMs, messageOf } from "@nodegroups/core/internal";
 import { fieldsOf } from "../failures.js";
 import { encodeTemplate } from "../wire/template.js";
 
-const FIRST_RETRY_MS = 1000;
-const SLOWEST_RETRY_MS = 300_000;
+const RETRY = { firstMs: 1000, mostMs: 300_000 };
 
 /** A group's template, read ahead of the calls that ask for it. */
 export class PrefetchedTemplate {
@@ -58,7 +57,7 @@ export class PrefetchedTemplate {
       this.#dueAt = Date.now() + maxAgeMs;
     } catch (error) {
       if (signal.aborted) return;
-      this.#dueAt = Date.now() + Math.min(FIRST_RETRY_MS * 2 ** this.#failures, SLOWEST_RETRY_MS);
+      this.#dueAt = Date.now() + backOffMs(this.#failures + 1, RETRY);
       this.problem = messageOf(error);
       if (this.#failures++ > 0) return;
       const effect = this.bytes ? "the last one stays in use" : "it cannot grow from zero";
