@@ -198,3 +198,13 @@ test("an Instance means its own VM, not a later one with its id", async () => {
   await expect(group.deleteNodes([first!])).rejects.toMatchObject(code("conflict"));
   expect(cloud.writes).toEqual([]);
 });
+
+test.for(["listing", "members"])(
+  "settled() ends when the %s may no longer be read",
+  async (part) => {
+    const { stage, group } = await on("vmss-uniform", { size: 1, behaviour: MANUAL });
+    await group.increaseSize(1);
+    stage.inject({ status: 403, ...(part === "members" && { path: /web\/virtualMachines/i }) });
+    await expect(group.settled()).rejects.toMatchObject(code("permission-denied"));
+  },
+);

@@ -22,9 +22,10 @@ export function createProvider(options: ProviderOptions): Provider {
   const clouds = [...routeSpecs(options)].map(
     ([driver, specs]) =>
       new Cloud(
-        new Link(driver, specs, settings, (signal) =>
-          inTurn(() => readAll({ full: false }, signal), signal),
-        ),
+        new Link(driver, specs, settings, async (signal) => {
+          const parts = await inTurn(() => readAll({ full: false }, signal), signal);
+          return parts.flatMap(({ problems }) => problems);
+        }),
       ),
   );
   const refreshes = new Serial();

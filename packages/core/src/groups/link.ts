@@ -6,6 +6,7 @@ import { Holds } from "../calls/holds.js";
 import type { Call, CloudDriver, Spec } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { ProviderEvent } from "../contract/options.js";
+import type { DiscoveryReport } from "../contract/provider.js";
 import type { Clock } from "../gate/state.js";
 import { Supply } from "../headroom/supply.js";
 import { KeptPriceList } from "../prices/list.js";
@@ -23,8 +24,8 @@ export class Link {
   readonly holds = new Holds();
   readonly priceList: KeptPriceList;
   readonly supply: Supply;
-  /** Refreshes the provider, and leaves its problems for the next report. */
-  readonly refresh: (signal: AbortSignal | undefined) => Promise<unknown>;
+  /** Refreshes the provider, and gives what could not be read. Late failures stay for the next report. */
+  readonly refresh: (signal: AbortSignal | undefined) => Promise<DiscoveryReport["problems"]>;
   readonly #closing = manyListeners();
   readonly #tasks = new Set<Promise<unknown>>();
 

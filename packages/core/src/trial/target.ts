@@ -28,7 +28,7 @@ export async function findTarget(
   const settings = settingsOf(options);
   const links = [...routeSpecs(options)]
     .filter(([, specs]) => specs.length > 0)
-    .map(([driver, specs]) => new Link(driver, specs, settings, async () => {}));
+    .map(([driver, specs]) => new Link(driver, specs, settings, async () => []));
   const found = (await Promise.all(links.map((link) => search(link, name, signal)))).flat();
   const [only, rival] = found;
   if (!only) {
