@@ -202,6 +202,15 @@ describe("the minimum", () => {
     expect(group.targetSize()).toBe(3);
   });
 
+  test("counts none whose VM another writer deleted before we saw it", async () => {
+    const options = { journal: fileJournal(scratch()), bounds: "1:9" };
+    const { group, cloud, ids, start } = await on(KIND, { size: 1 }, options);
+    await group.increaseSize(1);
+    const other = await start();
+    await other.group.deleteNodes([cloud.vms()[1]!.providerID]);
+    await expect(group.deleteNodes([ids[0]!])).rejects.toMatchObject({ code: "out-of-bounds" });
+  });
+
   test("counts none in a size that lags behind another writer's delete", async () => {
     const options = { journal: fileJournal(scratch()), bounds: "3:9" };
     const { group, cloud, ids, start } = await on(KIND, { size: 4 }, options);

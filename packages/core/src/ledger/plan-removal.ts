@@ -1,7 +1,7 @@
 import type { Identity, Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { mayDelete, unshown } from "../gate/gate.js";
-import { finder, sameVm } from "../gate/state.js";
+import { finder, sameVm, type Vm } from "../gate/state.js";
 import { plural, quote } from "../parse/text.js";
 import { allMembers, awaited, type Books, isUnderWay, kept, type Placeholder } from "./ledger.js";
 
@@ -89,12 +89,20 @@ function checkMin(
 function surelyComing(books: Books): readonly Placeholder[] {
   const { ledger, gate } = books;
   const wanted = ledger.owed ? [] : awaited(ledger).filter((one) => one.held);
-  const room = (unshown(gate).at(-1)?.size ?? gate.size) - kept(books).length;
-  // Room may be only a delete that the size does not show yet, unless a launch of ours is filling it.
+  const stays = kept(books);
+  const room = (unshown(gate).at(-1)?.size ?? gate.size) - stays.length;
+  // Room may be only a delete that the size does not show yet, unless a launch of ours is filling
+  // it. A deleted VM that we never saw may be the one that the launch brought.
+  const [isKept, wasSeen] = [
+    finder(stays),
+    finder<Vm>([...allMembers(ledger), ...ledger.departed]),
+  ];
+  const deleted = gate.deletes.filter((vm) => !isKept(vm));
   const launching = new Set(ledger.launches.map(({ request }) => request));
-  const launched = wanted.filter(({ request }) => launching.has(request)).length;
-  const sure = Math.max(room - gate.deletes.filter(isUnderWay).length, Math.min(room, launched));
-  return wanted.slice(0, Math.max(0, sure));
+  const launched =
+    wanted.filter(({ request }) => launching.has(request)).length -
+    deleted.filter((vm) => !wasSeen(vm)).length;
+  return wanted.slice(0, Math.max(0, room - deleted.length, Math.min(room, launched)));
 }
 
 function replaced(vm: NamedVm): NodeGroupsError {
