@@ -13,7 +13,7 @@ export class Judge {
   readonly #everSeen = new Set<SimulatedVm>();
   readonly #delivered = new Set<SimulatedVm>();
   readonly #named = new Set<SimulatedVm>();
-  /** Named, and not yet in a delete. Sending a pre-empted delete again is no new decision. */
+  /** Named, and not yet in a delete. Naming or sending a delete again is no new decision. */
   readonly #awaited = new Set<SimulatedVm>();
   /** When each VM's delete was last sent without a reply. */
   readonly #unheard = new Map<SimulatedVm, number>();
@@ -32,7 +32,9 @@ export class Judge {
     const shownAt = shown?.createdAt === undefined ? Infinity : Date.parse(shown.createdAt);
     const holders = [...this.#everSeen].filter((vm) => vm.providerID === id);
     const meant = holders.findLast(({ createdAt }) => createdAt <= shownAt) ?? holders[0];
-    if (meant) for (const set of [this.#named, this.#awaited]) set.add(meant);
+    if (!meant) return;
+    this.#named.add(meant);
+    if (shown?.state !== "deleting") this.#awaited.add(meant);
   }
 
   /** The minimum is judged as a delete leaves, since it may land after later decisions. */
