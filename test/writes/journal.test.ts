@@ -211,6 +211,16 @@ describe("the minimum", () => {
     await expect(group.deleteNodes([ids[0]!])).rejects.toMatchObject({ code: "out-of-bounds" });
   });
 
+  test("counts none in a size that lags behind a delete of which nothing is known", async () => {
+    const { cloud, group, ids, start } = await on(KIND, { size: 3 }, { bounds: "2:9" });
+    cloud.behave({ lagMs: Infinity, lags: "size" });
+    await group.deleteNodes([ids[0]!]);
+    const next = await start();
+    await expect(next.group.deleteNodes([ids[1]!])).rejects.toMatchObject({
+      code: "out-of-bounds",
+    });
+  });
+
   test("counts none in a size that lags behind another writer's delete", async () => {
     const options = { journal: fileJournal(scratch()), bounds: "3:9" };
     const { group, cloud, ids, start } = await on(KIND, { size: 4 }, options);

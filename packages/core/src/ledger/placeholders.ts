@@ -5,6 +5,8 @@ import { placeholderId } from "./placeholder-ids.js";
 
 /** Far above any cloud's largest group, so that a nonsensical size cannot exhaust memory. */
 const MOST_FOUND = 10_000;
+/** Begins the name of a shortfall. Those of our own requests are hexadecimal. */
+const FOUND = "size";
 
 export function add(
   ledger: Ledger,
@@ -61,6 +63,10 @@ export function fitPlaceholders(books: Books, change: { came: number; failed: nu
   return amendAll(ledger, forlorn, { withdrawn: true });
 }
 
+export function wasFound({ request }: Placeholder): boolean {
+  return request.startsWith(FOUND);
+}
+
 function drop(ledger: Ledger, count: number, rank: (one: Placeholder) => number): Ledger {
   if (count <= 0) return ledger;
   const order = held(ledger).toSorted((a, b) => rank(a) - rank(b));
@@ -70,6 +76,6 @@ function drop(ledger: Ledger, count: number, rank: (one: Placeholder) => number)
 function find(ledger: Ledger, size: number, count: number, withdrawn = false): Ledger {
   if (count <= 0) return ledger;
   // Made from the size and not at random, so that the ids tend to survive a restart.
-  const request = `size${size}.${ledger.found}`;
+  const request = `${FOUND}${size}.${ledger.found}`;
   return add({ ...ledger, found: ledger.found + 1 }, count, { request, held: true, withdrawn });
 }

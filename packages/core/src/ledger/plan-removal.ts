@@ -4,6 +4,7 @@ import { mayDelete, unshown } from "../gate/gate.js";
 import { finder, sameVm, type Vm } from "../gate/state.js";
 import { plural, quote } from "../parse/text.js";
 import { allMembers, awaited, type Books, isUnderWay, kept, type Placeholder } from "./ledger.js";
+import { wasFound } from "./placeholders.js";
 
 /** A VM as the caller named it, with the `uid` that its id stood for at that time. */
 export interface NamedVm extends Identity {
@@ -85,10 +86,13 @@ function checkMin(
   );
 }
 
-/** Nodes on their way count as far as the size has room for them. */
+/**
+ * The nodes that we asked for, as far as the size has room for them. A shortfall that was only
+ * found may be a size that lags behind a delete of which nothing is known.
+ */
 function surelyComing(books: Books): readonly Placeholder[] {
   const { ledger, gate } = books;
-  const wanted = ledger.owed ? [] : awaited(ledger).filter((one) => one.held);
+  const wanted = ledger.owed ? [] : awaited(ledger).filter((one) => one.held && !wasFound(one));
   const stays = kept(books);
   const room = (unshown(gate).at(-1)?.size ?? gate.size) - stays.length;
   // Room may be only a delete that the size does not show yet, unless a launch of ours is filling
