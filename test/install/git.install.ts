@@ -3,7 +3,6 @@ import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
 import { root } from "../../scripts/workspace.mjs";
 import {
-  emptyFolder,
   expectConsumerToWork,
   expectDemo,
   install,
@@ -41,13 +40,4 @@ describe("an install from git", () => {
       "--pack=false",
     ]);
   });
-});
-
-test("the demo runs in a fresh clone, even after a plain npm install", async () => {
-  const clone = emptyFolder();
-  await succeed(clone, ["git", "clone", repository, "."]);
-  await succeed(clone, ["npm", "install"]);
-  const demo = await succeed(clone, ["npm", "run", "--silent", "demo"]);
-  expect(demo).toContain("vmss-uniform");
-  expect(await succeed(clone, ["git", "status", "--porcelain"])).toBe("");
 });

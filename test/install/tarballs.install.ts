@@ -20,9 +20,16 @@ const tarball = (folder: string) => join(clone, `tarballs/nodegroups-${folder}-$
 const tool = (path: string) => ["node", join(root, "test/node_modules", path)];
 const ours = (project: string) => installed(project).filter((name) => /^@?nodegroups/.test(name));
 
+let demo: string;
 beforeAll(async () => {
   await succeed(clone, ["git", "clone", repository, "."]);
+  await succeed(clone, ["npm", "install"]);
+  demo = await succeed(clone, ["npm", "run", "--silent", "demo"]);
   await succeed(clone, ["npm", "run", "pack"]);
+});
+
+test("the demo runs in a fresh clone, even after a plain npm install", () => {
+  expect(demo).toContain("vmss-uniform");
 });
 
 test("a fresh clone packs every package, and stays clean", async () => {
