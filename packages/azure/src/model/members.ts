@@ -54,14 +54,14 @@ function toMember(vm: Vm, group: AzureGroup): Member {
   const failed = failureOf(vm);
   const [name, hostName] = [nameOf(vm, group), vm.computerName?.toLowerCase()];
   const id = compact(providerIdOf(vm.id));
-  return {
+  const member: Member = {
     key: id === vm.key ? id : compact(vm.key),
     id,
     uid: vm.uid,
     name,
-    ...(hostName && hostName !== name.toLowerCase() && { hostName }),
     createdAt: vm.createdAt,
     state: failed ? "creating" : stateOf(vm),
     failed,
   };
+  return hostName && hostName !== name.toLowerCase() ? { hostName, ...member } : member;
 }

@@ -134,11 +134,12 @@ export function toListedVm(body: unknown): ListedVm | undefined {
     textAt(properties, "availabilitySet", "id");
   const set = reference === undefined ? undefined : parseSetId(reference);
   return {
-    ...vm,
     // Even a reference that cannot be read keeps the VM out of every pool.
     setKey: set ? setKey(set, set.type, set.name) : reference,
     tags: tagsOf(at(body, "tags")),
     machine: vmMachine(body),
+    // Last, or V8 gives each VM a hidden class of its own.
+    ...vm,
   };
 }
 
