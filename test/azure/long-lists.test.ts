@@ -40,6 +40,25 @@ describe("Flexible sets beside a long VM list", () => {
     expect([scaled.calls, scaled.groups[7]?.instances.length]).toEqual([5, 6]);
   });
 
+  test("are read while it is paged by a first full refresh, each once", async () => {
+    const { sim, first } = await estate();
+    sim.clearCalls();
+    const report = await connect(sim).provider.refresh({ full: true });
+    expect(report.groups).toEqual(first.groups);
+    expect(sim.calls).toHaveLength(3 + 4 + 10);
+    const lastPage = sim.calls.findLastIndex(({ query }) => query.$skiptoken);
+    expect(sim.calls.findIndex(({ query }) => query.$filter)).toBeLessThan(lastPage);
+  });
+
+  test("fail alone when a list that was read ahead is denied", async () => {
+    const { sim } = await estate();
+    sim.inject({ path: /virtualMachines$/, skip: 4, times: 1, status: 403 });
+    const { groups, problems } = await connect(sim).provider.refresh({ full: true });
+    expect(problems).toMatchObject([{ code: "permission-denied" }]);
+    const unread = problems.filter(({ scope }) => scope.startsWith("flex")).length;
+    expect(groups).toHaveLength(10 - unread);
+  });
+
   test("take one list each where that holds the whole of each VM", async () => {
     const { sim, refresh } = await estate();
     const [vm] = sim.group("flex0").vms();

@@ -3,7 +3,7 @@ import { Session } from "./config/session.js";
 import { selectorOf } from "./discovery/spec.js";
 import type { Rules } from "./model/groups.js";
 import { type Place, parseProviderId, placeKey } from "./model/ids.js";
-import type { ListedVm, View } from "./model/resources.js";
+import type { ListedVm, View, Vm } from "./model/resources.js";
 import { DEFAULT_POOL_TAGS } from "./model/tags.js";
 import type { AzureOptions } from "./options.js";
 import { GrowableGroups } from "./reads/growable.js";
@@ -17,6 +17,8 @@ const SKU_TTL_MS = 3_600_000;
 export interface Shared {
   /** By resource group: its VMs by group, or why they could not be listed. Absent if put off. */
   readonly vms: Map<string, ReadonlyMap<string, readonly ListedVm[]> | Error>;
+  /** By Flexible set: its VMs with their power states, if they were read beside a long VM list. */
+  readonly ahead: Map<string, Promise<Vm[]>>;
   views?: Promise<ReadonlyMap<string, View | undefined>>;
 }
 
@@ -57,7 +59,7 @@ export class Context {
   }
 
   shared(call: Call): Shared {
-    const shared = this.#shared.get(call) ?? { vms: new Map() };
+    const shared = this.#shared.get(call) ?? { vms: new Map(), ahead: new Map() };
     this.#shared.set(call, shared);
     return shared;
   }

@@ -1,8 +1,12 @@
 import type { Call } from "@nodegroups/core/driver";
 import type { Arm, Request } from "../arm/client.js";
 import { listPath, setArmId } from "../arm/paths.js";
+import type { AzureGroup } from "../model/groups.js";
 import type { ResourceId } from "../model/ids.js";
 import { distinct, type ListedVm, toListedVm, toVm, type Vm } from "../model/resources.js";
+
+/** Half the default concurrency, so that the pages of a long list do not queue behind them. */
+const PARALLEL_AHEAD = 8;
 
 function vmsOf(set: ResourceId, query?: Request["query"]): Request {
   const setId = setArmId(set, "virtualMachineScaleSets").replaceAll("'", "''");
@@ -18,6 +22,32 @@ export async function listModels(arm: Arm, call: Call, set: ResourceId): Promise
   return distinct(await arm.list(call, vmsOf(set), toListedVm));
 }
 
+function listShown(arm: Arm, call: Call, set: ResourceId): Promise<Vm[]> {
+  return arm.list(call, vmsOf(set, { $expand: "instanceView" }), toVm);
+}
+
+/** Lists the sets' power states until `slow` ends or one fails. Resolves to the lists by set key. */
+export async function readAhead(
+  arm: Arm,
+  call: Call,
+  sets: readonly AzureGroup[],
+  slow: Promise<unknown>,
+): Promise<Map<string, Promise<Vm[]>>> {
+  const lists = new Map<string, Promise<Vm[]>>();
+  const waiting = [...sets];
+  const stop = (): void => void waiting.splice(0);
+  slow.then(stop, stop);
+  const work = async (): Promise<void> => {
+    for (let set = waiting.shift(); set; set = waiting.shift()) {
+      const list = listShown(arm, call, set);
+      lists.set(set.key, list);
+      await list.catch(stop);
+    }
+  };
+  await Promise.all(Array.from({ length: PARALLEL_AHEAD }, work));
+  return lists;
+}
+
 /**
  * The list with power states may lack the rest of each VM, such as what tells it from an earlier
  * one of its name. That comes from `known`, or else from a second list. A VM in either is a member.
@@ -27,8 +57,9 @@ export async function flexibleVms(
   call: Call,
   set: ResourceId,
   known: readonly Vm[] | undefined,
+  ahead: Promise<Vm[]> | undefined,
 ): Promise<Vm[]> {
-  const shown = await arm.list(call, vmsOf(set, { $expand: "instanceView" }), toVm);
+  const shown = await (ahead ?? listShown(arm, call, set));
   const isWhole = shown.length > 0 && shown.every((vm) => vm.uid && vm.computerName);
   const models = known ?? (isWhole ? [] : await listModels(arm, call, set));
   const merged = new Map<string, Vm>(models.map((vm) => [vm.key, vm]));

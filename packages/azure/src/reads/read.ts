@@ -127,7 +127,8 @@ async function membersOf(
   }
   const settled = (vm: Vm): boolean => !/^(creating|deleting)$/.test(vm.provisioning ?? "");
   if (group.kind === "vmss-flexible") {
-    return withViews(arm, call, await flexibleVms(arm, call, group, listed.vms), settled);
+    const ahead = fresh ? undefined : context.shared(call).ahead.get(group.key);
+    return withViews(arm, call, await flexibleVms(arm, call, group, listed.vms, ahead), settled);
   }
   if (vms.length <= (fresh ? FEW_VMS : 0)) return withViews(arm, call, vms, settled);
   const shared = fresh ? { views: undefined } : context.shared(call);

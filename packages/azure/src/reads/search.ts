@@ -12,6 +12,7 @@ import {
   orNone,
   withoutVms,
 } from "./candidates.js";
+import { readAhead } from "./flexible.js";
 
 // How much of a resource group's VM list one refresh reads.
 
@@ -58,7 +59,15 @@ async function sparingly(
   const list = context.vmList(seen.place);
   let found: Found = { ...start, homes: list.outsiders.homes, pools: [...list.outsiders.pools] };
   if (full || list.isDue || (list.isNew && worthFirstReading(search, seen, page))) {
-    const whole = await readWhole(search, seen, page).catch(cloudFailure);
+    // A first full refresh reads every set, so that need not wait for the last page.
+    const sets = full && list.isNew ? orNone(start.scaleSets) : [];
+    const flexible = sets.filter((set) => set.kind === "vmss-flexible" && isSelected(set, specs));
+    const arm = await context.session.arm(call);
+    const reading = readWhole(search, seen, page).catch(cloudFailure);
+    for (const [key, vms] of await readAhead(arm, call, flexible, reading)) {
+      context.shared(call).ahead.set(key, vms);
+    }
+    const whole = await reading;
     found = whole instanceof NodeGroupsError ? { ...found, pools: whole } : whole;
     if (managesLooseVms(found, specs)) return found;
   } else {
