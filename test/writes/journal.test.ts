@@ -211,6 +211,49 @@ describe("the minimum", () => {
     await expect(group.deleteNodes([ids[0]!])).rejects.toMatchObject({ code: "out-of-bounds" });
   });
 
+  describe("once the journal has forgotten that another writer deleted our new VM", () => {
+    async function forgotten(kind: string, size: number) {
+      const options = { journal: fileJournal(scratch()), bounds: "1:9" };
+      const stage = await on(kind, { size, behaviour: { operationMs: Infinity } }, options);
+      await stage.group.increaseSize(1);
+      stage.cloud.finish();
+      const other = await stage.start();
+      await other.group.deleteNodes([stage.cloud.vms()[size]!.providerID]);
+      stage.cloud.finish();
+      await other.provider.refresh();
+      // The clock is shared, and only the other process refreshes.
+      await other.outwait();
+      await other.group.increaseSize(1);
+      stage.cloud.finish();
+      await other.provider.refresh();
+      await other.group.deleteNodes([stage.cloud.vms()[size]!.providerID]);
+      stage.cloud.finish();
+      await other.outwait();
+      return { ...stage, other };
+    }
+    const refused = { code: "out-of-bounds" };
+
+    test("does not count that VM", async () => {
+      const { group, ids } = await forgotten("memory without a size", 1);
+      await expect(group.deleteNodes([ids[0]!])).rejects.toMatchObject(refused);
+    });
+
+    test("does not count its launch in a size that lags", async () => {
+      const { group, cloud, ids, other } = await forgotten(KIND, 2);
+      cloud.behave({ lagMs: Infinity, lags: "size" });
+      await other.group.deleteNodes([ids[0]!]);
+      await expect(group.deleteNodes([ids[1]!])).rejects.toMatchObject(refused);
+    });
+
+    test("does not count its request in a size that had no reply", async () => {
+      const { stage, group, ids, other } = await forgotten(KIND, 1);
+      const lift = stage.inject({ method: "write", effect: "reset" });
+      await expect(other.group.increaseSize(1)).rejects.toMatchObject({ code: "outcome-unknown" });
+      lift();
+      await expect(group.deleteNodes([ids[0]!])).rejects.toMatchObject(refused);
+    });
+  });
+
   test("counts none in a size that lags behind a delete of which nothing is known", async () => {
     const { cloud, group, ids, start } = await on(KIND, { size: 3 }, { bounds: "2:9" });
     cloud.behave({ lagMs: Infinity, lags: "size" });

@@ -31,7 +31,8 @@ export function acceptResize(
   // A lower size that still leaves a shortfall has the cloud try for it again.
   const followed = (grows || size > places(books)) && operation.poll !== undefined;
   const requests = new Set([request, ...covers.map((one) => one.request)]);
-  const launches = followed ? [...requests].map((name) => ({ request: name, operation })) : [];
+  const launch = { serial: books.gate.sent.at(-1)?.serial, operation };
+  const launches = followed ? [...requests].map((name) => ({ request: name, ...launch })) : [];
   return {
     ...add(amendAll(ledger, drops), adds, { request, held: true }),
     resizedTo: size,
@@ -43,13 +44,13 @@ export function acceptResize(
 }
 
 export function acceptCreation(
-  ledger: Ledger,
+  { ledger, gate }: Books,
   request: string,
   operation: Operation & { readonly member: Member },
   { now, settleMs }: Clock,
 ): Ledger {
   const { member } = operation;
-  const launch = { request, operation, key: member.key };
+  const launch = { serial: gate.sent.at(-1)?.serial, request, operation, key: member.key };
   return {
     ...ledger,
     unlisted: [...ledger.unlisted, { ...member, state: "creating", until: now + settleMs }],

@@ -72,8 +72,10 @@ function checkMin(
   const { ledger, gate } = books;
   const delivered = vms.filter((vm) => !vm.failed && vm.state !== "deleting");
   if (delivered.length === 0) return;
+  // Once the gate has forgotten a write, it may have forgotten a delete of what that brought.
+  const unvouched = ledger.unlisted.filter((vm) => !gate.sent.some(({ key }) => key === vm.key));
   // A delete that was lost, failed or is deferred may yet land.
-  const gone = finder([...gate.deletes, ...ledger.doomed, ...vms]);
+  const gone = finder([...gate.deletes, ...ledger.doomed, ...vms, ...unvouched]);
   const staying = kept(books).filter((vm) => !vm.failed && !gone(vm));
   const coming = surelyComing(books);
   const to = staying.length + coming.filter((one) => !placeholders.includes(one)).length;
@@ -94,15 +96,19 @@ function surelyComing(books: Books): readonly Placeholder[] {
   const { ledger, gate } = books;
   const wanted = ledger.owed ? [] : awaited(ledger).filter((one) => one.held && !wasFound(one));
   const stays = kept(books);
-  const room = (unshown(gate).at(-1)?.size ?? gate.size) - stays.length;
-  // Room may be only a delete that the size does not show yet, unless a launch of ours is filling
-  // it. A deleted VM that we never saw may be the one that the launch brought.
+  const { size = gate.size, answered } = unshown(gate).at(-1) ?? {};
+  const room = (answered ? size : Math.min(size, gate.size)) - stays.length;
+  // Room may be only a delete that the size does not show yet, unless a recent launch of ours is
+  // filling it. A deleted VM that we never saw may be the one that the launch brought.
   const [isKept, wasSeen] = [
     finder(stays),
     finder<Vm>([...allMembers(ledger), ...ledger.departed]),
   ];
   const deleted = gate.deletes.filter((vm) => !isKept(vm));
-  const launching = new Set(ledger.launches.map(({ request }) => request));
+  const recent = ledger.launches.filter((one) =>
+    gate.sent.some((sent) => sent.serial === one.serial),
+  );
+  const launching = new Set(recent.map(({ request }) => request));
   const launched =
     wanted.filter(({ request }) => launching.has(request)).length -
     deleted.filter((vm) => !wasSeen(vm)).length;
