@@ -12,7 +12,13 @@ export default defineConfig({
     include: ["test/model/*.test.ts"],
     setupFiles: ["test/support/loopback-only.mjs"],
     server: { deps: { external: [/\/dist\//] } },
-    execArgv: ["--single-threaded-gc", "--stack-trace-limit=3"],
+    execArgv: [
+      "--single-threaded-gc",
+      "--min-semi-space-size=128",
+      "--max-semi-space-size=128",
+      "--initial-old-space-size=1500",
+      "--stack-trace-limit=3",
+    ],
     env: { MODEL_LONG: "1" },
   },
 });
