@@ -66,12 +66,7 @@ export async function sendCreation(
         if (!operation) return state.ledger;
         const met = awaited(state.ledger).filter((one) => one.request === request);
         const ledger = amendAll(state.ledger, met.slice(0, 1));
-        return acceptCreation(
-          { ledger, gate: state.gate },
-          requestName(token),
-          operation,
-          link.clock(),
-        );
+        return acceptCreation(ledger, requestName(token), operation, link.clock());
       },
     });
     instances = [member.id];

@@ -44,13 +44,13 @@ export function acceptResize(
 }
 
 export function acceptCreation(
-  { ledger, gate }: Books,
+  ledger: Ledger,
   request: string,
   operation: Operation & { readonly member: Member },
   { now, settleMs }: Clock,
 ): Ledger {
   const { member } = operation;
-  const launch = { serial: gate.sent.at(-1)?.serial, request, operation, key: member.key };
+  const launch = { request, operation, key: member.key };
   return {
     ...ledger,
     unlisted: [...ledger.unlisted, { ...member, state: "creating", until: now + settleMs }],

@@ -47,9 +47,9 @@ interface Expiring {
   readonly until: number;
 }
 
-/** A resize or creation that we sent, under its serial in the gate. */
 export interface Launch {
-  readonly serial: number | undefined;
+  /** A resize's serial in the gate. */
+  readonly serial?: number | undefined;
   readonly request: string;
   readonly operation: Operation;
   /** The VM, if it creates just one. */
