@@ -3,8 +3,10 @@
  * Parsers of files are in `input.ts`, so that only those who read a file load them.
  * @module
  */
+
 export { abortable, LONGEST_TIMER_MS, sleep, withSignals } from "./calls/abort.js";
 export { messageOf } from "./calls/failures.js";
+export { inParallel } from "./calls/parallel.js";
 export {
   backOffMs,
   endsWithin,

@@ -1,6 +1,8 @@
 import type { Call } from "@nodegroups/core/driver";
+import { inParallel } from "@nodegroups/core/internal";
 import type { Arm, Request } from "../arm/client.js";
 import { listPath, setArmId } from "../arm/paths.js";
+import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import type { ResourceId } from "../model/ids.js";
 import { distinct, type ListedVm, toListedVm, toVm, type Vm } from "../model/resources.js";
@@ -26,26 +28,21 @@ function listShown(arm: Arm, call: Call, set: ResourceId): Promise<Vm[]> {
   return arm.list(call, vmsOf(set, { $expand: "instanceView" }), toVm);
 }
 
-/** Lists the sets' power states until `slow` ends or one fails. Resolves to the lists by set key. */
-export async function readAhead(
-  arm: Arm,
+/** Lists the sets' power states for this refresh's reads, until `slow` ends or a list fails. */
+export function readAhead(
+  context: Context,
   call: Call,
   sets: readonly AzureGroup[],
   slow: Promise<unknown>,
-): Promise<Map<string, Promise<Vm[]>>> {
-  const lists = new Map<string, Promise<Vm[]>>();
+): Promise<void> {
   const waiting = [...sets];
   const stop = (): void => void waiting.splice(0);
   slow.then(stop, stop);
-  const work = async (): Promise<void> => {
-    for (let set = waiting.shift(); set; set = waiting.shift()) {
-      const list = listShown(arm, call, set);
-      lists.set(set.key, list);
-      await list.catch(stop);
-    }
-  };
-  await Promise.all(Array.from({ length: PARALLEL_AHEAD }, work));
-  return lists;
+  return inParallel(waiting, PARALLEL_AHEAD, (set) => {
+    const list = context.session.arm(call).then((arm) => listShown(arm, call, set));
+    context.shared(call).ahead.set(set.key, list);
+    return list.catch(stop);
+  });
 }
 
 /**

@@ -62,11 +62,8 @@ async function sparingly(
     // A first full refresh reads every set, so that need not wait for the last page.
     const sets = full && list.isNew ? orNone(start.scaleSets) : [];
     const flexible = sets.filter((set) => set.kind === "vmss-flexible" && isSelected(set, specs));
-    const arm = await context.session.arm(call);
     const reading = readWhole(search, seen, page).catch(cloudFailure);
-    for (const [key, vms] of await readAhead(arm, call, flexible, reading)) {
-      context.shared(call).ahead.set(key, vms);
-    }
+    await readAhead(context, call, flexible, reading);
     const whole = await reading;
     found = whole instanceof NodeGroupsError ? { ...found, pools: whole } : whole;
     if (managesLooseVms(found, specs)) return found;

@@ -1,3 +1,4 @@
+import { inParallel } from "../calls/parallel.js";
 import type { NodeGroupProvider, V1NodeLike } from "../contract/provider.js";
 
 const MOST_STATUS_READS = 100;
@@ -14,17 +15,13 @@ export async function withGoneVms<N extends V1NodeLike>(
 ): Promise<N[]> {
   const asked = nodes.slice(0, MOST_STATUS_READS);
   const gone = new Set<N>();
-  const queue = asked.values();
-  const work = async (): Promise<void> => {
-    for (const node of queue) {
-      // Without its age, since the provider would not call the VM of a young Node gone.
-      const metadata = { ...node.metadata, creationTimestamp: undefined };
-      const status = await provider
-        .instanceStatus({ metadata, spec: node.spec }, { signal })
-        .catch(() => signal?.throwIfAborted());
-      if (status === "gone") gone.add(node);
-    }
-  };
-  await Promise.all(Array.from({ length: PARALLEL_READS }, work));
+  await inParallel(asked, PARALLEL_READS, async (node) => {
+    // Without its age, since the provider would not call the VM of a young Node gone.
+    const metadata = { ...node.metadata, creationTimestamp: undefined };
+    const status = await provider
+      .instanceStatus({ metadata, spec: node.spec }, { signal })
+      .catch(() => signal?.throwIfAborted());
+    if (status === "gone") gone.add(node);
+  });
   return asked.filter((node) => gone.has(node));
 }
