@@ -52,14 +52,18 @@ async function onAzure(groups, idleMs?, options = {}) {
   };
 }
 
+/** The scheduler may hear of a pod before it hears that a Node is gone or cordoned, and bind it. */
 async function pendingPod(name: string, cpu: string) {
-  const pod = await plane.kubelet.addPod(name, { requests: { cpu } });
-  await until(`${name} to be unschedulable`, async () =>
-    (await plane.api.get(podPath(pod))).status.conditions?.some(
-      (c) => c.reason === "Unschedulable",
-    ),
-  );
-  return pod;
+  return until(`${name} to be unschedulable`, async () => {
+    const pod = await plane.kubelet.addPod(name, { requests: { cpu } });
+    const outcome = await until(`the scheduler to try ${name}`, async () => {
+      const { spec, status } = await plane.api.get(podPath(pod));
+      if (spec.nodeName) return "bound";
+      return status.conditions?.some((c) => c.reason === "Unschedulable") && "pending";
+    });
+    if (outcome === "pending") return pod;
+    await plane.kubelet.finish(pod);
+  });
 }
 
 function later(ms: number) {
