@@ -53,9 +53,6 @@ importers:
       oci-containerengine:
         specifier: 2.139.1
         version: 2.139.1
-      oci-core:
-        specifier: 2.139.1
-        version: 2.139.1
       oci-limits:
         specifier: 2.139.1
         version: 2.139.1
@@ -238,9 +235,6 @@ importers:
       oci-containerengine:
         specifier: 2.139.1
         version: 2.139.1
-      oci-core:
-        specifier: 2.139.1
-        version: 2.139.1
       oci-limits:
         specifier: 2.139.1
         version: 2.139.1
@@ -251,6 +245,9 @@ importers:
       '@nodegroups/core':
         specifier: workspace:*
         version: link:../core
+      oci-core:
+        specifier: 2.139.1
+        version: 2.139.1
 
   packages/testing:
     devDependencies:

@@ -46,7 +46,7 @@ export async function open(access: Access): Promise<void> {
 /** Loads the SDK ahead of the refresh that would. */
 export async function loadSdk({ kind, azure }: Access): Promise<void> {
   if (azure) await import("@azure/arm-compute/api");
-  else await (kind === "node-pool" ? import("oci-containerengine") : import("oci-core"));
+  else await (kind === "node-pool" ? import("oci-containerengine") : import("oci-common"));
 }
 
 /** Throws unless it was complete. */

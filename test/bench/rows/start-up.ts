@@ -10,7 +10,7 @@ const LIST_SDKS = ["--import", new URL("../parts/list-sdks.js", import.meta.url)
 const DISCOVERIES: readonly (readonly [Kind, RegExp])[] = [
   ["vmss-uniform", /^@azure/],
   ["node-pool", /^oci-(common|containerengine)$/],
-  ["instance-pool", /^oci-(common|core|workrequests)$/],
+  ["instance-pool", /^oci-(common|workrequests)$/],
 ];
 
 export async function* help(): AsyncIterable<Result> {

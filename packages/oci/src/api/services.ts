@@ -1,18 +1,23 @@
-import type { AuthParams, ClientConfiguration } from "oci-common";
+import type { ClientConfiguration, HttpClient } from "oci-common";
 import type { ContainerEngineClient } from "oci-containerengine";
-import type { ComputeClient, ComputeManagementClient } from "oci-core";
 import type { LimitsClient } from "oci-limits";
 import type { WorkRequestClient } from "oci-workrequests";
+import type { Compute } from "./compute.js";
 
 export interface SdkClient {
   endpoint: string;
   regionId: string;
 }
 
-/** One of the SDK's clients. Its package, which takes up to a second to load, waits for a call. */
+/** One of the SDK's clients. Its package is slow to load, so it waits for a call. */
 export interface Service<C extends SdkClient> {
   readonly endpoint: "containerEngine" | "compute" | "limits";
-  load(): Promise<new (params: AuthParams, configuration: ClientConfiguration) => C>;
+  load(): Promise<
+    new (
+      params: { httpClient: HttpClient },
+      configuration: ClientConfiguration,
+    ) => C
+  >;
 }
 
 export const containerEngine: Service<ContainerEngineClient> = {
@@ -20,14 +25,9 @@ export const containerEngine: Service<ContainerEngineClient> = {
   load: async () => (await import("oci-containerengine")).ContainerEngineClient,
 };
 
-export const compute: Service<ComputeClient> = {
+export const compute: Service<Compute> = {
   endpoint: "compute",
-  load: async () => (await import("oci-core")).ComputeClient,
-};
-
-export const computeManagement: Service<ComputeManagementClient> = {
-  endpoint: "compute",
-  load: async () => (await import("oci-core")).ComputeManagementClient,
+  load: async () => (await import("./compute.js")).Compute,
 };
 
 export const computeWorkRequests: Service<WorkRequestClient> = {

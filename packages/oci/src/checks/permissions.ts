@@ -3,12 +3,7 @@ import { type Call, cloudFailure, type Examined } from "@nodegroups/core/driver"
 import { groupBy, inProse, shell, untested } from "@nodegroups/core/internal";
 import type { Api } from "../api/api.js";
 import { isDenied } from "../api/errors.js";
-import {
-  compute,
-  computeManagement,
-  computeWorkRequests,
-  containerEngine,
-} from "../api/services.js";
+import { compute, computeWorkRequests, containerEngine } from "../api/services.js";
 import { keyOf, parseOcid } from "../ids/ocid.js";
 import type { OciGroup } from "../pools/group.js";
 import type { Place } from "../specs/parse.js";
@@ -39,16 +34,14 @@ function readsIn(
           ? api.read(call, containerEngine, "ListNodePools", (c) =>
               c.listNodePools({ ...page, clusterId: place.clusterId }),
             )
-          : api.read(call, computeManagement, "ListInstancePools", (c) =>
-              c.listInstancePools(page),
-            ),
+          : api.read(call, compute, "ListInstancePools", (c) => c.listInstancePools(page)),
     members: () =>
       pool &&
       (isOke
         ? api.read(call, containerEngine, "GetNodePool", (c) =>
             c.getNodePool({ nodePoolId: pool.id }),
           )
-        : api.read(call, computeManagement, "ListInstancePoolInstances", (c) =>
+        : api.read(call, compute, "ListInstancePoolInstances", (c) =>
             c.listInstancePoolInstances({ ...page, instancePoolId: pool.id }),
           )),
     "work requests": () => {
@@ -61,7 +54,7 @@ function readsIn(
     configuration: () => {
       const id = pool?.kind === "instance-pool" ? pool.configurationId : undefined;
       if (!id) return undefined;
-      return api.read(call, computeManagement, "GetInstanceConfiguration", (c) =>
+      return api.read(call, compute, "GetInstanceConfiguration", (c) =>
         c.getInstanceConfiguration({ instanceConfigurationId: id }),
       );
     },

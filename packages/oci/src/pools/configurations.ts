@@ -2,7 +2,7 @@ import { NodeGroupsError } from "@nodegroups/core";
 import { Cache, type Call, cloudFailure } from "@nodegroups/core/driver";
 import type { Api } from "../api/api.js";
 import { isDenied } from "../api/errors.js";
-import { computeManagement } from "../api/services.js";
+import { compute } from "../api/services.js";
 import { type Blueprint, configurationBlueprint } from "../templates/blueprint.js";
 import type { InstancePoolGroup } from "./group.js";
 
@@ -44,7 +44,7 @@ export class Configurations {
     const blueprint = await this.#blueprints.get(id, async () => {
       const reply = await this.#api.read(
         call,
-        computeManagement,
+        compute,
         "GetInstanceConfiguration",
         (client) => client.getInstanceConfiguration({ instanceConfigurationId: id }),
         options,

@@ -1,7 +1,7 @@
 import type { Call } from "@nodegroups/core/driver";
 import type { responses } from "oci-core";
 import type { Api } from "../api/api.js";
-import { computeManagement } from "../api/services.js";
+import { compute } from "../api/services.js";
 import { placedBy } from "../templates/blueprint.js";
 import { poolTemplate, type ShapeLookup } from "../templates/template.js";
 import type { Configurations } from "./configurations.js";
@@ -20,13 +20,13 @@ export function instancePools(
 ): Pools<InstancePoolGroup> {
   const workRequests = instancePoolWorkRequests(api);
   const get = (instancePoolId: string, call: Call): Promise<responses.GetInstancePoolResponse> =>
-    api.read(call, computeManagement, "GetInstancePool", (client) =>
+    api.read(call, compute, "GetInstancePool", (client) =>
       client.getInstancePool({ instancePoolId }),
     );
 
   return {
     async list({ compartmentId }, selectors, call) {
-      const pools = await api.pages(call, computeManagement, "ListInstancePools", (client, page) =>
+      const pools = await api.pages(call, compute, "ListInstancePools", (client, page) =>
         client.listInstancePools({
           compartmentId: encodeURIComponent(compartmentId),
           limit: LARGEST_PAGE,
@@ -48,7 +48,7 @@ export function instancePools(
         : listed;
       const instances = await api.pages(
         call,
-        computeManagement,
+        compute,
         "ListInstancePoolInstances",
         (client, page) =>
           client.listInstancePoolInstances({
@@ -78,7 +78,7 @@ export function instancePools(
     },
 
     async setSize(group, { size, etag, token }, call) {
-      const reply = await api.write(call, computeManagement, "UpdateInstancePool", (client) =>
+      const reply = await api.write(call, compute, "UpdateInstancePool", (client) =>
         client.updateInstancePool({
           instancePoolId: group.id,
           updateInstancePoolDetails: { size },
@@ -92,7 +92,7 @@ export function instancePools(
 
     // A smaller size would terminate the oldest instances, so a named one is detached.
     async remove(group, member, { token }, call) {
-      const reply = await api.write(call, computeManagement, "DetachInstancePoolInstance", (c) =>
+      const reply = await api.write(call, compute, "DetachInstancePoolInstance", (c) =>
         c.detachInstancePoolInstance({
           instancePoolId: group.id,
           detachInstancePoolInstanceDetails: {
