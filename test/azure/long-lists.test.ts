@@ -52,11 +52,36 @@ describe("Flexible sets beside a long VM list", () => {
 
   test("fail alone when a list that was read ahead is denied", async () => {
     const { sim } = await estate();
-    sim.inject({ path: /virtualMachines$/, skip: 4, times: 1, status: 403 });
+    sim.inject({ query: { $filter: "/flex2'" }, times: 1, status: 403 });
     const { groups, problems } = await connect(sim).provider.refresh({ full: true });
-    expect(problems).toMatchObject([{ code: "permission-denied" }]);
-    const unread = problems.filter(({ scope }) => scope.startsWith("flex")).length;
-    expect(groups).toHaveLength(10 - unread);
+    expect(problems).toMatchObject([{ code: "permission-denied", scope: "flex2" }]);
+    expect(groups).toHaveLength(9);
+  });
+
+  test("are not read ahead inside their Retry-After", async () => {
+    const { sim } = await estate();
+    const { provider } = connect(sim);
+    // A list of three pages is read at once. It fails, and so is still to be read.
+    sim.settings.pageSize = 20;
+    sim.inject({ query: { $skiptoken: "" }, times: 1, status: 403 });
+    sim.inject({ query: { $filter: "/flex2'" }, status: 429, retryAfterSeconds: 600 });
+    const throttled = { code: "throttled", scope: "flex2" };
+    expect((await provider.refresh()).problems).toContainEqual(expect.objectContaining(throttled));
+    sim.clearCalls();
+    expect((await provider.refresh({ full: true })).problems).toMatchObject([throttled]);
+    expect(sim.calls.filter(({ status }) => status === 429)).toEqual([]);
+  });
+
+  test("wait with the long list when one that was read ahead is throttled", async () => {
+    const { sim } = await estate();
+    const { provider } = connect(sim);
+    sim.inject({ query: { $filter: "/flex2'" }, status: 429, retryAfterSeconds: 600 });
+    await provider.refresh({ full: true });
+    sim.clearCalls();
+    const { problems } = await provider.refresh({ full: true });
+    expect(sim.calls.filter(({ path }) => path.endsWith("/virtualMachines"))).toEqual([]);
+    const { message } = problems.find(({ scope }) => scope === "flex2")!;
+    expect(message.match(/not asked again until/g)).toHaveLength(1);
   });
 
   test("take one list each where that holds the whole of each VM", async () => {

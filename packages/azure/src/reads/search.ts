@@ -59,8 +59,9 @@ async function sparingly(
   const list = context.vmList(seen.place);
   let found: Found = { ...start, homes: list.outsiders.homes, pools: [...list.outsiders.pools] };
   if (full || list.isDue || (list.isNew && worthFirstReading(search, seen, page))) {
-    // A first full refresh reads every set, so that need not wait for the last page.
-    const sets = full && list.isNew ? orNone(start.scaleSets) : [];
+    // A full refresh reads every set, so that need not wait for the last page. A later one does
+    // wait, since a set may by then be inside a `Retry-After` that only core knows of.
+    const sets = full && list.isFirstListing ? orNone(start.scaleSets) : [];
     const flexible = sets.filter((set) => set.kind === "vmss-flexible" && isSelected(set, specs));
     const reading = readWhole(search, seen, page).catch(cloudFailure);
     await readAhead(context, call, flexible, reading);

@@ -24,6 +24,7 @@ export class VmList {
   readonly #request: Request;
   /** When it was last read to its end, or first put off. */
   #since: number | undefined;
+  #listings = 0;
   readonly #missed = new Set<string>();
   /** The VMs that were looked for, and when each last missed. One that is gone keeps missing. */
   readonly #sought = new Map<string, number>();
@@ -37,6 +38,11 @@ export class VmList {
   /** Whether it has been neither read nor put off. */
   get isNew(): boolean {
     return this.#since === undefined;
+  }
+
+  /** Whether this is the first refresh to list it, before which none of its sets was read. */
+  get isFirstListing(): boolean {
+    return this.#listings === 1;
   }
 
   get isDue(): boolean {
@@ -55,6 +61,7 @@ export class VmList {
   }
 
   begin(arm: Arm, call: Call): Promise<Page<ListedVm> | NodeGroupsError> {
+    this.#listings++;
     return arm.firstPage(call, this.#request, toListedVm).catch(cloudFailure);
   }
 

@@ -4,6 +4,8 @@ import { amend, hasCode } from "./failures.js";
 /** Three times the longest that a cloud documents, so that one bad header cannot stop us for good. */
 const LONGEST_MS = 3_600_000;
 
+const UNTIL = " It is not asked again until ";
+
 /** What a cloud has asked not to be asked for a while. Its limits are by request and by resource. */
 export class Holds {
   readonly #bySubject = new Map<
@@ -25,7 +27,8 @@ export class Holds {
     for (const [old, { until }] of this.#bySubject) if (until <= now) this.#bySubject.delete(old);
     const heldMs = Math.min(ms, LONGEST_MS);
     const time = new Date(Date.now() + heldMs).toISOString();
-    const message = `${refusal.message} It is not asked again until ${time}.`;
+    // A group's refusal may be its listing's, which has said so already.
+    const message = `${refusal.message.split(UNTIL)[0]}${UNTIL}${time}.`;
     const error = refusal.retryAfterMs ? amend(refusal, { message }) : refusal;
     this.#bySubject.set(subject, { error, until: now + heldMs });
     return error;

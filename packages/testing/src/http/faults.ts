@@ -1,4 +1,6 @@
-import type { Fault } from "./types.js";
+import type { Fault, RecordedCall } from "./types.js";
+
+type Query = RecordedCall["query"];
 
 export class Faults {
   readonly #entries = new Set<{ readonly fault: Fault; seen: number }>();
@@ -14,9 +16,9 @@ export class Faults {
   }
 
   /** The fault that hits this request, if any. */
-  take(method: string, path: string): Fault | undefined {
+  take(method: string, path: string, query: Query = {}): Fault | undefined {
     for (const entry of this.#entries) {
-      if (!matches(entry.fault, method, path)) continue;
+      if (!matches(entry.fault, method, path, query)) continue;
       const { skip = 0, times = Infinity } = entry.fault;
       const hit = ++entry.seen - skip;
       if (hit >= times) this.#entries.delete(entry);
@@ -26,12 +28,18 @@ export class Faults {
   }
 }
 
-function matches(fault: Fault, method: string, path: string): boolean {
+function matches(fault: Fault, method: string, path: string, query: Query): boolean {
   if (fault.method === "write" ? method === "GET" : fault.method && fault.method !== method) {
     return false;
   }
-  if (typeof fault.path === "string") return path.toLowerCase().includes(fault.path.toLowerCase());
-  return fault.path === undefined || path.search(fault.path) >= 0;
+  const wanted = Object.entries(fault.query ?? {});
+  return has(path, fault.path ?? "") && wanted.every(([name, part]) => has(query[name], part));
+}
+
+function has(text: string | undefined, part: string | RegExp): boolean {
+  if (text === undefined) return false;
+  if (typeof part === "string") return text.toLowerCase().includes(part.toLowerCase());
+  return text.search(part) >= 0;
 }
 
 /** Whether the connection closes with no reply. A late request has none, unless it names one. */

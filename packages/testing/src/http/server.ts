@@ -45,7 +45,7 @@ export async function serve(
     stats.peakInFlight = Math.max(stats.peakInFlight, ++inFlight);
     response.once("close", () => inFlight--);
 
-    const fault = faults.take(method, path) ?? {};
+    const fault = faults.take(method, path, query) ?? {};
     const request = { ...received, endless: fault.effect === "endless" };
     const early = fault.applied ? answer(request) : undefined;
     landLate(fault, () => answer(request));
