@@ -58,13 +58,18 @@ export async function flexibleVms(
 ): Promise<Vm[]> {
   const shown = await (ahead ?? listShown(arm, call, set));
   const isWhole = shown.length > 0 && shown.every((vm) => vm.uid && vm.computerName);
-  const models = known ?? (isWhole ? [] : await listModels(arm, call, set));
+  const models = known ?? (isWhole ? [] : await arm.list(call, vmsOf(set), toVm));
   const merged = new Map<string, Vm>(models.map((vm) => [vm.key, vm]));
   for (const vm of shown) {
     const model = merged.get(vm.key) ?? vm;
     merged.set(vm.key, {
-      ...model,
+      // Spelled out, since a spread would give each VM a hidden class of its own.
+      key: model.key,
+      id: model.id,
       uid: vm.uid ?? model.uid,
+      etag: model.etag,
+      computerName: model.computerName,
+      createdAt: model.createdAt,
       // A state and its power state are judged together, so both come from one reply.
       provisioning: vm.provisioning ?? model.provisioning,
       view: vm.view,
