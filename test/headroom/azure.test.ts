@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { azure } from "@nodegroups/azure";
 import { type AzureSimulatorOptions, simulateAzure } from "@nodegroups/testing";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { sample } from "../support/samples.js";
 import { manage, skip } from "./estates.js";
 
@@ -231,4 +231,48 @@ test("capacity that a Flexible set cannot give back counts toward its maximum", 
   ]);
   await expect(group("a").increaseSize(14)).rejects.toMatchObject({ code: "out-of-bounds" });
   await group("a").increaseSize(13);
+});
+
+describe("a Flexible set's stock-out, whose cause only the operation gives,", () => {
+  const RUNNING = { path: "/operations/", status: 200, body: { status: "InProgress" } };
+
+  async function failed() {
+    const behaviour = { operationMs: Infinity, launchFailure: {} };
+    const rig = await start({
+      groups: [{ name: "a", kind: "vmss-flexible", size: 2, behaviour }, { name: "like" }],
+    });
+    await rig.group("a").increaseSize(1);
+    rig.sim.group("a").finish();
+    rig.sim.group("a").behave({ operationMs: 0 });
+    const errors = () =>
+      rig
+        .group("a")
+        .instances()
+        .flatMap(({ error }) => error ?? []);
+    return { ...rig, errors };
+  }
+
+  test("is explained when it comes between a poll and the read", async () => {
+    const { sim, provider, errors } = await failed();
+    sim.inject({ ...RUNNING, times: 1 });
+    await provider.refresh();
+    expect(errors()).toMatchObject([{ outOfResources: true }]);
+  });
+
+  test("is explained when a delete's read is the first to see it", async () => {
+    const { sim, group, errors } = await failed();
+    await group("a").deleteNodes([sim.group("a").vms()[0]!.providerID]);
+    expect(errors()).toMatchObject([{ outOfResources: true }]);
+  });
+
+  test("shows at once, and is remembered when a lagging operation tells", async () => {
+    const { sim, provider, errors, headroom } = await failed();
+    const lift = sim.inject(RUNNING);
+    await provider.refresh();
+    expect(errors()).toMatchObject([{ outOfResources: false }]);
+    lift();
+    await provider.refresh();
+    expect(errors()).toMatchObject([{ outOfResources: true }]);
+    expect((await headroom("like")).limitedBy).toBe("shortage");
+  });
 });

@@ -172,6 +172,13 @@ export class GroupState implements Books {
         `${driver.cloud} left out the members of ${this.id}.`,
       );
     }
+    if (reading.failure && !reading.launching) {
+      // Our launch may have ended since it was polled, and may be all that knows the cause.
+      const running = this.ledger.launches
+        .map(({ operation }) => operation)
+        .filter((operation) => (statuses.get(operation)?.status ?? "running") === "running");
+      if (await this.poll(call, running)) return this.read(group, call);
+    }
     return { reading, startedAt, statuses };
   }
 
@@ -196,6 +203,8 @@ export class GroupState implements Books {
     const failed = this.instances.filter(({ id, error }) => error && !failedBefore.has(id));
     const error = seen.failedLaunch ?? failed[0]?.error;
     if (error && failed.length > 0) this.scaleUpFailed(failed.length, error);
+    // Its nodes may have been shown as failed before the cause was known.
+    else if (error) this.link.supply.failed(this, error);
     if (error && this.readAt > 0) {
       const what = failed.length > 0 ? plural(failed.length, "node") : "A resize";
       this.#failedLate(`${what} of ${this.id} failed`, error);
