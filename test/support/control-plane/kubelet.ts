@@ -111,7 +111,9 @@ export class FakeKubelet {
 
   #setPhase(pod: any, phase: string): Promise<any> {
     const conditions = [{ type: "Ready", status: phase === "Running" ? "True" : "False" }];
-    return this.#api.patch(`${podPath(pod)}/status`, { status: { phase, conditions } });
+    // The UID keeps a late patch off another pod of its name.
+    const metadata = { uid: pod.metadata.uid };
+    return this.#api.patch(`${podPath(pod)}/status`, { metadata, status: { phase, conditions } });
   }
 
   async #run(): Promise<void> {
