@@ -71,6 +71,13 @@ test.each([
   await expect(source.poll()).rejects.toMatchObject({ code });
 });
 
+test.each([null, "x", { id: "a" }])("an entry of %j hides no event", async (junk) => {
+  const { sim, source, providerID: instanceId } = await watched();
+  const event = { id: "e", instanceId, instanceAction: "TERMINATE", lifecycleState: "STARTED" };
+  sim.inject({ path: LIST, body: [junk, event] });
+  expect(await source.poll()).toMatchObject([{ id: "e", type: "Terminate" }]);
+});
+
 test("a poll can be cancelled", async () => {
   const { sim, source } = await watched();
   sim.inject({ effect: "hang" });

@@ -224,6 +224,18 @@ describe("a pool with a field of the wrong type", () => {
     });
   });
 
+  test.each([[[null]], [{}], [""]])("grows with placements of %j", async (placements) => {
+    const { sim, pool, group } = await onePool({ kind: "instance-pool", size: 1 });
+    const body = { id: pool.id, size: 1, lifecycleState: "RUNNING", freeformTags: TAGS };
+    sim.inject({
+      method: "GET",
+      path: /instancePools\/[^/]+$/,
+      body: { ...body, compartmentId: COMPARTMENT, placementConfigurations: placements },
+    });
+    await group.increaseSize(1);
+    expect(pool.size).toBe(2);
+  });
+
   test("leaves the other listings", async () => {
     const sim = await simulator([
       { name: "bad", body: { initialNodeLabels: 5 } },

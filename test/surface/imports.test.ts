@@ -47,6 +47,12 @@ function expectOnly(folder: string, allowed: (each: Import) => unknown) {
   expect(refused.map(({ file, specifier }) => `${file} imports ${specifier}`)).toEqual([]);
 }
 
+/** Users install no development dependency, so only its types may be used. */
+function onlyTypes(file: string, specifier: string) {
+  const source = readFileSync(join(root, file), "utf8");
+  return !source.replace(/^import type [^;]+;/gm, "").includes(`"${specifier}"`);
+}
+
 const within = (folder: string, path: string) => !relative(folder, path).startsWith("..");
 
 describe.each(packages())("$manifest.name", ({ folder, manifest }) => {
@@ -54,9 +60,10 @@ describe.each(packages())("$manifest.name", ({ folder, manifest }) => {
   const dependencies = Object.keys(manifest.dependencies ?? {});
 
   test("imports only itself, its dependencies and the packages below it", () => {
-    expectOnly(source, ({ specifier, path, entry }) => {
+    expectOnly(source, ({ file, specifier, path, entry }) => {
       if (path) return within(source, path);
       if (entry) return (MAY_IMPORT[folder] ?? ["core"]).includes(entry.folder);
+      if (specifier in (manifest.devDependencies ?? {})) return onlyTypes(file, specifier);
       return dependencies.some((name) => within(name, specifier));
     });
   });

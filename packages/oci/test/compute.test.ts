@@ -88,7 +88,8 @@ test.each([
   return compare("getInstance", { instanceId }, { regionId });
 });
 
-test.each([[{ items: [] }], [[null]], [["x"]]])("%j is no list", async (body) => {
-  const place = { endpoint: "http://127.0.0.1:1" };
-  await expect(run(Compute, "listInstancePools", page, place, body)).rejects.toThrow("not a list");
+test("a list must be one, and an entry that is no object has no fields", async () => {
+  const list = (body) => run(Compute, "listShapes", page, { endpoint: "http://127.0.0.1:1" }, body);
+  await expect(list({ items: [] })).rejects.toThrow("not a list");
+  expect((await list([null, "x", { id: "a" }])).reply.items).toEqual([{}, {}, { id: "a" }]);
 });

@@ -89,15 +89,18 @@ export class Compute {
       }),
     );
     const body: unknown = await response.json();
-    if (key === "items" && !(Array.isArray(body) && body.every(isRecord))) {
-      throw new TypeError("it is not a list");
-    }
     const header = (name: string): string | undefined => response.headers.get(name) || undefined;
     return {
       etag: header("etag"),
       opcNextPage: header("opc-next-page"),
       opcWorkRequestId: header("opc-work-request-id"),
-      ...(key && { [key]: body }),
+      ...(key && { [key]: key === "items" ? itemsOf(body) : body }),
     } as T;
   }
+}
+
+/** An entry that is no object has no fields, which its reader judges. It hides no other. */
+function itemsOf(body: unknown): object[] {
+  if (!Array.isArray(body)) throw new TypeError("not a list");
+  return body.map((item) => (isRecord(item) ? item : {}));
 }

@@ -86,7 +86,8 @@ export function instancePoolGroup(
     readOnlyReason: stopped ? `the pool is ${base.state}, so it launches nothing` : undefined,
     retryTokens: true,
     ...placed(
-      pool.availabilityDomains ?? pool.placementConfigurations?.map((p) => p.availabilityDomain),
+      listOf(pool.availabilityDomains) ??
+        listOf(pool.placementConfigurations)?.map((p) => p?.availabilityDomain),
     ),
     configurationId: textOf(pool.instanceConfigurationId),
   };
@@ -150,6 +151,10 @@ function basics(
 /** Core refuses a reading whose size is NaN, so an unknown size never passes for zero. */
 function count(value: unknown): number {
   return typeof value === "number" ? value : Number.NaN;
+}
+
+function listOf<T>(value: readonly T[] | undefined): readonly T[] | undefined {
+  return Array.isArray(value) ? value : undefined;
 }
 
 function placed(given: readonly unknown[] | undefined): Pick<Pool, "zones" | "domains"> {

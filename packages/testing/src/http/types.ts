@@ -18,7 +18,7 @@ export interface Fault {
   readonly method?: "GET" | "PUT" | "PATCH" | "POST" | "DELETE" | "write";
   /** A part of the path in any letter case, or a pattern. Default: any. */
   readonly path?: string | RegExp;
-  /** The values of query parameters, each matched like `path`. Default: any. */
+  /** Over HTTP: the values of query parameters, each matched like `path`. Default: any. */
   readonly query?: Readonly<Record<string, string | RegExp>>;
   /** How many requests it hits. Default: all, until it is lifted. */
   readonly times?: number;
