@@ -129,7 +129,7 @@ export function vmBody(sub: Subscription, group: Placed, vm: VmView, expand: boo
     },
   };
   const base = merge(vm.request ? merge(vm.request, SECRETS) : launched, own);
-  const body = { ...base, tags: vmTags(group, view, vm) };
+  const body = Object.assign(base, { tags: vmTags(group, view, vm) });
   return merge(kind === "standalone" ? merge(body, view.body) : body, vm.body);
 }
 

@@ -25,9 +25,8 @@ export function virtualMachineRoutes(sub: Subscription, attachments: Attachments
       const set = byId(id);
       groups = groups.filter((group) => group === set);
     }
-    const vms = groups.flatMap((group) =>
-      group.engine.view().vms.map((vm): [Placed, VmView] => [group, vm]),
-    );
+    const vms: [Placed, VmView][] = [];
+    for (const group of groups) for (const vm of group.engine.view().vms) vms.push([group, vm]);
     if (expands(request) && $filter === undefined && vms.length > 0) {
       throw new HttpError(400, "BadRequest", "$expand needs a $filter on a scale set.");
     }

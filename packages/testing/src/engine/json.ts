@@ -3,7 +3,9 @@ import type { Json } from "./types.js";
 
 export function merge(base: Json, changes: Json | undefined): Json {
   if (!changes) return base;
-  const merged = { ...base };
+  // A spread would give each result a hidden class of its own, at several times the cost.
+  const merged: Record<string, unknown> = {};
+  for (const key of Object.keys(base)) merged[key] = base[key];
   for (const [key, value] of Object.entries(changes)) {
     const old = merged[key];
     merged[key] = isRecord(old) && isRecord(value) ? merge(old, value) : value;
