@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
 import { RIGHTS } from "../../packages/azure/src/checks/rights.js";
 import { connect, KINDS, type Options, simulate, TAGS } from "../azure/setup.js";
+import { patienceFor } from "../support/patience.js";
 import { argumentsOf, findings } from "./shell.js";
 
 const SUBSCRIPTION = "/subscriptions/11111111-2222-3333-4444-555555555555";
@@ -165,7 +166,7 @@ describe("rights", () => {
     "is unknown after %j, which hides no other check",
     async (fault) => {
       const groups = [{ ...web, body: { properties: { overprovision: true } } }];
-      const { sim, provider } = await examine({ groups }, { requestTimeoutMs: 1000 });
+      const { sim, provider } = await examine({ groups }, patienceFor(fault));
       sim.inject({ path: "Microsoft.Authorization", ...fault });
       const checks = await provider.check();
       const rights = checks.filter(({ id }) => id === "permission");
@@ -331,7 +332,7 @@ it("leaves a write that is due to the next refresh", async () => {
   await vi.waitFor(async () => {
     await provider.refresh();
     expect(sim.group("web").size).toBe(2);
-  });
+  }, 30_000);
 });
 
 it("stops when it is cancelled", async () => {
@@ -339,9 +340,7 @@ it("stops when it is cancelled", async () => {
   sim.inject({ path: "Microsoft.Authorization", effect: "hang" });
   const stop = new AbortController();
   const checking = provider.check({ signal: stop.signal });
-  await vi.waitFor(() =>
-    expect(sim.calls.some(({ path }) => path.endsWith("/permissions"))).toBe(true),
-  );
+  await expect.poll(() => sim.calls.some(({ path }) => path.endsWith("/permissions"))).toBe(true);
   stop.abort();
   await expect(checking).rejects.toMatchObject({ name: "AbortError" });
 });

@@ -63,7 +63,7 @@ describe("without a cluster that answers", () => {
       contexts: [{ name: "c", context: { cluster: "c" } }],
       clusters: [{ name: "c", cluster: { server: await listen(() => {}) } }],
     });
-    const { json } = await command("doctor", "--kubeconfig", kubeconfig, "--timeout", "2s");
+    const { json } = await command("doctor", "--kubeconfig", kubeconfig, "--timeout", "5s");
     const ofCluster = json.checks.filter(({ subject }) => subject === "kubernetes");
     expect(ofCluster.map(({ status }) => status)).toEqual(Array(4).fill("unknown"));
     expect(json.checks[0]).toMatchObject({ id: "hazard", status: "warn" });

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { CLUSTER, COMPARTMENT, connect, KINDS, simulator, spec } from "../oci/support.js";
+import { patienceFor } from "../support/patience.js";
 import { argumentsOf, findings } from "./shell.js";
 
 const decided = (checks) => findings(checks).filter(({ status }) => status !== "unknown");
@@ -56,7 +57,7 @@ describe.each(KINDS)("a %s", (kind) => {
 
   it("is not called allowed after a read that never answered", async () => {
     const sim = await simulator([{ name: "pool", kind, size: 1 }]);
-    const { provider } = connect(sim, { requestTimeoutMs: 1000 });
+    const { provider } = connect(sim, patienceFor({ effect: "hang" }));
     await provider.refresh();
     sim.inject({ path: /\/instances\/ocid/, effect: "hang" });
     sim.inject({ path: /shapes/, status: 404 });

@@ -123,7 +123,7 @@ describe.each(KINDS)("headroom of %s", (kind) => {
     sim.inject({ path: quotaPath, until: held.until });
     const impatient = new AbortController();
     const [first, second] = [group("a").headroom({ signal: impatient.signal }), headroom("a")];
-    await expect.poll(reads, { timeout: 20_000 }).toBe(1);
+    await expect.poll(reads).toBe(1);
     impatient.abort(new Error("enough"));
     await expect(first).rejects.toThrow("enough");
     held.open();

@@ -171,7 +171,7 @@ test("a Limits service that never answers does not hold up a refresh", async () 
   sim.inject({ path: "resourceAvailability", effect: "hang" });
   const asked = headroom("a").catch((error) => error.message);
   const hanging = () => sim.calls.filter(({ path }) => path.endsWith("Availability")).length;
-  await expect.poll(hanging, { timeout: 20_000 }).toBeGreaterThan(1);
+  await expect.poll(hanging).toBeGreaterThan(1);
   expect((await provider.refresh({ full: true })).complete).toBe(true);
   await provider.close();
   expect(await asked).toBe("The provider is closed.");

@@ -127,7 +127,7 @@ describe.each(["vmss-uniform", "node-pool"] as const)("%s", (kind) => {
     skip(50_000);
     expect([await maxSizes(), reads()]).toEqual([{ a: 2, b: 0 }, 1]);
     skip(10_000);
-    await expect.poll(maxSizes, { timeout: 20_000 }).toEqual({ a: 20, b: 20 });
+    await expect.poll(maxSizes).toEqual({ a: 20, b: 20 });
     expect([reads(), logged("can grow to its maximum of 20 again").length]).toEqual([2, 2]);
   });
 
@@ -144,7 +144,7 @@ describe.each(["vmss-uniform", "node-pool"] as const)("%s", (kind) => {
     });
     expect([await maxSizes(), reads()]).toEqual([{ a: 20, b: 20 }, 1]);
     skip(60_000);
-    await expect.poll(reads, { timeout: 20_000 }).toBe(2);
+    await expect.poll(reads).toBe(2);
     expect(logged("not fully known")).toEqual([expect.stringContaining("403")]);
   });
 });

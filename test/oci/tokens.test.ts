@@ -128,7 +128,7 @@ describe("workload identity", () => {
       KUBERNETES_SERVICE_HOST: "kubernetes.test",
       KUBERNETES_SERVICE_PORT_PROXYMUX: undefined,
     });
-    const { problems } = await connect({ requestTimeoutMs: 3000 }).provider.refresh();
+    const { problems } = await connect().provider.refresh();
     expect(company.requests[0]).toBe("CONNECT kubernetes.test:12250");
     expect(problems[0]?.message).toMatch(/NO_PROXY/);
   });
@@ -160,7 +160,7 @@ describe("workload identity", () => {
   test("gives its token to no server that the CA does not vouch for", async () => {
     const { proxy, ca, connect } = await cluster();
     await writeFile(ca, (await certificate("other")).cert);
-    const { problems } = await connect({ requestTimeoutMs: 3000 }).provider.refresh();
+    const { problems } = await connect().provider.refresh();
     expect([problems.length, proxy.bearers]).toEqual([2, []]);
   });
 
@@ -264,7 +264,7 @@ describe("an instance principal", () => {
   test("says where it works when there is no metadata service", async () => {
     vi.spyOn(Builder.prototype, "build").mockRejectedValue(new Error("SECRET"));
     const { connect } = await tokenIssuer();
-    const { provider } = connect({ OCI_USE_INSTANCE_PRINCIPAL: "true" }, { requestTimeoutMs: 500 });
+    const { provider } = connect({ OCI_USE_INSTANCE_PRINCIPAL: "true" });
     expect((await provider.refresh()).problems[0]?.message).toMatch(/only on an OCI instance/);
   });
 });

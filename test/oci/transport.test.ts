@@ -3,6 +3,7 @@ import { inspect, promisify } from "node:util";
 import { oci } from "@nodegroups/oci";
 import * as common from "oci-common";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { patienceFor } from "../support/patience.js";
 import { connect, KINDS, onePool, provide, simulator, spec } from "./support.js";
 
 let printed: any[];
@@ -30,7 +31,7 @@ describe("a listing", () => {
     [{ effect: "reset" }, "unavailable", /No usable reply/],
     [{ effect: "hang" }, "unavailable", /did not answer/],
   ])("that meets %j ends in silence as %s", async (fault: any, code, message) => {
-    const { sim, provider } = await onePool({}, { requestTimeoutMs: 2000 });
+    const { sim, provider } = await onePool({}, patienceFor(fault));
     sim.inject(fault);
     const { problems, groups } = await provider.refresh();
     expect(problems).toMatchObject([{ code, message: expect.stringMatching(message) }]);

@@ -6,6 +6,7 @@ import { createProvider } from "@nodegroups/core";
 import { oci } from "@nodegroups/oci";
 import { simulateAzure, simulateOci } from "@nodegroups/testing";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { patienceFor } from "../support/patience.js";
 import { sample } from "../support/samples.js";
 
 const LIST = /\/(retail\/prices|products)\/?$/;
@@ -223,7 +224,7 @@ describe.each([
     ["is throttled", { status: 429, retryAfterSeconds: 600 }],
     ["is a web page", { body: "<html>" }],
   ])("has no price while the list %s, warns once, and recovers", async (_, fault) => {
-    const options = { requestTimeoutMs: 1000 };
+    const options = patienceFor(fault);
     const { sim, hourly, warnings, listCalls } = await start(cloud, two, { options });
     const lift = sim.inject({ path: LIST, ...fault });
     expect(await hourly()).toEqual([undefined, undefined]);

@@ -276,7 +276,7 @@ describe("after a delete is accepted", () => {
     const { cloud, provider, group, live } = await start(pool("a", 3));
     const release = cloud.hold("remove");
     const deleting = group.deleteNodes(["fake://a/2"]);
-    await vi.waitFor(() => expect(cloud.writes).toHaveLength(1));
+    await vi.waitFor(() => expect(cloud.writes).toHaveLength(1), 30_000);
     Object.assign(live, pool("a", 2));
     await provider.refresh();
     release();

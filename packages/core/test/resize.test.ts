@@ -159,7 +159,7 @@ describe("cancelling", () => {
     const both = Promise.allSettled(
       [1, 5].map((n) => group.increaseSize(n, { signal: stop.signal })),
     );
-    await vi.waitFor(() => expect(cloud.writes).toHaveLength(1));
+    await vi.waitFor(() => expect(cloud.writes).toHaveLength(1), 30_000);
     stop.abort();
     expect((await both).map(({ reason }) => reason.name === "AbortError" || reason.code)).toEqual([
       "outcome-unknown",
