@@ -21,7 +21,7 @@ export async function* lookups(): AsyncIterable<Result> {
         await library.refresh();
         let passes: number[] = [];
         const calls = await at.calls(async () => {
-          passes = await repeat(6, () => library.lookUp(ids, asNodes));
+          passes = await repeat(16, () => library.lookUp(ids, asNodes));
         });
         return { first: passes[0]!, later: median(passes.slice(1)), calls };
       });

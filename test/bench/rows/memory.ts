@@ -6,7 +6,7 @@ import { CLOUDS, GROUPS, label, SIZE, type Workload } from "../workload.js";
 async function footprint(workload: Workload): Promise<{ ms: number; bytes: number }> {
   await using at = await stage(workload);
   await at.library.refresh();
-  const runs = await repeat(workload.groups === GROUPS ? 3 : 1, async () => {
+  const runs = await repeat(workload.groups === GROUPS ? 7 : 1, async () => {
     await at.library.open(at.access);
     const { ms } = await at.library.refresh();
     await at.library.refresh();
