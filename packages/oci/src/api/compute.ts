@@ -8,6 +8,7 @@ import {
 } from "oci-common";
 import type { ComputeClient, ComputeManagementClient } from "oci-core";
 
+/** `Omit` drops their private members, which clash and would make this `never`. */
 type Operations = Omit<ComputeClient, never> & Omit<ComputeManagementClient, never>;
 
 const ENDPOINT = "https://iaas.{region}.{dualStack?ds.oci.:}{secondLevelDomain}";

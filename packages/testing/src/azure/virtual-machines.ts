@@ -25,6 +25,7 @@ export function virtualMachineRoutes(sub: Subscription, attachments: Attachments
       const set = byId(id);
       groups = groups.filter((group) => group === set);
     }
+    // Each page goes through every VM, and `flatMap` is slow enough to show in the benchmark.
     const vms: [Placed, VmView][] = [];
     for (const group of groups) for (const vm of group.engine.view().vms) vms.push([group, vm]);
     if (expands(request) && $filter === undefined && vms.length > 0) {
