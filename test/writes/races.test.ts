@@ -1,7 +1,7 @@
 import { fileJournal } from "@nodegroups/core";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { run, scratch } from "../cli/run.js";
-import { failed, held, on, REAL, SETTLE_MS, SIZED } from "./support.js";
+import { failed, held, on, REAL, SETTLE_MS, SIZED, UNSIZED } from "./support.js";
 
 // Each of these removed a VM or crossed a bound in release 0.1. `on` checks that no VM is lost.
 
@@ -243,6 +243,39 @@ describe.each(REAL)("the minimum of a %s", (kind) => {
     expect(next.group.targetSize()).toBe(3);
     await expect(next.group.deleteNodes([ids[1]!])).rejects.toMatchObject(code("out-of-bounds"));
     expect(cloud.vms()).toHaveLength(3);
+  });
+});
+
+describe.each(UNSIZED)("the maximum of a %s", (kind) => {
+  test("keeps room for a late creation whose VM was made again and deleted", async () => {
+    const { stage, cloud, provider, group, outwait } = await on(
+      kind,
+      { size: 0 },
+      { bounds: "0:2" },
+    );
+    let land!: () => void;
+    stage.inject({ method: "write", landsAfter: new Promise<void>((go) => (land = go)), times: 1 });
+    await group.increaseSize(1);
+    await provider.refresh();
+    await group.deleteNodes(group.instances());
+    // Failed VMs that no read lists are in the gate's count alone.
+    cloud.behave({ ...FROZEN, launchFailure: { leavesFailed: true } });
+    await group.increaseSize(1);
+    await provider.refresh();
+    const last = group.increaseSize(1).catch((error) => error);
+    await Promise.race([last, held(group)]);
+    land();
+    await vi.waitUntil(() => cloud.vms().length > 1);
+    cloud.behave({ lagMs: 0 });
+    await outwait();
+    expect([await last, cloud.vms().length]).toMatchObject([code("out-of-bounds"), 2]);
+  });
+
+  test("counts a creation that was sent twice as one VM", async () => {
+    const { stage, cloud, group } = await on(kind, { size: 0 }, { bounds: "0:3" });
+    stage.inject({ method: "write", effect: "reset", applied: true, times: 1 });
+    await group.increaseSize(3);
+    expect([cloud.vms().length, group.targetSize()]).toEqual([3, 3]);
   });
 });
 

@@ -7,6 +7,7 @@ import { kinds } from "../support/kinds.js";
 export const SETTLE_MS = 120_000;
 export const REAL = kinds.filter(({ http }) => http).map(({ name }) => name);
 export const SIZED = kinds.filter(({ http, sized }) => http && sized).map(({ name }) => name);
+export const UNSIZED = REAL.filter((name) => !SIZED.includes(name));
 
 type Options = Partial<ProviderOptions> & { bounds?: string };
 

@@ -73,13 +73,17 @@ export function mayDelete(gate: Gate, vm: Vm, token?: string): boolean {
   return !gate.blind && (stopped || repeats);
 }
 
-/** The most VMs that a group without a size may have, which a creation must leave room above. */
+/**
+ * The most VMs that a group without a size may have, which a creation must leave room above. It
+ * counts names, since a creation that lands late can make a deleted VM again under its name.
+ */
 export function mostVms(gate: Gate): number {
-  const counted = [...staying(gate), ...gate.deletes];
-  const keys = new Set(counted.map(({ key }) => key));
-  const unlisted = gate.sent.filter(({ key = "" }) => !keys.has(key));
-  const most = staying(gate).length + leaving(gate).length + unlisted.length;
-  return gate.blind ? Number.POSITIVE_INFINITY : most;
+  if (gate.blind) return Number.POSITIVE_INFINITY;
+  const deleteOf = finder(gate.deletes);
+  // Only a uid tells a read that lags from one that lists the VM made again.
+  const listed = (gate.read.vms ?? []).filter((vm) => !(vm.uid && deleteOf(vm)?.uid));
+  const created = gate.sent.filter(({ key = "", answered }) => !(answered && deleteOf({ key })));
+  return new Set([...listed, ...leaving(gate), ...created].map((one) => one.key ?? one)).size;
 }
 
 /** The ETag that the next write carries. A lagging read has one that our own write replaced. */

@@ -67,9 +67,10 @@ export function readyIncrease(
 export function readyCreations(books: Books, count: number, max: number): boolean {
   const { ledger, gate } = books;
   const { size } = planIncrease(books, count, max);
-  const lost = gate.sent.filter(({ answered }) => !answered).length;
+  const lost = gate.sent.flatMap(({ key = "", answered }) => (answered ? [] : { key }));
   const back = leaving(gate).filter(({ serial, accepted }) => serial && !accepted);
-  const unseen = lost + back.length - back.filter(finder(kept(books))).length;
+  const isKept = finder(kept(books));
+  const unseen = [...lost, ...back].filter((vm) => !isKept(vm)).length;
   if (unseen === 0 || size + unseen <= max) return mostVms(gate) < max;
   throw new NodeGroupsError(
     "out-of-bounds",

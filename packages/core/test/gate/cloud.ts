@@ -36,7 +36,7 @@ export interface Cloud {
 export type Request =
   | { size: number; etag?: string; token?: string }
   | { vm: number; token?: string }
-  | { create: true };
+  | { create: number };
 
 export const count = (vms: string, letters: string) =>
   [...vms].filter((vm) => letters.includes(vm)).length;
@@ -95,6 +95,12 @@ export function cloudOf(traits: Traits) {
   const bounded = (cloud: Cloud): Cloud =>
     creates && count(cloud.vms, "r") > max ? { ...cloud, harm: "it is above its maximum" } : cloud;
 
+  /** The request names its VM, so a second copy does nothing while that VM is there. */
+  function create(cloud: Cloud, vm: number): Cloud {
+    const vms = cloud.vms.padEnd(vm + 1, "-");
+    return vms[vm] === "-" ? publish(bounded({ ...cloud, vms: put(vms, vm, "r") })) : cloud;
+  }
+
   return {
     publish,
     start: (vms: string, gap: number) =>
@@ -110,7 +116,7 @@ export function cloudOf(traits: Traits) {
 
     /** Undefined if the cloud refuses it. */
     land(cloud: Cloud, request: Request): Cloud | undefined {
-      if ("create" in request) return publish(bounded({ ...cloud, vms: `${cloud.vms}r` }));
+      if ("create" in request) return create(cloud, request.create);
       const { token } = request;
       if (token && cloud.tokens.includes(token)) return cloud;
       const noted = token ? { ...cloud, tokens: cloud.tokens + token } : cloud;

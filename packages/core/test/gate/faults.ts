@@ -135,13 +135,16 @@ export const FAULTS: Fault[] = [
     "false && (vms",
   ],
 
-  ["a creation counts until it is listed", "creations", " + unlisted.length", ""],
+  ["a creation counts until it is listed", "creations", ", ...created]", "]"],
   [
-    "a delete counts toward the maximum",
-    "creations",
-    "staying(gate).length + leaving(gate).length",
-    "staying(gate).length",
+    "each counts, though its name is unknown",
+    "creations that are lost",
+    "one.key ?? one",
+    "one.key",
   ],
+  ["a late one may follow its VM's delete", "creations", "answered && deleteOf", "deleteOf"],
+  ["and a read may list that VM", "creations", "vm.uid && deleteOf(vm)?.uid", "deleteOf(vm)"],
+  ["a delete counts toward the maximum", "creations", "...leaving(gate), ...created", "...created"],
 
   [
     "sizes are taken from the journal",

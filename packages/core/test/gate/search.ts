@@ -97,8 +97,11 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
       else send(next, who, `${label}${who} sends ${what}`, emit);
     };
     const fresh = world.tokens ? `${counter}` : undefined;
-    if (world.creates) ask(gates.create(before, world.max), { create: true }, "a creation");
-    else if (world.resizes) {
+    if (world.creates) {
+      const onTheirWay = s.late.map((request) => ("create" in request ? request.create + 1 : 0));
+      const create = Math.max(s.cloud.vms.length, ...onTheirWay);
+      ask(gates.create(before, world.max), { create }, `creation ${create}`);
+    } else if (world.resizes) {
       // Sizes further above the floor add nothing new, nor does any but the lowest as the last write.
       const enough = (above: number, size: number) =>
         s.left.writes === 1 && s.late.length === 0 ? above > 0 : above > 1 && size > read.size + 1;
@@ -129,7 +132,7 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
     if (!gates.inTime(gate)) return emit(refuse(), `${what}, past its deadline`);
     const accept = (t: State, cloud: Cloud, resent: boolean) => {
       const etag = world.etags && !world.oneDocument ? `${cloud.etag}` : undefined;
-      const key = "create" in request ? `${cloud.vms.length - 1}` : undefined;
+      const key = "create" in request ? `${request.create}` : undefined;
       const next = change({ ...t, cloud }, who, { gate: gates.accepted(gate, etag, key, resent) });
       if (!("vm" in request)) return next;
       const status = { r: "failed", "-": "succeeded" }[cloud.vms[request.vm]!] ?? "running";
@@ -150,7 +153,10 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
         const believed = gates.accepted(gate, undefined, undefined, true);
         emit(change(t, who, { gate: believed }), `${what}, late, and a read seems to show it`);
       }
-      const again = "size" in request ? gates.mayResend(gate, world.tokens) : world.tokens;
+      const again =
+        "size" in request
+          ? gates.mayResend(gate, world.tokens)
+          : "create" in request || world.tokens;
       const second = again && !t.cloud.harm && clouds.land(t.cloud, request);
       if (second) emit(accept(t, second, true), `${what}, ${how}, and again`);
     }
