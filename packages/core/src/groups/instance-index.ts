@@ -5,15 +5,24 @@ interface Entry {
   readonly instance: Instance;
 }
 
-/** The end of an id is quick to hash, and the same in most of its spellings. */
-function tailOf(id: string): string {
-  return id.slice(-48).toLowerCase();
+const LOWER_CASE = 0x20;
+
+/**
+ * A hash (FNV-1a) of the end of an id, which is the same in most of its spellings. A substring as
+ * the key makes lookups twice as slow, since V8 compares substrings outside compiled code.
+ */
+function tailOf(id: string): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = Math.max(0, id.length - 48); at < id.length; at++) {
+    hash = Math.imul(hash ^ (id.charCodeAt(at) | LOWER_CASE), 0x01000193);
+  }
+  return hash;
 }
 
 /** Every group's instances in one cloud. */
 export class InstanceIndex {
   #byKey = new Map<string, Entry>();
-  #byTail = new Map<string, Entry>();
+  #byTail = new Map<number, Entry>();
   readonly #held = new WeakMap<Group, { keys: string[]; instances: Instance[] }>();
   #removed = 0;
 
@@ -21,7 +30,7 @@ export class InstanceIndex {
     return this.#byKey.get(key);
   }
 
-  /** The instance that a providerID probably names. Two ids may end alike, so check it. */
+  /** The instance that a providerID probably names. Two ids may hash alike, so check it. */
   guess(providerID: string): Entry | undefined {
     return this.#byTail.get(tailOf(providerID));
   }
@@ -29,7 +38,7 @@ export class InstanceIndex {
   /** Replaces the group's instances. */
   set(group: Group, byKey: ReadonlyMap<string, Instance>): void {
     const { keys = [], instances = [] } = this.#held.get(group) ?? {};
-    const remove = (from: Map<string, Entry>, name: string): void => {
+    const remove = <K>(from: Map<K, Entry>, name: K): void => {
       if (from.get(name)?.group === group) from.delete(name);
     };
     for (const key of keys) remove(this.#byKey, key);
