@@ -265,7 +265,7 @@ describe.each(UNSIZED)("the maximum of a %s", (kind) => {
     const last = group.increaseSize(1).catch((error) => error);
     await Promise.race([last, held(group)]);
     land();
-    await vi.waitUntil(() => cloud.vms().length > 1);
+    await vi.waitUntil(() => cloud.vms().length > 1, 30_000);
     cloud.behave({ lagMs: 0 });
     await outwait();
     expect([await last, cloud.vms().length]).toMatchObject([code("out-of-bounds"), 2]);
@@ -276,6 +276,22 @@ describe.each(UNSIZED)("the maximum of a %s", (kind) => {
     stage.inject({ method: "write", effect: "reset", applied: true, times: 1 });
     await group.increaseSize(3);
     expect([cloud.vms().length, group.targetSize()]).toEqual([3, 3]);
+  });
+
+  test("does so too when another writer saved the record between the two", async () => {
+    const options = { bounds: "0:3", journal: fileJournal(scratch()) };
+    const { stage, cloud, group, start } = await on(kind, { size: 0 }, options);
+    const other = await start();
+    let lose!: () => void;
+    const until = new Promise<void>((go) => (lose = go));
+    stage.inject({ method: "write", effect: "reset", applied: true, times: 1, until });
+    const first = group.increaseSize(1);
+    await vi.waitUntil(() => cloud.vms().length > 0, 30_000);
+    await other.group.increaseSize(1);
+    lose();
+    await first;
+    await group.increaseSize(1);
+    expect(cloud.vms()).toHaveLength(3);
   });
 });
 

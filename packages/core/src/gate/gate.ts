@@ -293,7 +293,7 @@ export function adopt(gate: Gate, record: GateRecord, { now, wall, settleMs }: C
     if (own.answered || seen < 0) return own;
     // Its writer has had the reply, or took it out because it was refused or is shown.
     const theirs = record.sent.find(({ serial }) => serial === own.serial);
-    return theirs ? { ...theirs, at: own.at } : [];
+    return theirs ? { ...theirs, key: theirs.key ?? own.key, at: own.at } : [];
   });
   for (const entry of record.sent) {
     if (entry.serial > seen && !aged(entry)) sent.push({ ...entry, at: now });
