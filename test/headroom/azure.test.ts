@@ -259,10 +259,14 @@ describe("a Flexible set's stock-out, whose cause only the operation gives,", ()
     expect(errors()).toMatchObject([{ outOfResources: true }]);
   });
 
-  test("is explained when a delete's read is the first to see it", async () => {
-    const { sim, group, errors } = await failed();
+  test("holds up no delete that sees it first, and is explained by the next refresh", async () => {
+    const { sim, provider, group, errors, headroom } = await failed();
+    sim.clearCalls();
     await group("a").deleteNodes([sim.group("a").vms()[0]!.providerID]);
+    expect(sim.calls.filter(({ path }) => path.includes("/operations/"))).toEqual([]);
+    await provider.refresh();
     expect(errors()).toMatchObject([{ outOfResources: true }]);
+    expect((await headroom("like")).limitedBy).toBe("shortage");
   });
 
   test("shows at once, and is remembered when a lagging operation tells", async () => {
@@ -274,5 +278,18 @@ describe("a Flexible set's stock-out, whose cause only the operation gives,", ()
     await provider.refresh();
     expect(errors()).toMatchObject([{ outOfResources: true }]);
     expect((await headroom("like")).limitedBy).toBe("shortage");
+  });
+
+  test.each(["disproved", "expired"])("stays %s when the operation tells at last", async (end) => {
+    const { sim, provider, group, headroom } = await failed();
+    const lift = sim.inject(RUNNING);
+    await provider.refresh();
+    if (end === "expired") skip(180_001);
+    else await group("like").increaseSize(1);
+    await provider.refresh();
+    lift();
+    const { problems } = await provider.refresh();
+    expect(problems).toMatchObject([{ scope: "a", code: "out-of-resources" }]);
+    expect((await headroom("like")).limitedBy).not.toBe("shortage");
   });
 });

@@ -154,6 +154,24 @@ export class GroupState implements Books {
 
   /** Give `listedAt` if the group was just listed under this `call`, and need not be read again. */
   async read(group: DriverGroup, call: Call, listedAt?: number): Promise<Sighting> {
+    const sighting = await this.#read(group, call, listedAt);
+    const { reading, statuses } = sighting;
+    if (!reading.failure || reading.launching) return sighting;
+    // Our launch may have ended since it was polled, and may be all that knows the cause.
+    const running = this.ledger.launches
+      .map(({ operation }) => operation)
+      .filter((operation) => (statuses.get(operation)?.status ?? "running") === "running");
+    return (await this.poll(call, running)) ? this.read(group, call) : sighting;
+  }
+
+  /** Reads everything again, ahead of any refresh. Only `withCause` does it wait for a launch's poll. */
+  readFresh(signal: AbortSignal, { withCause = false } = {}): Promise<Sighting> {
+    return this.link.read("write", signal, (call) =>
+      withCause ? this.read(this.definition, call) : this.#read(this.definition, call),
+    );
+  }
+
+  async #read(group: DriverGroup, call: Call, listedAt?: number): Promise<Sighting> {
     const { driver, specs, holds } = this.link;
     const statuses = this.#poller.statuses(this.#operations());
     const startedAt = listedAt ?? performance.now();
@@ -172,19 +190,7 @@ export class GroupState implements Books {
         `${driver.cloud} left out the members of ${this.id}.`,
       );
     }
-    if (reading.failure && !reading.launching) {
-      // Our launch may have ended since it was polled, and may be all that knows the cause.
-      const running = this.ledger.launches
-        .map(({ operation }) => operation)
-        .filter((operation) => (statuses.get(operation)?.status ?? "running") === "running");
-      if (await this.poll(call, running)) return this.read(group, call);
-    }
     return { reading, startedAt, statuses };
-  }
-
-  /** Reads everything again, ahead of any refresh. */
-  readFresh(signal: AbortSignal): Promise<Sighting> {
-    return this.link.read("write", signal, (call) => this.read(this.definition, call));
   }
 
   absorb(sighting: Sighting): void {
@@ -204,7 +210,7 @@ export class GroupState implements Books {
     const error = seen.failedLaunch ?? failed[0]?.error;
     if (error && failed.length > 0) this.scaleUpFailed(failed.length, error);
     // Its nodes may have been shown as failed before the cause was known.
-    else if (error) this.link.supply.failed(this, error);
+    else if (error) this.link.supply.explained(this, error);
     if (error && this.readAt > 0) {
       const what = failed.length > 0 ? plural(failed.length, "node") : "A resize";
       this.#failedLate(`${what} of ${this.id} failed`, error);

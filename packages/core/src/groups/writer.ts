@@ -202,11 +202,9 @@ export class Writer {
     state.checkExists();
     await state.recall(turn.signal);
     // The gate is safe without a poll, so a delete pays only for those of its own VMs.
-    await state.poll(
-      state.link.call("write", turn.signal),
-      write instanceof Removal ? write.earlier() : undefined,
-    );
-    state.absorb(await state.readFresh(turn.signal));
+    const only = write instanceof Removal ? write.earlier() : undefined;
+    await state.poll(state.link.call("write", turn.signal), only);
+    state.absorb(await state.readFresh(turn.signal, { withCause: !only }));
     state.writerHeardAt = performance.now();
     const { unusable, discovered } = state.definition;
     const named = state.link.specs.some(({ type }) => type === "nodes");

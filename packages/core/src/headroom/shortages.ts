@@ -9,7 +9,6 @@ interface StockOut {
   readonly extent: "all" | "some";
   readonly error: InstanceError;
   readonly at: number;
-  /** On the monotonic clock, to compare with launches. */
   readonly seenAt: number;
   /** What the group launched at the time, once that is known. */
   keys?: readonly string[] | undefined;
@@ -19,8 +18,8 @@ interface StockOut {
 export class Shortages {
   readonly #lastsMs: number;
   #stockOuts: StockOut[] = [];
-  /** Groups that have had a VM delivered since the oldest of them. */
-  readonly #delivered = new Set<Account>();
+  /** Groups that have lately had a VM delivered, which a stock-out may yet turn out to precede. */
+  #delivered = new Set<Account>();
 
   constructor(lastsMs: number) {
     this.#lastsMs = lastsMs;
@@ -28,20 +27,22 @@ export class Shortages {
 
   /** The groups whose offerings have a bearing on others. */
   accounts(): Account[] {
-    return [...this.#current().map(({ account }) => account), ...this.#delivered];
+    return [...this.#current().map(({ account }) => account), ...this.#deliveredSince()];
   }
 
+  /** Records the account's last failure as a stock-out. */
   add(account: Account, extent: StockOut["extent"], error: InstanceError): void {
+    if (!account.failed) return;
     const keys = account.needsDueInMs > 0 ? keysOf(account) : undefined;
     const others = this.#current().filter((one) => one.account !== account);
-    const now = { at: Date.now(), seenAt: performance.now() };
-    this.#stockOuts = [...others, { account, extent, error, keys, ...now }];
+    this.#stockOuts = [...others, { account, extent, error, keys, ...account.failed }];
   }
 
   changed(account: Account): void {
-    if (this.#current().some(({ seenAt }) => seenAt <= account.provedAt)) {
-      this.#delivered.add(account);
-    }
+    const isRecent = ({ provedAt }: Account): boolean =>
+      performance.now() - provedAt < this.#lastsMs;
+    if (this.#delivered.has(account) || !isRecent(account)) return;
+    this.#delivered = new Set([...this.#delivered, account].filter(isRecent));
   }
 
   /** The stock-out that holds an offering back, in words. `all` are those of its group. */
@@ -50,7 +51,7 @@ export class Shortages {
     for (const one of current) if (one.account.needsDueInMs > 0) one.keys ??= keysOf(one.account);
     const isOut = (key: string): boolean => current.some(({ keys }) => keys?.includes(key));
     // A group that has another zone or size to turn to may have got its VM there.
-    const witnesses = [...this.#delivered].filter((other) => keysOf(other)?.every(isOut));
+    const witnesses = this.#deliveredSince().filter((other) => keysOf(other)?.every(isOut));
     const found = current.findLast(({ extent, seenAt, keys = [] }) => {
       const alike =
         extent === "all" || keys.length === 1
@@ -68,8 +69,12 @@ export class Shortages {
 
   #current(): readonly StockOut[] {
     this.#stockOuts = this.#stockOuts.filter(({ at }) => ageMs(at) < this.#lastsMs);
-    if (this.#stockOuts.length === 0) this.#delivered.clear();
     return this.#stockOuts;
+  }
+
+  #deliveredSince(): Account[] {
+    const oldest = Math.min(...this.#current().map(({ seenAt }) => seenAt));
+    return [...this.#delivered].filter(({ provedAt }) => provedAt >= oldest);
   }
 }
 

@@ -49,7 +49,14 @@ export class Supply {
 
   failed(group: Grower, error: InstanceError): void {
     // A failure that the first read finds could be of any age.
-    if (!error.outOfResources || group.readAt === 0) return;
+    if (group.readAt === 0) return;
+    this.#account(group).failed = { at: Date.now(), seenAt: performance.now() };
+    this.explained(group, error);
+  }
+
+  /** Takes in the cause of the group's last failure, which may be told long after it. */
+  explained(group: Grower, error: InstanceError): void {
+    if (!error.outOfResources) return;
     const account = this.#account(group);
     const extent = this.#via.driver.stockOut?.(error);
     if (extent) this.#shortages.add(account, extent, error);
