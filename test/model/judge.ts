@@ -7,10 +7,9 @@ import { LATE_MS, type Races } from "./races.js";
 /** What must hold, judged by the cloud's own records. */
 export class Judge {
   checkedWrites = 0;
-  readonly #cloud: SimulatedGroup & { heading: number };
+  readonly #cloud: SimulatedGroup & { heading: number; everMade: SimulatedVm[] };
   readonly #races: Races;
   readonly #bounds: { min: number; max: number };
-  readonly #everSeen = new Set<SimulatedVm>();
   readonly #delivered = new Set<SimulatedVm>();
   readonly #named = new Set<SimulatedVm>();
   /** Named, and not yet in a delete. Naming or sending a delete again is no new decision. */
@@ -28,9 +27,8 @@ export class Judge {
 
   /** A caller names an id, and means the VM that the provider shows under it, not a later one. */
   name(id: string, shown: Instance | undefined) {
-    for (const vm of this.#cloud.vms()) this.#everSeen.add(vm);
     const shownAt = shown?.createdAt === undefined ? Infinity : Date.parse(shown.createdAt);
-    const holders = [...this.#everSeen].filter((vm) => vm.providerID === id);
+    const holders = this.#cloud.everMade.filter((vm) => vm.providerID === id);
     const meant = holders.findLast(({ createdAt }) => createdAt <= shownAt) ?? holders[0];
     if (!meant) return;
     this.#named.add(meant);
@@ -60,10 +58,7 @@ export class Judge {
 
   checkSafety() {
     const cloud = this.#cloud;
-    for (const vm of cloud.vms()) {
-      this.#everSeen.add(vm);
-      if (vm.state === "ready") this.#delivered.add(vm);
-    }
+    for (const vm of cloud.vms()) if (vm.state === "ready") this.#delivered.add(vm);
     assert.ok(cloud.unnamedRemovals.length === 0, "a lower size removed VMs");
     for (const { type, from, to, vms } of cloud.writes.slice(this.checkedWrites)) {
       assert.ok(

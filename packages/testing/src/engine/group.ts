@@ -52,6 +52,8 @@ export class Group implements SimulatedGroup {
   readonly name: string;
   readonly traits: Traits;
   readonly writes: AppliedWrite[] = [];
+  /** With those that have gone, oldest first. */
+  readonly everMade: Vm[] = [];
   readonly unnamedRemovals: Vm[] = [];
   /** The latest operations, oldest first. */
   readonly log: Operation[] = [];
@@ -208,6 +210,7 @@ export class Group implements SimulatedGroup {
     this.#nextSerial = Math.max(this.#nextSerial, serial + 1);
     const vm = new Vm(this, serial, this.traits.names(serial, name));
     this.members.push(vm);
+    this.everMade.push(vm);
     this.#cloud.vms.set(vm.providerID.toLowerCase(), vm);
     return vm;
   }
