@@ -70,7 +70,15 @@ export function mayDelete(gate: Gate, vm: Vm, token?: string): boolean {
   const entry = finder(gate.deletes)(vm);
   const repeats = token !== undefined && entry?.phase === "open" && entry.token === token;
   const stopped = !entry || entry.phase === "ended" || entry.phase === "cancelled";
-  return !gate.blind && (stopped || repeats);
+  return !holdsDeletes(gate) && (stopped || repeats);
+}
+
+/**
+ * Two sizes on their way must not straddle a delete: the first would fill its place, and if the
+ * delete then failed, the second would land one too low.
+ */
+export function holdsDeletes(gate: Gate): boolean {
+  return gate.blind !== undefined || unshown(gate).filter((one) => !one.answered).length > 1;
 }
 
 /**
@@ -91,9 +99,13 @@ export function etagFor(gate: Gate): string | undefined {
   return unshown(gate).at(-1)?.newEtag ?? gate.read.etag;
 }
 
-/** Whether the size write just recorded may be sent again after a lost reply. */
+/**
+ * Whether the size write just recorded may be sent again after a lost reply: only if one copy at
+ * most can do harm. After a delete, a lower size may be no change, and leave the ETag good.
+ */
 export function mayResend(gate: Gate, retryTokens: boolean): boolean {
-  return retryTokens || gate.sent.at(-1)?.etag !== undefined;
+  const { etag, size = 0 } = gate.sent.at(-1) ?? {};
+  return retryTokens || (etag !== undefined && size >= gate.size);
 }
 
 /** Asked just before a request leaves. A pause must not let it outlive its entry elsewhere. */

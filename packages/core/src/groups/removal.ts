@@ -1,6 +1,7 @@
 import { amend, hasCode } from "../calls/failures.js";
 import type { Member, Operation } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
+import { holdsDeletes } from "../gate/gate.js";
 import { finder, type Vm } from "../gate/state.js";
 import type { Withdrawal } from "../ledger/accept.js";
 import { allMembers } from "../ledger/ledger.js";
@@ -105,7 +106,8 @@ export class Removal implements Write {
     }
     if (this.left === 0) return undefined;
     if (plan.waiting.length === 0) return "reads leave out a VM that may still be there";
-    return this.#state.gate.blind ? whyHeld(this.#state) : "an earlier delete of it may still land";
+    const state = this.#state;
+    return holdsDeletes(state.gate) ? whyHeld(state) : "an earlier delete of it may still land";
   }
 
   /** One VM that is refused for good does not keep the others. */

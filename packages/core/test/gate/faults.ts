@@ -22,8 +22,15 @@ export const FAULTS: Fault[] = [
   [
     "a resend needs an ETag or a token",
     "three writes and a fault, no ETags",
-    "retryTokens || gate.sent.at(-1)?.etag !== undefined",
-    "true",
+    "(etag !== undefined && size",
+    "(size",
+  ],
+  ["and an ETag covers no lowering", "a lowering that is sent twice", " && size >= gate.size", ""],
+  [
+    "two sizes hold a delete",
+    "two late sizes",
+    "!one.answered).length > 1",
+    "!one.answered).length > 2",
   ],
   [
     "a resend answers nothing",
@@ -184,7 +191,7 @@ export const FAULTS: Fault[] = [
     "if (gate.blind) return",
     "if (false) return",
   ],
-  ["and deletes", "a damaged record", "return !gate.blind && (", "return ("],
+  ["and deletes", "a damaged record", "gate.blind !== undefined || ", ""],
   ["for two waits", "a damaged record", "waits: 2", "waits: 1"],
   [
     "the calm comes in the end",

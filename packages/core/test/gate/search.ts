@@ -157,6 +157,8 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
         "size" in request
           ? gates.mayResend(gate, world.tokens)
           : "create" in request || world.tokens;
+      if (again && how === "late" && t.left.faults > 0)
+        emit({ ...spend(t, "faults"), late: [...t.late, request] }, `${what}, late twice`);
       const second = again && !t.cloud.harm && clouds.land(t.cloud, request);
       if (second) emit(accept(t, second, true), `${what}, ${how}, and again`);
     }

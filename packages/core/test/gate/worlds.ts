@@ -13,6 +13,8 @@ export const WORLDS = {
   "lost and late requests, no ETags": { faults: 2, etags: false },
   "three writes and a fault": { writes: 3, faults: 1, vms: "r", max: 2 },
   "three writes and a fault, no ETags": { writes: 3, faults: 1, etags: false, vms: "r", max: 2 },
+  "two late sizes": { writes: 3, faults: 2, etags: false, vms: "r", max: 1 },
+  "a lowering that is sent twice": { faults: 2, gap: 1, vms: "r", max: 2 },
   "the size drops as a delete ends": { faults: 2, drop: "completed", deletesBumpEtag: true },
   "retry tokens": { faults: 2, tokens: true, etags: false },
   "cancelled deletes": { cancels: 1, faults: 1 },
