@@ -1,7 +1,7 @@
 import { fileJournal } from "@nodegroups/core";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { run, scratch } from "../cli/run.js";
-import { failed, held, on, REAL, SETTLE_MS, SIZED, UNSIZED } from "./support.js";
+import { failed, held, idle, on, REAL, SETTLE_MS, SIZED, UNSIZED } from "./support.js";
 
 // Each of these removed a VM or crossed a bound in release 0.1. `on` checks that no VM is lost.
 
@@ -165,6 +165,50 @@ test.each(["vmss-uniform", "node-pool", "instance-pool"])(
     expect([sizes(), cloud.vms().length]).toEqual([[3, 2, 3], 3]);
   },
 );
+
+describe("two sizes on their way, with a delete between them,", () => {
+  const behaviour = { ...MANUAL, preempts: "dropped" } as const;
+
+  test("hold the delete until neither can land", async () => {
+    const at = await on("memory without ETags", { size: 2, behaviour });
+    const { stage, cloud, provider, group, ids, outwait } = at;
+    let land!: () => void;
+    stage.inject({ method: "write", landsAfter: new Promise<void>((go) => (land = go)), times: 2 });
+    await group.increaseSize(1, { defer: true });
+    await idle(group);
+    // This asks again for what the first may not have brought.
+    await provider.refresh();
+    const deletion = group.deleteNodes([ids[1]!]);
+    await Promise.race([deletion, held(group)]);
+    land();
+    await vi.waitUntil(() => at.sizes().length === 2, 30_000);
+    await outwait();
+    await deletion;
+    cloud.finish();
+    expect(cloud.writes.map(({ type, to }) => `${type} ${to}`)).toEqual([
+      "resize 3",
+      "resize 3",
+      "delete 2",
+    ]);
+  });
+
+  test("are never a lowering and its resend under an ETag", async () => {
+    const launchFailure = { deliver: 0 };
+    const at = await on("vmss-uniform", { size: 2, behaviour: { launchFailure } });
+    const { stage, provider, group, sizes, skip, outwait } = at;
+    await group.increaseSize(1);
+    await provider.refresh();
+    await group.deleteNodes(failed(group));
+    stage.inject({ method: "write", effect: "reset", times: 1 });
+    const problems = [];
+    while (problems.length === 0 && sizes().length < 2)
+      problems.push(...(await skip(SETTLE_MS + 1)).problems);
+    const lost = { message: expect.stringContaining("may or may not have taken effect") };
+    expect([problems, sizes()]).toMatchObject([[lost], [3]]);
+    await outwait();
+    expect(sizes()).toEqual([3, 2]);
+  });
+});
 
 test("a step of the wall clock ends no settling time", async () => {
   const behaviour = { launchFailure: { deliver: 1 }, lags: "members", ...FROZEN } as const;
