@@ -188,8 +188,14 @@ export const FAULTS: Fault[] = [
   [
     "a damaged record holds writes",
     "a damaged record",
-    "if (gate.blind) return",
-    "if (false) return",
+    "function bound(gate: Gate): number {\n  if (gate.blind)",
+    "function bound(gate: Gate): number {\n  if (false)",
+  ],
+  [
+    "and creations",
+    "creations and a damaged record",
+    "function mostVms(gate: Gate): number {\n  if (gate.blind)",
+    "function mostVms(gate: Gate): number {\n  if (false)",
   ],
   ["and deletes", "a damaged record", "gate.blind !== undefined || ", ""],
   ["for two waits", "a damaged record", "waits: 2", "waits: 1"],
