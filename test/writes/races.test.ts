@@ -1,7 +1,7 @@
 import { fileJournal } from "@nodegroups/core";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { run, scratch } from "../cli/run.js";
-import { failed, held, idle, on, REAL, SETTLE_MS, SIZED, UNSIZED } from "./support.js";
+import { failed, held, idle, on, quiet, REAL, SETTLE_MS, SIZED, UNSIZED } from "./support.js";
 
 // Each of these removed a VM or crossed a bound in release 0.1. `on` checks that no VM is lost.
 
@@ -190,6 +190,30 @@ describe("two sizes on their way, with a delete between them,", () => {
       "resize 3",
       "delete 2",
     ]);
+  });
+
+  describe.each(SIZED)("hold it no longer for sizes that keep failing on %s", (kind) => {
+    test.each(["refreshes", "a caller"])("and are sent again by %s", async (sender) => {
+      const { stage, cloud, group, ids, skip, outwait } = await on(kind, { size: 3 });
+      const lift = stage.inject({ method: kind.startsWith("vmss") ? "PATCH" : "PUT", status: 500 });
+      const defer = sender === "refreshes";
+      const grow = () => group.increaseSize(1, { defer }).catch(() => {});
+      await grow();
+      await idle(group);
+      await (defer ? skip(10_000) : grow());
+      const calls = [group.deleteNodes([ids[1]!], { defer: true })];
+      await held(group);
+      for (const _ of [1, 2, 3, 4]) {
+        if (!defer) calls.push(grow());
+        await quiet(group);
+        await skip(SETTLE_MS / 4);
+      }
+      await vi.waitUntil(() => cloud.writes.length > 0, 5000);
+      expect(cloud.writes).toMatchObject([{ type: "delete" }]);
+      lift();
+      await outwait();
+      await Promise.all(calls);
+    });
   });
 
   test("are never a lowering and its resend under an ETag", async () => {

@@ -58,6 +58,11 @@ export function held(group: Group) {
   return vi.waitUntil(() => backlogOf(group)?.writes.some(({ reason }) => reason), 30_000);
 }
 
+/** Resolves once every write of the group has ended or been told to wait. */
+export function quiet(group: Group) {
+  return vi.waitUntil(() => backlogOf(group)?.writes.every(({ reason }) => reason), 30_000);
+}
+
 export function idle(group: Group) {
   return vi.waitUntil(() => backlogOf(group)?.writes.length === 0, 30_000);
 }

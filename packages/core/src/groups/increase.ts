@@ -8,22 +8,23 @@ import { plural } from "../parse/text.js";
 import type { Turn } from "./queue.js";
 import { creator, requestName, sendCreation, sendResize } from "./send.js";
 import type { GroupState } from "./state.js";
-import type { Write } from "./waitlist.js";
+import type { Waitlist, Write } from "./waitlist.js";
 
 /** One call of `increaseSize`. Once deferred, its placeholders are what is left of it. */
 export class Increase implements Write {
   readonly what: string;
+  readonly deletes = false;
   readonly tireless = false;
   deferred = false;
   readonly #state: GroupState;
   readonly #delta: number;
-  readonly #onSurplus: (nodes: number) => void;
+  readonly #waitlist: Waitlist;
   readonly #request = requestName();
   #made = 0;
   #resizing = false;
 
-  constructor(state: GroupState, delta: number, onSurplus: (nodes: number) => void) {
-    this.#onSurplus = onSurplus;
+  constructor(state: GroupState, delta: number, waitlist: Waitlist) {
+    this.#waitlist = waitlist;
     this.what = `add ${plural(delta, "node")} to ${state.id}`;
     this.#state = state;
     this.#delta = delta;
@@ -68,14 +69,16 @@ export class Increase implements Write {
     } else if (this.left > 0) {
       const wanted = planIncrease(state, adds(), max);
       const resize = readyIncrease(state, wanted, { max, overdue });
-      if (!resize) return this.#held(overdue && Number.isFinite(floor(state.gate)));
+      if (!resize || this.#waitlist.holdsSizes) {
+        return this.#held(overdue && Number.isFinite(floor(state.gate)));
+      }
       const exact = Math.max(wanted.size, state.gate.size + wanted.adds + wanted.covers.length);
       this.#resizing = true;
       await sendResize(state, resize, turn).finally(() => {
         this.#resizing = false;
       });
       this.#made = this.#delta;
-      this.#onSurplus(resize.size - exact);
+      this.#waitlist.share(resize.size - exact);
     }
     return undefined;
   }

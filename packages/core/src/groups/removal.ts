@@ -27,6 +27,7 @@ interface Options {
 /** One call of `deleteNodes`, or the repeat of a delete that another write cancelled. */
 export class Removal implements Write {
   readonly what: string;
+  readonly deletes = true;
   deferred = false;
   readonly #state: GroupState;
   readonly #options: Options;

@@ -16,6 +16,7 @@ const REFRESH_WAIT_MS = 2000;
 export interface Write extends Resolve {
   /** How much of it is still to be sent. */
   readonly left: number;
+  readonly deletes: boolean;
   /** Sends what may go on the read just made. Returns why the rest must wait, if any must. */
   attempt(turn: Turn, overdue: boolean): Promise<string | undefined>;
   /** Takes up to this many nodes that are on their way as its own, and says how many. */
@@ -46,6 +47,15 @@ export class Waitlist {
 
   get size(): number {
     return this.#waiters.size;
+  }
+
+  /**
+   * A size with no reply is not sent again ahead of a delete. Two such sizes hold deletes, and would
+   * do so for as long as resizes kept failing.
+   */
+  get holdsSizes(): boolean {
+    const deleting = [...this.#waiters.keys()].some(({ deletes }) => deletes);
+    return deleting && !Number.isFinite(floor(this.#state.gate));
   }
 
   /** Offers nodes that the cloud was asked for, and nobody wanted, to the increases that wait. */

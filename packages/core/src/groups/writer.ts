@@ -38,10 +38,7 @@ export class Writer {
   }
 
   increase(delta: number, options: Options): Promise<void> {
-    return this.#start(
-      new Increase(this.#state, delta, (nodes) => this.waitlist.share(nodes)),
-      options,
-    );
+    return this.#start(new Increase(this.#state, delta, this.waitlist), options);
   }
 
   async delete(
@@ -111,7 +108,9 @@ export class Writer {
     await this.waitlist.nudge();
     const mute = state.link.settings.dryRun || this.#background.signal.aborted;
     if (mute || state.readOnlyReason || !this.queue.watch()()) return;
-    const next = () => planLowering(state) ?? planTopUp(state, state.match.max);
+    const next = () =>
+      planLowering(state) ??
+      (this.waitlist.holdsSizes ? undefined : planTopUp(state, state.match.max));
     const entitled = this.#asked || state.gate.size >= state.match.max;
     const due = entitled && !state.writeHold() && next() !== undefined;
     if (!due && !state.keeper?.isBehind(state.gate)) return;
