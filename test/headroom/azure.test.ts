@@ -233,6 +233,31 @@ test("capacity that a Flexible set cannot give back counts toward its maximum", 
   await group("a").increaseSize(13);
 });
 
+describe.each(["vmss-uniform", "vmss-flexible"] as const)("a stock-out of a %s set", (kind) => {
+  test.each(["its first", "a later"])("counts if %s launch was withdrawn", async (which) => {
+    const behaviour = { operationMs: Infinity, launchFailure: {} };
+    const { sim, provider, group, headroom } = await start({
+      groups: [{ name: "a", kind, size: 2, behaviour }, { name: "like" }],
+    });
+    if (which === "a later") {
+      await group("a").increaseSize(1);
+      sim.group("a").finish();
+      await provider.refresh();
+      skip(180_001);
+      expect((await headroom("like")).limitedBy).not.toBe("shortage");
+    }
+    await group("a").increaseSize(1);
+    const coming = group("a").instances();
+    await group("a").deleteNodes(
+      coming.filter(({ state }) => state === "creating"),
+      { defer: true },
+    );
+    sim.group("a").finish();
+    await provider.refresh();
+    expect((await headroom("like")).limitedBy).toBe("shortage");
+  });
+});
+
 describe("a Flexible set's stock-out, whose cause only the operation gives,", () => {
   const RUNNING = { path: "/operations/", status: 200, body: { status: "InProgress" } };
 

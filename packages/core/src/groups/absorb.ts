@@ -27,7 +27,9 @@ export interface Sighting {
 }
 
 export interface Absorbed extends Books {
-  readonly failedLaunch: InstanceError | undefined;
+  readonly failedLaunch:
+    | { readonly operation: Operation; readonly error: InstanceError }
+    | undefined;
   readonly failedRemovals: readonly { readonly member: Member; readonly error: InstanceError }[];
   /** Deletes that another write cancelled, and how often they have been sent. */
   readonly cancelled: readonly { readonly members: readonly Member[]; readonly attempts: number }[];
@@ -89,6 +91,8 @@ export function absorb(
     if (superseded && attempts < MOST_ATTEMPTS) cancelled.push({ members: vms, attempts });
     else failedRemovals.push(...vms.map((member) => ({ member, error })));
   }
-  const failed = [...ended.values()].find((outcome) => outcome.status === "failed");
-  return { gate, ledger, failedLaunch: failed?.error, failedRemovals, cancelled };
+  const [failedLaunch] = [...ended].flatMap(([operation, outcome]) =>
+    outcome.status === "failed" ? { operation, error: outcome.error } : [],
+  );
+  return { gate, ledger, failedLaunch, failedRemovals, cancelled };
 }

@@ -207,10 +207,10 @@ export class GroupState implements Books {
     for (const deletes of seen.cancelled) this.#on.cancelled(deletes);
 
     const failed = this.instances.filter(({ id, error }) => error && !failedBefore.has(id));
-    const error = seen.failedLaunch ?? failed[0]?.error;
+    const error = seen.failedLaunch?.error ?? failed[0]?.error;
     if (error && failed.length > 0) this.scaleUpFailed(failed.length, error);
-    // Its nodes may have been shown as failed before the cause was known.
-    else if (error) this.link.supply.explained(this, error);
+    // Its nodes were withdrawn, or were shown as failed before the cause was known.
+    else if (error) this.link.supply.failed(this, error, seen.failedLaunch?.operation);
     if (error && this.readAt > 0) {
       const what = failed.length > 0 ? plural(failed.length, "node") : "A resize";
       this.#failedLate(`${what} of ${this.id} failed`, error);

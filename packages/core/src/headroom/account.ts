@@ -24,8 +24,6 @@ export class Account {
   needs: Needs | undefined;
   /** When the latest launch that went on to deliver a VM began, on the monotonic clock. */
   provedAt = Number.NEGATIVE_INFINITY;
-  /** When nodes were last shown as failed. `seenAt` is monotonic, to compare with launches. */
-  failed: { readonly at: number; readonly seenAt: number } | undefined;
   #grewAt = Number.NEGATIVE_INFINITY;
   #claims: { readonly sentAt: number; readonly at: number; nodes: number }[] = [];
   /** The VMs that exist or are being launched, which is what takes quota. */

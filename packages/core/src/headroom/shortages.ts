@@ -3,13 +3,17 @@ import type { InstanceError } from "../contract/provider.js";
 import type { Account } from "./account.js";
 import { ageMs } from "./age.js";
 
-interface StockOut {
+export interface Moment {
+  readonly at: number;
+  /** On the monotonic clock, to compare with launches. */
+  readonly seenAt: number;
+}
+
+interface StockOut extends Moment {
   readonly account: Account;
   /** Whether each of the group's offerings failed, or only one that the cloud does not name. */
   readonly extent: "all" | "some";
   readonly error: InstanceError;
-  readonly at: number;
-  readonly seenAt: number;
   /** What the group launched at the time, once that is known. */
   keys?: readonly string[] | undefined;
 }
@@ -30,12 +34,10 @@ export class Shortages {
     return [...this.#current().map(({ account }) => account), ...this.#deliveredSince()];
   }
 
-  /** Records the account's last failure as a stock-out. */
-  add(account: Account, extent: StockOut["extent"], error: InstanceError): void {
-    if (!account.failed) return;
+  add(account: Account, extent: StockOut["extent"], error: InstanceError, when: Moment): void {
     const keys = account.needsDueInMs > 0 ? keysOf(account) : undefined;
     const others = this.#current().filter((one) => one.account !== account);
-    this.#stockOuts = [...others, { account, extent, error, keys, ...account.failed }];
+    this.#stockOuts = [...others, { account, extent, error, keys, ...when }];
   }
 
   changed(account: Account): void {

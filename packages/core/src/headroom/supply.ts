@@ -1,7 +1,7 @@
 import { abortable } from "../calls/abort.js";
 import { Admission } from "../calls/admission.js";
 import { cloudFailure } from "../calls/failures.js";
-import type { Call, CloudDriver, DriverGroup } from "../contract/driver.js";
+import type { Call, CloudDriver, DriverGroup, Operation } from "../contract/driver.js";
 import type { KnownHeadroom } from "../contract/hooks.js";
 import type { Charge, Needs, Offering, QuotaRow, QuotaSource } from "../contract/needs.js";
 import type { Headroom, InstanceError } from "../contract/provider.js";
@@ -11,7 +11,7 @@ import type { Settings } from "../settings.js";
 import { Account, type Grower } from "./account.js";
 import { type Limit, type Stock, underQuota, wholeNodes } from "./fit.js";
 import { Gauge, unshown } from "./gauge.js";
-import { Shortages } from "./shortages.js";
+import { type Moment, Shortages } from "./shortages.js";
 
 /** What this needs of the link to a cloud. */
 interface Via {
@@ -30,6 +30,8 @@ export class Supply {
   readonly #share: Admission;
   readonly #accounts = new WeakMap<Grower, Account>();
   readonly #claimants = new Set<Account>();
+  /** When nodes were last shown as failed while the launch had yet to report its end. */
+  readonly #failedAt = new WeakMap<Operation, Moment>();
   readonly #gauges = new Map<string, Gauge>();
 
   constructor(via: Via, { shortageMs, concurrency }: Settings) {
@@ -47,19 +49,18 @@ export class Supply {
     this.#shortages.changed(account);
   }
 
-  failed(group: Grower, error: InstanceError): void {
+  /** Give the `launch` if no node is newly shown as failed: its cause may come long after they were. */
+  failed(group: Grower, error: InstanceError, launch?: Operation): void {
     // A failure that the first read finds could be of any age.
     if (group.readAt === 0) return;
-    this.#account(group).failed = { at: Date.now(), seenAt: performance.now() };
-    this.explained(group, error);
-  }
-
-  /** Takes in the cause of the group's last failure, which may be told long after it. */
-  explained(group: Grower, error: InstanceError): void {
+    const now = { at: Date.now(), seenAt: performance.now() };
+    if (!launch)
+      for (const { operation } of group.ledger.launches) this.#failedAt.set(operation, now);
     if (!error.outOfResources) return;
     const account = this.#account(group);
     const extent = this.#via.driver.stockOut?.(error);
-    if (extent) this.#shortages.add(account, extent, error);
+    if (extent)
+      this.#shortages.add(account, extent, error, (launch && this.#failedAt.get(launch)) ?? now);
     else this.#expire(account);
   }
 
