@@ -216,6 +216,17 @@ describe("two sizes on their way, with a delete between them,", () => {
     });
   });
 
+  test.each(SIZED)("do not keep a retry on %s behind a later delete", async (kind) => {
+    const { stage, cloud, group, ids } = await on(kind, { size: 3 });
+    const lift = stage.inject({ method: kind.startsWith("vmss") ? "PATCH" : "PUT", status: 500 });
+    await expect(group.increaseSize(1)).rejects.toThrow();
+    lift();
+    const calls = [group.increaseSize(1), group.deleteNodes([ids[1]!])];
+    await quiet(group);
+    expect(cloud.writes).toMatchObject([{ type: "resize", to: 4 }, { type: "delete" }]);
+    await Promise.all(calls);
+  });
+
   test("are never a lowering and its resend under an ETag", async () => {
     const launchFailure = { deliver: 0 };
     const at = await on("vmss-uniform", { size: 2, behaviour: { launchFailure } });

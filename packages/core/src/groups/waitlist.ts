@@ -36,7 +36,7 @@ interface Waiter {
   readonly onAttempt: (() => void)[];
 }
 
-/** The writes of one group that are not accepted yet. One that must wait holds up no other. */
+/** The writes of one group that are not accepted yet. One that must wait lets others pass. */
 export class Waitlist {
   readonly #state: GroupState;
   readonly #waiters = new Map<Write, Waiter>();
@@ -50,11 +50,11 @@ export class Waitlist {
   }
 
   /**
-   * A size with no reply is not sent again ahead of a delete. Two such sizes hold deletes, and would
-   * do so for as long as resizes kept failing.
+   * A size with no reply is not sent again while a delete waits. Two such sizes hold deletes, and
+   * would do so for as long as resizes kept failing.
    */
   get holdsSizes(): boolean {
-    const deleting = [...this.#waiters.keys()].some(({ deletes }) => deletes);
+    const deleting = [...this.#waiters].some(([{ deletes }, { reason }]) => deletes && reason);
     return deleting && !Number.isFinite(floor(this.#state.gate));
   }
 
