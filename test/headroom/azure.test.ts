@@ -233,34 +233,77 @@ test("capacity that a Flexible set cannot give back counts toward its maximum", 
   await group("a").increaseSize(13);
 });
 
-describe.each(["vmss-uniform", "vmss-flexible"] as const)("a stock-out of a %s set", (kind) => {
-  test.each(["its first", "a later"])("counts if %s launch was withdrawn", async (which) => {
-    const behaviour = { operationMs: Infinity, launchFailure: {} };
-    const { sim, provider, group, headroom } = await start({
-      groups: [{ name: "a", kind, size: 2, behaviour }, { name: "like" }],
+const RUNNING = { path: "/operations/", status: 200, body: { status: "InProgress" } };
+
+describe.each(["vmss-uniform", "vmss-flexible"] as const)("a withdrawn %s launch", (kind) => {
+  async function doomed() {
+    const behaviour = { operationMs: Infinity, launchFailure: {}, quota: 5 };
+    const rig = await start({
+      groups: [
+        { name: "a", kind, size: 2, behaviour: { ...behaviour, vmsAppear: "completed" } },
+        { name: "like" },
+      ],
     });
-    if (which === "a later") {
+    async function withdraw() {
+      const group = rig.group("a");
+      await group.increaseSize(1);
+      const coming = group.instances().filter(({ state }) => state === "creating");
+      await group.deleteNodes(coming, { defer: true });
+    }
+    return { ...rig, withdraw };
+  }
+
+  test.each(["nothing", "an expired one", "a refusal"])("is a stock-out after %s", async (past) => {
+    const { sim, provider, group, headroom, withdraw } = await doomed();
+    if (past === "an expired one") {
       await group("a").increaseSize(1);
       sim.group("a").finish();
       await provider.refresh();
       skip(180_001);
       expect((await headroom("like")).limitedBy).not.toBe("shortage");
     }
-    await group("a").increaseSize(1);
-    const coming = group("a").instances();
-    await group("a").deleteNodes(
-      coming.filter(({ state }) => state === "creating"),
-      { defer: true },
-    );
+    await withdraw();
+    if (past === "a refusal") {
+      await expect(group("a").increaseSize(10)).rejects.toMatchObject({ code: "out-of-resources" });
+      skip(180_001);
+    }
     sim.group("a").finish();
+    await provider.refresh();
+    expect((await headroom("like")).limitedBy).toBe("shortage");
+  });
+
+  test.each(["disproved", "expired"])("stays %s when its operation tells late", async (end) => {
+    const { sim, provider, group, headroom, withdraw } = await doomed();
+    await withdraw();
+    sim.group("a").finish();
+    const lift = sim.inject(RUNNING);
+    await provider.refresh();
+    if (end === "expired") skip(180_001);
+    else await group("like").increaseSize(1);
+    await provider.refresh();
+    lift();
+    const { problems } = await provider.refresh();
+    expect(problems).toMatchObject([{ scope: "a", code: "out-of-resources" }]);
+    expect((await headroom("like")).limitedBy).not.toBe("shortage");
+  });
+
+  test("does not cut short a later stock-out when its operation tells late", async () => {
+    const { sim, provider, group, headroom, withdraw } = await doomed();
+    await withdraw();
+    sim.group("a").finish();
+    const lift = sim.inject(RUNNING);
+    await provider.refresh();
+    skip(180_001);
+    const error = { code: "AllocationFailed", message: "Allocation failed." };
+    sim.inject({ method: "PATCH", status: 409, body: { error }, times: 1 });
+    await expect(group("a").increaseSize(2)).rejects.toMatchObject({ code: "out-of-resources" });
+    lift();
     await provider.refresh();
     expect((await headroom("like")).limitedBy).toBe("shortage");
   });
 });
 
 describe("a Flexible set's stock-out, whose cause only the operation gives,", () => {
-  const RUNNING = { path: "/operations/", status: 200, body: { status: "InProgress" } };
-
   async function failed() {
     const behaviour = { operationMs: Infinity, launchFailure: {} };
     const rig = await start({

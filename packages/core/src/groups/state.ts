@@ -208,11 +208,14 @@ export class GroupState implements Books {
 
     const failed = this.instances.filter(({ id, error }) => error && !failedBefore.has(id));
     const error = seen.failedLaunch?.error ?? failed[0]?.error;
-    if (error && failed.length > 0) this.scaleUpFailed(failed.length, error);
+    const newNodes = failed.length > 0;
+    const { failure, launching } = sighting.reading;
+    if (newNodes || (failure && !launching)) this.link.supply.sawFailure(this, { newNodes });
+    if (error && newNodes) this.scaleUpFailed(failed.length, error);
     // Its nodes were withdrawn, or were shown as failed before the cause was known.
     else if (error) this.link.supply.failed(this, error, seen.failedLaunch?.operation);
     if (error && this.readAt > 0) {
-      const what = failed.length > 0 ? plural(failed.length, "node") : "A resize";
+      const what = newNodes ? plural(failed.length, "node") : "A resize";
       this.#failedLate(`${what} of ${this.id} failed`, error);
     }
     for (const { member, error } of seen.failedRemovals) {

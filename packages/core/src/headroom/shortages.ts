@@ -35,6 +35,7 @@ export class Shortages {
   }
 
   add(account: Account, extent: StockOut["extent"], error: InstanceError, when: Moment): void {
+    if (this.#stockOuts.some((one) => one.account === account && one.seenAt > when.seenAt)) return;
     const keys = account.needsDueInMs > 0 ? keysOf(account) : undefined;
     const others = this.#current().filter((one) => one.account !== account);
     this.#stockOuts = [...others, { account, extent, error, keys, ...when }];

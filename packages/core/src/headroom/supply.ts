@@ -30,7 +30,7 @@ export class Supply {
   readonly #share: Admission;
   readonly #accounts = new WeakMap<Grower, Account>();
   readonly #claimants = new Set<Account>();
-  /** When nodes were last shown as failed while the launch had yet to report its end. */
+  /** When a read showed a failure while the launch had yet to report its end. */
   readonly #failedAt = new WeakMap<Operation, Moment>();
   readonly #gauges = new Map<string, Gauge>();
 
@@ -49,18 +49,21 @@ export class Supply {
     this.#shortages.changed(account);
   }
 
+  /** Call it when a read shows a failure. Nodes that have newly failed move its date on. */
+  sawFailure({ ledger }: Grower, { newNodes }: { readonly newNodes: boolean }): void {
+    for (const { operation } of ledger.launches) {
+      if (newNodes || !this.#failedAt.has(operation)) this.#failedAt.set(operation, now());
+    }
+  }
+
   /** Give the `launch` if no node is newly shown as failed: its cause may come long after they were. */
   failed(group: Grower, error: InstanceError, launch?: Operation): void {
     // A failure that the first read finds could be of any age.
-    if (group.readAt === 0) return;
-    const now = { at: Date.now(), seenAt: performance.now() };
-    if (!launch)
-      for (const { operation } of group.ledger.launches) this.#failedAt.set(operation, now);
-    if (!error.outOfResources) return;
+    if (group.readAt === 0 || !error.outOfResources) return;
     const account = this.#account(group);
     const extent = this.#via.driver.stockOut?.(error);
-    if (extent)
-      this.#shortages.add(account, extent, error, (launch && this.#failedAt.get(launch)) ?? now);
+    const when = (launch && this.#failedAt.get(launch)) ?? now();
+    if (extent) this.#shortages.add(account, extent, error, when);
     else this.#expire(account);
   }
 
@@ -201,6 +204,10 @@ export class Supply {
     this.#gauges.set(key, gauge);
     return gauge;
   }
+}
+
+function now(): Moment {
+  return { at: Date.now(), seenAt: performance.now() };
 }
 
 function sourcesOf({ needs }: Account): QuotaSource[] {
