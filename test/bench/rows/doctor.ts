@@ -13,7 +13,7 @@ export async function* doctor(): AsyncIterable<Result> {
     await using at = await stage(workload);
     // This also warms the simulator.
     const calls = await at.calls(() => at.library.check());
-    const pairs = await repeat(3, async () => ({
+    const pairs = await repeat(9, async () => ({
       cold: await inNewProcess(at.access, "refresh"),
       check: await inNewProcess(at.access, "check"),
     }));

@@ -52,8 +52,10 @@ export async function serve(
     if (fault.until) await Promise.allSettled([fault.until]);
     if (fault.effect === "hang") return;
     if (isDropped(fault)) return void response.destroy();
+    // Started first, so that a call takes the stated time however slowly its reply is built.
+    const latency = settings.latencyMs > 0 && sleep(settings.latencyMs, undefined, { ref: false });
     const reply = replacement(face, fault) ?? early ?? answer(request);
-    if (settings.latencyMs > 0) await sleep(settings.latencyMs, undefined, { ref: false });
+    if (latency) await latency;
     if (reply.status === 429) stats.throttled++;
     Object.assign(call, { status: reply.status });
     const added = { [face.requestIdHeader]: randomUUID(), ...fault.headers };

@@ -45,7 +45,7 @@ export interface Fault {
 export interface SimulatorOptions {
   /** Default: any free port. */
   readonly port?: number;
-  /** Added to every reply. Default: 0. */
+  /** The least time that every reply takes. Default: 0. */
   readonly latencyMs?: number;
   /** The most items on a page. Default: 200 on Azure, 100 on OCI. */
   readonly pageSize?: number;
