@@ -235,6 +235,20 @@ test("capacity that a Flexible set cannot give back counts toward its maximum", 
 
 const RUNNING = { path: "/operations/", status: 200, body: { status: "InProgress" } };
 
+/** The stock-out of `a` ends while its operation lags, and must stay ended once that reports it. */
+async function expectNoRevival(rig: Awaited<ReturnType<typeof start>>, end: string) {
+  const { sim, provider, group, headroom } = rig;
+  const lift = sim.inject(RUNNING);
+  await provider.refresh();
+  if (end === "expired") skip(180_001);
+  else await group("like").increaseSize(1);
+  await provider.refresh();
+  lift();
+  const { problems } = await provider.refresh();
+  expect(problems).toMatchObject([{ scope: "a", code: "out-of-resources" }]);
+  expect((await headroom("like")).limitedBy).not.toBe("shortage");
+}
+
 describe.each(["vmss-uniform", "vmss-flexible"] as const)("a withdrawn %s launch", (kind) => {
   async function doomed() {
     const behaviour = { operationMs: Infinity, launchFailure: {}, quota: 5 };
@@ -273,18 +287,10 @@ describe.each(["vmss-uniform", "vmss-flexible"] as const)("a withdrawn %s launch
   });
 
   test.each(["disproved", "expired"])("stays %s when its operation tells late", async (end) => {
-    const { sim, provider, group, headroom, withdraw } = await doomed();
-    await withdraw();
-    sim.group("a").finish();
-    const lift = sim.inject(RUNNING);
-    await provider.refresh();
-    if (end === "expired") skip(180_001);
-    else await group("like").increaseSize(1);
-    await provider.refresh();
-    lift();
-    const { problems } = await provider.refresh();
-    expect(problems).toMatchObject([{ scope: "a", code: "out-of-resources" }]);
-    expect((await headroom("like")).limitedBy).not.toBe("shortage");
+    const rig = await doomed();
+    await rig.withdraw();
+    rig.sim.group("a").finish();
+    await expectNoRevival(rig, end);
   });
 
   test("does not cut short a later stock-out when its operation tells late", async () => {
@@ -349,15 +355,6 @@ describe("a Flexible set's stock-out, whose cause only the operation gives,", ()
   });
 
   test.each(["disproved", "expired"])("stays %s when the operation tells at last", async (end) => {
-    const { sim, provider, group, headroom } = await failed();
-    const lift = sim.inject(RUNNING);
-    await provider.refresh();
-    if (end === "expired") skip(180_001);
-    else await group("like").increaseSize(1);
-    await provider.refresh();
-    lift();
-    const { problems } = await provider.refresh();
-    expect(problems).toMatchObject([{ scope: "a", code: "out-of-resources" }]);
-    expect((await headroom("like")).limitedBy).not.toBe("shortage");
+    await expectNoRevival(await failed(), end);
   });
 });

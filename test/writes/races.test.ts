@@ -9,6 +9,10 @@ const FROZEN = { lagMs: Infinity };
 const MANUAL = { operationMs: Infinity };
 const POLLS = /\/(operations|workRequests)\//;
 const code = (value: string) => ({ code: value });
+const failingResize = (kind: string) => ({
+  method: kind.startsWith("vmss") ? "PATCH" : "PUT",
+  status: 500,
+});
 
 describe("a Flexible set", () => {
   async function withGap(relativeSizes: boolean, bounds = "0:20") {
@@ -195,7 +199,7 @@ describe("two sizes on their way, with a delete between them,", () => {
   describe.each(SIZED)("hold it no longer for sizes that keep failing on %s", (kind) => {
     test.each(["refreshes", "a caller"])("and are sent again by %s", async (sender) => {
       const { stage, cloud, group, ids, skip, outwait } = await on(kind, { size: 3 });
-      const lift = stage.inject({ method: kind.startsWith("vmss") ? "PATCH" : "PUT", status: 500 });
+      const lift = stage.inject(failingResize(kind));
       const defer = sender === "refreshes";
       const grow = () => group.increaseSize(1, { defer }).catch(() => {});
       await grow();
@@ -218,7 +222,7 @@ describe("two sizes on their way, with a delete between them,", () => {
 
   test.each(SIZED)("do not keep a retry on %s behind a later delete", async (kind) => {
     const { stage, cloud, group, ids } = await on(kind, { size: 3 });
-    const lift = stage.inject({ method: kind.startsWith("vmss") ? "PATCH" : "PUT", status: 500 });
+    const lift = stage.inject(failingResize(kind));
     await expect(group.increaseSize(1)).rejects.toThrow();
     lift();
     const calls = [group.increaseSize(1), group.deleteNodes([ids[1]!])];
