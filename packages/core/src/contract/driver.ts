@@ -91,6 +91,8 @@ export interface DriverGroup {
   readonly removeBatch?: number | undefined;
   /** The cloud does a `setSize` or `remove` once however often its `token` is sent. */
   readonly retryTokens?: boolean | undefined;
+  /** The cloud will still remove a VM whose delete failed. */
+  readonly retriesFailedDeletes?: boolean | undefined;
   readonly instanceType?: string | undefined;
   readonly zones?: readonly string[] | undefined;
   readonly spot?: boolean | undefined;

@@ -62,6 +62,8 @@ export function nodePoolGroup(pool: NodePool, selectors: readonly Selector[]): N
     ...base,
     kind: "node-pool",
     legacy,
+    // OKE tries again at the pool's next update, even if that is a scale-up.
+    retriesFailedDeletes: true,
     readOnlyReason: legacy ? LEGACY : undefined,
     instanceType: blueprint.shape,
     ...placed(pool.nodeConfigDetails?.placementConfigs?.map((p) => p.availabilityDomain)),
