@@ -1,11 +1,11 @@
 import type { Check } from "@nodegroups/core";
 import { type Call, cloudFailure, type Examined } from "@nodegroups/core/driver";
 import { groupBy, quote, shell, untested } from "@nodegroups/core/internal";
-import { listPath, setArmId } from "../arm/paths.js";
+import { listPath, setArmId, setPath } from "../arm/paths.js";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import { placeKey, providerIdOf } from "../model/ids.js";
-import { at, propertiesOf, textAt } from "../model/json.js";
+import { at, type Json, propertiesOf, textAt } from "../model/json.js";
 import { ownerReason } from "../model/owners.js";
 import { toVm } from "../model/resources.js";
 import { deallocates, type Models } from "./models.js";
@@ -21,6 +21,12 @@ function hazard({ id }: AzureGroup, message: string, fix: string): Check {
 
 const idOf = (set: AzureGroup): string => setArmId(set, "virtualMachineScaleSets");
 
+/** Sends these properties alone. The CLI's own update puts back the whole set, with an old size. */
+function patchCommand(set: AzureGroup, apiVersion: string, properties: Json): string {
+  const url = `${setPath(set, "virtualMachineScaleSets")}?api-version=${apiVersion}`;
+  return shell`az rest --method patch --url ${url} --body ${JSON.stringify({ properties })}`;
+}
+
 /** The tags that show another controller on a group that we may write to. */
 function rivalHazards({ group, writable }: Examined<AzureGroup>): Check[] {
   const tags = Object.entries(group.tags).map(([name, value]) => `${name}=${value}`.toLowerCase());
@@ -29,7 +35,9 @@ function rivalHazards({ group, writable }: Examined<AzureGroup>): Check[] {
     onAks &&
     tags.some((tag) => /^(cluster-autoscaler-|aks-managed-autoscaler)enabled=true$/.test(tag))
   ) {
-    const fix = shell`az aks nodepool update --resource-group "$AKS_GROUP" --cluster-name "$AKS_NAME" --name ${group.pool ?? group.name} --disable-cluster-autoscaler`;
+    // No command is given, since every update of an AKS pool writes its node count back.
+    const fix =
+      "Leave the group out of the specs. Or stop all scaling and then turn off AKS's autoscaler for the pool: that update writes back the node count that AKS last saw.";
     return [
       hazard(
         group,
@@ -71,13 +79,8 @@ export async function settingHazards(
     if (model?.overprovisions) {
       const message =
         "It overprovisions: Azure starts extra VMs and then deletes some, even after they have joined.";
-      found.push(
-        hazard(
-          group,
-          message,
-          shell`az vmss update --ids ${idOf(group)} --set overprovision=false`,
-        ),
-      );
+      const { apiVersion } = await context.session.arm(call);
+      found.push(hazard(group, message, patchCommand(group, apiVersion, { overprovision: false })));
     }
     if (
       model ? model.deallocates : group.spot && (await hasDeallocatingVm(context, examined, call))

@@ -25,6 +25,8 @@ export const NEEDED_FOR = {
   "scale sets": ({ group }) => group.growth === "size",
   Uniform: ({ group }) => group.kind === "vmss-uniform",
   Flexible: ({ group }) => group.kind === "vmss-flexible" && group.growth === "size",
+  "Flexible with resilient delete": ({ group }) =>
+    group.kind === "vmss-flexible" && group.resilientDelete === "on",
   "all but Uniform": ({ group }) => group.kind !== "vmss-uniform",
   "plain VMs": ({ group }) => group.growth !== "size",
   "VM templates": ({ group }) => group.growth === "create",
@@ -66,6 +68,7 @@ export const RIGHTS: readonly Right[] = [
   rights("read", "resource group", "any", [`${SETS}/read`, `${VMS}/read`, `${COMPUTE}/availabilitySets/read`]),
   rights("read", "set", "Uniform", [`${SETS}/virtualMachines/read`]),
   rights("read", "set", "Uniform", [`${SETS}/instanceView/read`], "A failed launch may show no cause"),
+  rights("read", "set", "Flexible with resilient delete", [`${SETS}/virtualMachines/read`], "A Failed VM may pass for deleting for an hour"),
   rights("read", "resource group", "all but Uniform", [`${VMS}/instanceView/read`], "A stopped or failed VM may pass for running"),
   rights("grow", "set", "scale sets", [`${SETS}/write`]),
   rights("grow", "resource group", "Flexible", [`${VMS}/write`, `${COMPUTE}/disks/write`, `${NICS}/write`], UNCONFIRMED),

@@ -23,6 +23,7 @@ export interface AzureGroup extends DriverGroup, ResourceId {
   readonly machine: Machine | undefined;
   /** Of a scale set. */
   readonly provisioning?: string | undefined;
+  readonly resilientDelete?: ScaleSet["resilientDelete"];
   /** Set when Azure gave no usable capacity, so that `size` means nothing. */
   readonly capacityFault?: string | undefined;
   /** Changes when the VM list shows a change among its members. */
@@ -98,6 +99,7 @@ export function scaleSetGroup(
     // One report shows a Flexible set acting on the difference, and Microsoft does not say.
     relativeSize: set.flexible,
     overprovisions: set.overprovision,
+    resilientDelete: set.resilientDelete,
     // The most that a scale set holds.
     removeBatch: hasProfile ? 1000 : 1,
     digest: set.flexible && vms ? digestOf(vms) : undefined,

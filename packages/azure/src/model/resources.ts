@@ -34,6 +34,8 @@ export interface Vm {
   readonly createdAt: string | undefined;
   readonly provisioning: string | undefined;
   readonly view: View | undefined;
+  /** Of resilient delete. While Azure retries, `provisioning` is `deleting`. */
+  readonly deletionStatus?: string | undefined;
 }
 
 /** A VM that is a resource of its own: any but a Uniform instance. */
@@ -55,6 +57,8 @@ export interface ScaleSet extends SetResource {
   /** A Flexible set may have none, and then cannot scale. */
   readonly hasProfile: boolean;
   readonly overprovision: boolean;
+  /** `off` if it may have been on: the retries that have begun go on all the same. */
+  readonly resilientDelete: "on" | "off" | undefined;
   readonly capacity: number | undefined;
   /** What is wrong with it, if there is none. */
   readonly capacityFault: string | undefined;
@@ -110,9 +114,16 @@ export function toInstance(body: unknown, set: ResourceId): Vm | undefined {
   return { ...vm, provisioning: vm.provisioning ?? "deleting" };
 }
 
+/** Azure's docs spell it `In Progress`, and its SDK `InProgress`. */
+export function deletionStatusOf(body: unknown): string | undefined {
+  return textAt(propertiesOf(body), "resilientVMDeletionStatus")?.replace(" ", "").toLowerCase();
+}
+
 function vmOf(id: VmId, body: unknown): Vm {
   const properties = propertiesOf(body);
   const view = toView(at(properties, "instanceView")) ?? shownView(body);
+  const deletionStatus = deletionStatusOf(body);
+  const provisioning = textAt(properties, "provisioningState")?.toLowerCase() ?? view?.provisioning;
   return {
     key: vmKey(id),
     id,
@@ -120,8 +131,9 @@ function vmOf(id: VmId, body: unknown): Vm {
     etag: textAt(body, "etag"),
     computerName: textAt(properties, "osProfile", "computerName"),
     createdAt: textAt(properties, "timeCreated"),
-    provisioning: textAt(properties, "provisioningState")?.toLowerCase() ?? view?.provisioning,
+    provisioning: deletionStatus === "inprogress" ? "deleting" : provisioning,
     view,
+    deletionStatus,
   };
 }
 
@@ -172,6 +184,7 @@ export function toScaleSet(body: unknown): ScaleSet | undefined {
   const properties = propertiesOf(body);
   const flexible = textAt(properties, "orchestrationMode")?.toLowerCase() === "flexible";
   const capacity = countAt(body, "sku", "capacity");
+  const retries = at(properties, "resiliencyPolicy", "resilientVMDeletionPolicy", "enabled");
   return {
     ...set,
     flexible,
@@ -181,6 +194,7 @@ export function toScaleSet(body: unknown): ScaleSet | undefined {
       textAt(body, "sku", "name") !== undefined,
     // A Uniform set does so unless it is told not to.
     overprovision: !flexible && at(properties, "overprovision") !== false,
+    resilientDelete: retries === undefined ? undefined : retries ? "on" : "off",
     capacity,
     capacityFault: capacity === undefined ? capacityFault(at(body, "sku", "capacity")) : undefined,
     etag: textAt(body, "etag"),

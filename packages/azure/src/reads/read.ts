@@ -37,6 +37,7 @@ import {
 import { listAll, placed, poolGroup } from "./candidates.js";
 import { flexibleVms, listModels } from "./flexible.js";
 import { listViews, withViews } from "./power.js";
+import { withRetriedDeletes } from "./resilient-delete.js";
 
 /** Before a write, asking this many VMs one by one beats listing the subscription. */
 const FEW_VMS = 20;
@@ -171,7 +172,9 @@ export async function readGroup(
     (await relist(context, known, await context.rules(specs, call), call));
   const { group } = listed;
   requireSize(group);
-  const members = toMembers(await membersOf(context, listed, fresh, call), group);
+  const arm = await context.session.arm(call);
+  const vms = await membersOf(context, listed, fresh, call);
+  const members = toMembers(await withRetriedDeletes(arm, call, group, vms), group);
   const delivered = members.filter(({ failed }) => !failed).length;
   const failed = group.provisioning === "failed" && (fresh || delivered < group.size);
   const launching = group.provisioning === "creating" || group.provisioning === "updating";
@@ -179,6 +182,6 @@ export async function readGroup(
   const failure =
     group.kind === "vmss-flexible"
       ? flexibleFailure(members)
-      : await uniformFailure(await context.session.arm(call), call, group);
+      : await uniformFailure(arm, call, group);
   return { group, members, launching, failure };
 }

@@ -55,6 +55,9 @@ export function scaleSetBody(sub: Subscription, set: Placed, view: View): Json {
       singlePlacementGroup: false,
       platformFaultDomainCount: 1,
       ...(uniform && { overprovision: false, upgradePolicy: { mode: "Manual" } }),
+      ...(set.resilientDelete && {
+        resiliencyPolicy: { resilientVMDeletionPolicy: { enabled: true } },
+      }),
       virtualMachineProfile: {
         osProfile: { computerNamePrefix: set.name, ...LINUX },
         storageProfile: STORAGE,
@@ -120,6 +123,7 @@ export function vmBody(sub: Subscription, group: Placed, vm: VmView, expand: boo
       provisioningState: PROVISIONING[vm.state],
       timeCreated: timestamp(vm.createdAt),
       instanceView: expand ? instanceViewBody(vm) : undefined,
+      ...(uniform && deletionStatus(sub, group, vm)),
       ...(kind === "vmss-flexible" && {
         virtualMachineScaleSet: { id: sub.path(resourceGroup, SETS, name) },
       }),
@@ -131,6 +135,11 @@ export function vmBody(sub: Subscription, group: Placed, vm: VmView, expand: boo
   const base = merge(vm.request ? merge(vm.request, SECRETS) : launched, own);
   const body = Object.assign(base, { tags: vmTags(group, view, vm) });
   return merge(kind === "standalone" ? merge(body, view.body) : body, vm.body);
+}
+
+export function deletionStatus(sub: Subscription, set: Placed, vm: VmView): Json {
+  const status = set.resilientDelete ? sub.deleteRetries.status(vm) : "Disabled";
+  return { resilientVMDeletionStatus: status };
 }
 
 /** The lists that carry power state leave out tags and most of the model. */

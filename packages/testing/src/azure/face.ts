@@ -73,6 +73,7 @@ export function armFace(
 
   function handle(request: Request): Reply {
     admit(sub, request);
+    sub.deleteRetries.advance();
     const remaining = charge?.(request);
     try {
       const reply = guard(request) ?? route(request);

@@ -4,7 +4,13 @@ import type { Json } from "../engine/types.js";
 import type { Vm, VmView } from "../engine/vm.js";
 import { checkEtag, deleteVms, setSize } from "../engine/writes.js";
 import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
-import { instanceViewBody, scaleSetBody, scaleSetViewBody, vmBody } from "./bodies.js";
+import {
+  deletionStatus,
+  instanceViewBody,
+  scaleSetBody,
+  scaleSetViewBody,
+  vmBody,
+} from "./bodies.js";
 import { accepted, EVERYWHERE, expands, IN_GROUP, listing, powerAction } from "./replies.js";
 import { type Placed, type Subscription, same } from "./subscription.js";
 
@@ -40,6 +46,11 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
   function resize(request: Request, params: Params): Reply {
     const set = setOf(params);
     const capacity = at(request.body, "sku.capacity");
+    const properties = at(request.body, "properties");
+    if (request.method === "PATCH" && capacity === undefined && properties) {
+      set.engine.update({ body: { properties } });
+      return withEtag(scaleSetBody(sub, set, set.engine.live()));
+    }
     if (typeof capacity !== "number" || !Number.isInteger(capacity) || capacity < 0) {
       throw new HttpError(400, "InvalidParameter", "sku.capacity must be a whole number.");
     }
@@ -55,9 +66,23 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
     const set = setOf(params);
     return listing(request, set.engine.view().vms, (vm) => {
       if (set.kind === "vmss-uniform") return vmBody(sub, set, vm, expands(request));
-      const id = sub.path(set.resourceGroup, TYPE, `${set.name}/virtualMachines/${vm.name}`);
-      return { name: vm.name, id, instanceId: vm.name, location: sub.location };
+      return flexibleInstance(set, vm);
     });
+  }
+
+  function flexibleInstance(set: Placed, { name }: VmView): Json {
+    const id = sub.path(set.resourceGroup, TYPE, `${set.name}/virtualMachines/${name}`);
+    return { name, id, instanceId: name, location: sub.location };
+  }
+
+  function getInstance(request: Request, params: Params): Reply {
+    const set = setOf(params);
+    if (set.kind === "vmss-uniform" || request.query.$expand !== "resiliencyView") {
+      return withEtag(vmBody(sub, set, shown(params), expands(request)));
+    }
+    const [, vm] = sub.shownVm(set.resourceGroup, params.id);
+    const properties = deletionStatus(sub, set, vm);
+    return { status: 200, body: { ...flexibleInstance(set, vm), properties } };
   }
 
   function shown(params: Params): VmView {
@@ -73,7 +98,9 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
   function remove(request: Request, set: Placed, ids: readonly unknown[]): Reply {
     if (ids.length === 0) throw new HttpError(400, "InvalidParameter", "instanceIds is required.");
     const vms = [...new Set(ids.map((id) => active(set, `${id}`)))];
-    return accepted(sub, request, deleteVms(set.engine, vms));
+    const operation = deleteVms(set.engine, vms);
+    if (set.resilientDelete) sub.deleteRetries.follow(vms, set.resilientDelete.retryMs);
+    return accepted(sub, request, operation);
   }
 
   return [
@@ -84,7 +111,7 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
     ["PATCH", SET, resize],
     ["PUT", SET, resize],
     ["GET", `${SET}/virtualMachines`, listInstances],
-    ["GET", INSTANCE, (request, p) => withEtag(vmBody(sub, setOf(p), shown(p), expands(request)))],
+    ["GET", INSTANCE, getInstance],
     [
       "GET",
       `${INSTANCE}/instanceView`,

@@ -4,6 +4,7 @@ import { Group } from "../engine/group.js";
 import type { Vm, VmNames, VmView } from "../engine/vm.js";
 import { HttpError } from "../http/exchange.js";
 import { Quotas } from "./quotas.js";
+import { DeleteRetries } from "./resilient-delete.js";
 import { catalogue } from "./skus.js";
 import type { AzureGroupOptions, AzureKind, AzureSimulatorOptions, AzureSku } from "./types.js";
 
@@ -38,6 +39,7 @@ export class Subscription {
   readonly resourceGroups: string[];
   readonly skus: ReadonlyMap<string, AzureSku>;
   readonly quotas: Quotas;
+  readonly deleteRetries = new DeleteRetries();
   readonly #placed = new Map<string, Placed>();
   readonly #byEngine = new WeakMap<Group, Placed>();
 
