@@ -9,7 +9,7 @@ import { AutoscalerClient } from "../grpc/support/client.js";
 import { addNode, listen } from "../lifecycle/fixtures.js";
 import { freePorts } from "../support/control-plane/processes.js";
 import { podPath, until, useControlPlane } from "../support/control-plane.js";
-import { AUTOSCALER, CHART, helmMissing, useHelm } from "./helm.js";
+import { AUTOSCALER, CHART, helmMissing, IMAGE, useHelm } from "./helm.js";
 
 /** Waits for `serve` to stand by, and expects the containers to pass every probe then. */
 async function standsBy(containers, ports) {
@@ -30,7 +30,14 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
   /** Installs a release in a namespace of its own, and reads its objects back from the server. */
   async function install(namespace, values) {
     const options = ["--namespace", namespace, "--create-namespace"];
-    await helm("install", "ng", CHART, ...options, "--values", file("values.json", values));
+    await helm(
+      "install",
+      "ng",
+      CHART,
+      ...options,
+      "--values",
+      file("values.json", { image: IMAGE, ...values }),
+    );
     const apps = `/apis/apps/v1/namespaces/${namespace}`;
     return {
       handler: await plane.api.get(`${apps}/daemonsets/ng-termination-handler`),
@@ -102,7 +109,7 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
     plane.api.post(`/api/v1/namespaces/${namespace}/secrets`, { metadata: { name }, stringData });
 
   test("passes lint, and its pods meet the restricted Pod Security Standard", async () => {
-    await helm("lint", "--strict", CHART);
+    await helm("lint", "--strict", CHART, `--set=image.repository=${IMAGE.repository}`);
     const labels = { "pod-security.kubernetes.io/enforce": "restricted" };
     await plane.api.post("/api/v1/namespaces", { metadata: { name: "strict", labels } });
     const workloads = await install("strict", {
@@ -331,13 +338,6 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
     expect(await state()).toEqual(["Recreate", undefined, saved]);
     await release("uninstall");
     expect(await state()).toEqual([undefined, undefined, saved]);
-  });
-
-  test("an install warns of an image that names no registry", async () => {
-    const notes = async (...args) =>
-      (await helm("install", "notes", CHART, "--dry-run=client", ...args)).split("NOTES:")[1];
-    expect(await notes()).toMatch(/WARNING.*"nodegroups" names no registry/);
-    expect(await notes("--set=image.repository=registry.example/ng")).not.toContain("WARNING");
   });
 
   test.runIf(process.env.CLUSTER_AUTOSCALER)(

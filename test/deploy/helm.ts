@@ -14,6 +14,8 @@ export const AUTOSCALER = {
   serve: { nodes: ["0:5:a"] },
 };
 
+export const IMAGE = { repository: "registry.example/ng" };
+
 const HELM = ["kubernetes-helm"];
 
 /** In CI a missing Helm fails its tests, and elsewhere it skips them. */
@@ -35,7 +37,7 @@ export function useHelm(plane?: { kubeconfig: string }) {
         "--namespace=ops",
         "--kube-version=1.34.0",
         "--values",
-        file("values.json", values),
+        file("values.json", { image: IMAGE, ...values }),
       ];
       const documents = parseAllDocuments(await helm("template", "ng", chart, ...options));
       const objects = documents.map((document) => document.toJS()).filter(Boolean);

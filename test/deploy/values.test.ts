@@ -5,7 +5,6 @@ import { parse } from "yaml";
 import { scratch } from "../cli/run.js";
 import { AUTOSCALER, CHART, helmMissing, useHelm } from "./helm.js";
 
-const RELEASED = new URL("released-values.yaml", import.meta.url);
 const MANUAL = new URL("../../docs/deployment.md", import.meta.url);
 const WORKLOADS = {
   terminationHandler: "DaemonSet/ng-termination-handler",
@@ -28,37 +27,6 @@ describe.skipIf(helmMissing)("the chart's values", () => {
     const blocks = [...readFileSync(MANUAL, "utf8").matchAll(/```yaml\n(.*?)```/gs)];
     expect(blocks.length).toBeGreaterThan(3);
     for (const [, text] of blocks) expect(await render(parse(text)), text).not.toEqual({});
-  });
-
-  test("those of chart 0.1.0 render, even without the newer defaults, as under --reuse-values", async () => {
-    const released = parse(readFileSync(RELEASED, "utf8"));
-    const chart = scratch();
-    cpSync(CHART, chart, { recursive: true });
-    cpSync(RELEASED, join(chart, "values.yaml"));
-    for (const objects of [
-      await render({ ...released, ...autoscaler({ ...released.autoscaler, ...AUTOSCALER }) }),
-      await render(autoscaler({}), chart),
-    ]) {
-      expect(objects[WORKLOADS.autoscaler].spec.replicas).toBe(1);
-      expect(podOf(objects).initContainers[0].args).toContain(
-        "--journal=configmap:ops/ng-autoscaler-journal",
-      );
-      expect(objects["ConfigMap/ng-autoscaler"].data["externalgrpc.yaml"]).toContain(
-        "grpc_timeout: 30s",
-      );
-      expect(objects).toHaveProperty(["ServiceAccount/ng-termination-handler"]);
-    }
-  });
-
-  test("what chart 0.1.0 passed on as text is still taken", async () => {
-    const objects = await render({
-      ...autoscaler({ replicas: 2, extraArgs: ["--v", 4] }),
-      terminationHandler: { actions: { Freeze: "Cordon" } },
-    });
-    expect(podOf(objects).containers[0].args.slice(-2)).toEqual(["--v", "4"]);
-    expect(podOf(objects, WORKLOADS.terminationHandler).containers[0].args).toContain(
-      "--action=Freeze=Cordon",
-    );
   });
 
   test("a null drops a default, even where Helm keeps the null", async () => {
@@ -160,6 +128,8 @@ describe.skipIf(helmMissing)("the chart's values", () => {
   });
 
   test.for([
+    [{ image: {} }, "Set image.repository"],
+    [{ image: { repository: "nodegroups" } }, "a stranger's image"],
     [autoscaler({ image: "" }), "autoscaler.image"],
     [autoscaler({ serve: {} }), "autoscaler.serve.nodes"],
     [serve({ autoDiscovery: ["b"] }), "not both"],

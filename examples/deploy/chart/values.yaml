@@ -1,8 +1,8 @@
 # values.schema.json refuses any key that is not here.
 
-# Built from ../Dockerfile. No image is published, so name your own, with its registry.
 image:
-  repository: nodegroups
+  # Required. No image is published: build ../Dockerfile, and name yours with its registry.
+  repository: ""
   # Default: the chart's appVersion.
   tag: ""
   # sha256:..., which beats the tag.

@@ -149,8 +149,13 @@ securityContext:
 {{- $root := first . }}
 {{- $values := last . -}}
 {{- $image := $root.Values.image }}
+{{- $repository := required "Set image.repository to your own build of examples/deploy/Dockerfile. No image is published." $image.repository }}
+{{- /* `helm upgrade --reuse-values` carries this name over from a release that had it as its default. */}}
+{{- if and (eq $repository "nodegroups") (not $image.digest) (ne $image.pullPolicy "Never") }}
+{{- fail "image.repository \"nodegroups\" names no registry, so a node would pull a stranger's image. Name your registry, or set image.pullPolicy to Never for an image that the nodes already have." }}
+{{- end }}
 {{- $digest := empty $image.digest | ternary "" (print "@" $image.digest) -}}
-image: {{ printf "%s:%v%s" $image.repository ($image.tag | default $root.Chart.AppVersion) $digest | quote }}
+image: {{ printf "%s:%v%s" $repository ($image.tag | default $root.Chart.AppVersion) $digest | quote }}
 imagePullPolicy: {{ $image.pullPolicy }}
 envFrom: {{ toJson $values.envFrom }}
 resources: {{ toJson $values.resources }}
