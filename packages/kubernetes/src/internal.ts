@@ -6,6 +6,7 @@
 export { Client, isTransient } from "./api/client.js";
 export { getNode, listNodes } from "./api/nodes.js";
 export type { Node } from "./api/objects.js";
+export { chartReleases } from "./autoscaler/releases.js";
 export { checkCommands, permissionChecks } from "./checks/permissions.js";
 export { comparisonChecks } from "./comparison/checks.js";
 export { setCordon } from "./drain/cordon.js";

@@ -12,7 +12,7 @@ export function safetyOptions(): Option[] {
   return [
     new Option(
       "--journal <place>",
-      "where recent writes are kept: a directory, configmap:NAMESPACE/NAME or none (default: $XDG_STATE_HOME/nodegroups)",
+      "where recent writes are kept: a directory, configmap:NAMESPACE/NAME or none (default: the Helm chart's in the cluster, else $XDG_STATE_HOME/nodegroups)",
     ),
     new Option("--lowering <when>", "whether a size is lowered to give unmet capacity back")
       .choices(["settled", "never"])

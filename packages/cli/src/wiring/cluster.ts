@@ -1,6 +1,9 @@
 import type { V1NodeLike } from "@nodegroups/core";
+import { hasCode } from "@nodegroups/core/driver";
+import { messageOf } from "@nodegroups/core/internal";
 import type { Cluster } from "@nodegroups/kubernetes";
 import type { Context } from "../command.js";
+import { missingPackage } from "../failure.js";
 import type { ClusterFlags } from "../flags/common.js";
 
 export type { Cluster };
@@ -13,6 +16,21 @@ export async function loadCluster(
   const { loadKubeconfig } = await import("@nodegroups/kubernetes/internal");
   const { kubeconfig, context } = flags;
   return loadKubeconfig({ kubeconfig, context, env, logger, onPrompt: () => progress.stop() });
+}
+
+/** For a command that also works without a cluster. Undefined if none is chosen or configured. */
+export async function clusterIfAny(
+  context: Context,
+  flags: ClusterFlags,
+): Promise<Cluster | undefined> {
+  return loadCluster(context, flags).catch((error: unknown) => {
+    const asked = flags.kubeconfig ?? flags.context;
+    if (asked || !(hasCode(error, "invalid-config") || missingPackage(error))) throw error;
+    const message = messageOf(error);
+    const absent = missingPackage(error) || message.startsWith("There is no kubeconfig");
+    context.logger[absent ? "debug" : "warn"]({}, `Going on without a cluster. ${message}`);
+    return undefined;
+  });
 }
 
 export async function clusterNodes(

@@ -1,27 +1,37 @@
 import { access, constants, mkdir } from "node:fs/promises";
 import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
-import { fileJournal, type Journal } from "@nodegroups/core";
+import { fileJournal, type Journal, NodeGroupsError } from "@nodegroups/core";
 import { invalidConfig } from "@nodegroups/core/driver";
 import { quote, unquote } from "@nodegroups/core/internal";
 import type { Context } from "../command.js";
 import type { ClusterFlags } from "../flags/common.js";
 import type { SafetyFlags } from "../flags/writes.js";
-import { loadCluster } from "./cluster.js";
+import { chartJournal } from "./chart-journal.js";
+import { type Cluster, clusterIfAny, loadCluster } from "./cluster.js";
 
 type Flags = SafetyFlags & ClusterFlags & { readonly demo?: boolean; readonly dryRun?: boolean };
 
-/** The journal that the flags name, or the default one. A dry run creates nothing. */
+interface ConfigMapName {
+  readonly namespace: string;
+  readonly name: string;
+}
+
+/** A colon before any slash, unless it ends a Windows drive, or kubectl's way to name a ConfigMap. */
+const LIKE_A_SCHEME = /^(?![a-z]:[\\/])[^\\/]*:|^(cm|config-?maps?)([\s/=;]|$)/i;
+
+/**
+ * The journal that the flags name. By default it is that of the Helm chart in the cluster, or else
+ * a directory of the user's. A dry run creates nothing.
+ */
 export async function openJournal(context: Context, flags: Flags): Promise<Journal | undefined> {
   const given = flags.journal === undefined ? undefined : unquote(flags.journal);
-  if (flags.demo || given === "none") return undefined;
-  if (given === undefined) return defaultJournal(context, flags);
-  const configMap = configMapOf(given);
-  if (configMap) {
-    const cluster = await loadCluster(context, flags);
-    const { configMapJournal } = await import("@nodegroups/kubernetes");
-    return configMapJournal(cluster, configMap);
+  const configMap = configMapOf(given ?? "");
+  if (flags.demo || given?.toLowerCase() === "none") return undefined;
+  if (given === undefined) {
+    return (await clusterJournal(context, flags)) ?? localJournal(context, flags);
   }
+  if (configMap) return openConfigMap(await loadCluster(context, flags), configMap);
   const directory = given.replace(/^~(?=[\\/]|$)/, () => context.env.HOME || homedir());
   const cause = await whyUnwritable(directory, flags);
   if (!cause) return fileJournal(directory);
@@ -30,19 +40,38 @@ export async function openJournal(context: Context, flags: Flags): Promise<Journ
   );
 }
 
-/** Undefined if `--journal` names another kind of place. */
-export function configMapOf(flag: string): { namespace: string; name: string } | undefined {
+/** Undefined if `--journal` names another kind of place. Throws for a mistyped ConfigMap. */
+export function configMapOf(flag: string): ConfigMapName | undefined {
   const given = unquote(flag);
-  if (!/^configmap:/i.test(given)) return undefined;
-  const [namespace, name, ...more] = given.slice("configmap:".length).split("/");
-  if (namespace && name && more.length === 0) return { namespace, name };
-  throw invalidConfig(`--journal ${quote(given)} must be like configmap:NAMESPACE/NAME.`);
+  const [, namespace, name] = /^configmap:([^/]+)\/([^/]+)$/i.exec(given) ?? [];
+  if (namespace && name) return { namespace, name };
+  if (!LIKE_A_SCHEME.test(given)) return undefined;
+  throw invalidConfig(
+    `--journal ${quote(given)} must be like configmap:NAMESPACE/NAME. For a directory of that name, put ./ before it.`,
+  );
 }
 
-async function defaultJournal(
-  { env, logger }: Context,
-  flags: Flags,
-): Promise<Journal | undefined> {
+async function openConfigMap(cluster: Cluster, name: ConfigMapName): Promise<Journal> {
+  const { configMapJournal } = await import("@nodegroups/kubernetes");
+  return configMapJournal(cluster, name);
+}
+
+async function clusterJournal(context: Context, flags: Flags): Promise<Journal | undefined> {
+  try {
+    const cluster = await clusterIfAny(context, flags);
+    if (!cluster) return undefined;
+    context.progress.update("Looking for the Helm chart's journal");
+    const configMap = configMapOf((await chartJournal(context, cluster)) ?? "");
+    return configMap && (await openConfigMap(cluster, configMap));
+  } catch (error) {
+    // A dry run sends nothing, so it is safe with any journal.
+    if (!flags.dryRun || !(error instanceof NodeGroupsError)) throw error;
+    context.logger.warn({}, `A real run would stop here. ${error.message}`);
+    return undefined;
+  }
+}
+
+async function localJournal({ env, logger }: Context, flags: Flags): Promise<Journal | undefined> {
   // The XDG specification has a relative path ignored.
   const state = isAbsolute(env.XDG_STATE_HOME ?? "") ? env.XDG_STATE_HOME : undefined;
   const directory = join(state ?? join(env.HOME || homedir(), ".local", "state"), "nodegroups");
