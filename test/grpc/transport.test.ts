@@ -42,6 +42,24 @@ it("lets in only a client with a certificate from the authority", async (test) =
   await until("three warnings", () => logged("warn", "Refused a connection").length >= 3);
 });
 
+it("takes an intermediate alone as the authority, also after a renewal", async (test) => {
+  const [one, other] = ["one", "other"].map((name) => {
+    const authority = issue(name, first.authority, []);
+    const { cert, key } = issue("client", authority);
+    return { authority, client: { cert: cert + authority.cert, key } };
+  });
+  const tls = await writeTlsFiles(dir, "intermediate", first.server, one.authority);
+  const { server } = await served(test, [{ name: "web" }], { serve: { tls } });
+  const list = (own?: Issued) => listWith(server.port, first.authority, own);
+  expect(await list(one.client)).toEqual(["web"]);
+  for (const own of [other.client, first.client, undefined]) {
+    await expect(list(own)).rejects.toMatchObject(refused);
+  }
+  await writeFile(tls.cacert, other.authority.cert);
+  expect(await list(other.client)).toEqual(["web"]);
+  await expect(list(one.client)).rejects.toMatchObject(refused);
+});
+
 it.for([String, Buffer.from])("takes PEM contents through %o, and logs none", async (as, test) => {
   const { cert, key } = first.server;
   const tls = { cert: as(cert), key: as(key), cacert: as(first.authority.cert) };

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { pipeline, Readable } from "node:stream";
 import { inspect } from "node:util";
-import { drain, uncordon } from "@nodegroups/kubernetes";
+import { configMapJournal, drain, uncordon } from "@nodegroups/kubernetes";
 import { Client, loadKubeconfig } from "@nodegroups/kubernetes/internal";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
@@ -101,6 +101,9 @@ describe("the client", () => {
     ['{"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"7"}}}\n', "7"],
     ["", "5"],
     ['{"type":"ERROR","object":{"code":410}}\n', undefined],
+    ['{"type":"ERROR","object":{"code":500}}\n', "unavailable"],
+    ['{"type":"ERROR","object":{"code":429}}\n', "throttled"],
+    ['{"type":"ERROR"}\n', "unavailable"],
     ["<html>", "unavailable"],
     ['{"type":"DELETED"}\n', "unavailable"],
   ])("a watch that sends %j ends with %s", async (body, end) => {
@@ -118,6 +121,33 @@ describe("the client", () => {
     expect(await client.request("GET", "/")).toEqual({ metadata: {} });
     await expect(client.request("POST", "/")).rejects.toMatchObject({ code: "outcome-unknown" });
     expect(calls).toBe(4);
+  });
+
+  test.each(["GET", "POST", "PATCH", "DELETE"] as const)(
+    "repeats a %s after a 429",
+    async (verb) => {
+      let calls = 0;
+      const { url } = await serve((_, r) => r.writeHead(++calls < 3 ? 429 : 200).end(OBJECT));
+      expect(await new Client(clusterAt(url)).request(verb, "/")).toEqual({ metadata: {} });
+      expect(calls).toBe(3);
+    },
+  );
+
+  test("does not repeat a write whose Retry-After is past its time limit", async () => {
+    let calls = 0;
+    const { url } = await serve((_, r) => r.writeHead(429, { "retry-after": ++calls * 9 }).end());
+    const writing = new Client(clusterAt(url)).request("POST", "/", { timeoutMs: 8000 });
+    await expect(writing).rejects.toMatchObject({ code: "throttled", retryAfterMs: 9000 });
+    expect(calls).toBe(1);
+  });
+
+  test("saves a journal through a 429", async () => {
+    const statuses = [429, 201];
+    const { url } = await serve(({ method }, response) =>
+      response.writeHead(method === "GET" ? 404 : statuses.shift()).end(OBJECT),
+    );
+    const journal = configMapJournal(clusterAt(url), { namespace: "a", name: "b" });
+    expect([await journal.save("group", "{}", undefined), statuses]).toEqual([true, []]);
   });
 
   test.each([

@@ -176,9 +176,12 @@ describe("requests go to", () => {
       {
         files: regionless,
         env: { OKE_HOST_OVERRIDE: "oke.test" },
-        endpoints: { containerEngine: "http://a.test/20180222/", compute: "http://b.test/oci/" },
+        endpoints: {
+          containerEngine: "https://a.test/20180222/",
+          compute: "http://127.0.0.1/oci/",
+        },
       },
-      ["http://a.test", "http://b.test/oci"],
+      ["http://127.0.0.1/oci", "https://a.test"],
     ],
   ])("%s", async (_, setup, hosts) => {
     expect(await run(setup)).toMatchObject({ problems: [], hosts });
@@ -255,9 +258,25 @@ test("each upstream setting without an effect gets one warning", async () => {
   expect(warnings()[3]).toMatch(/regoin .* nearest to region/);
 });
 
-test("plain http gets one warning, except on loopback", async () => {
-  const endpoints = { containerEngine: "http://a.test", compute: "http://127.0.0.1:1" };
-  const { provider, warnings } = await run({ endpoints });
-  await provider.refresh();
-  expect(warnings()).toEqual([expect.stringMatching(/^http:..a.test is plain http/)]);
+test.each(["containerEngine", "compute", "limits"])("endpoints.%s refuses plain http", (name) => {
+  expect(() => oci({ endpoints: { [name]: "http://a.test" } })).toThrow(/loopback only/);
+});
+
+test.each([
+  "OKE_HOST_OVERRIDE",
+  "OCI_COMPUTE_HOST_OVERRIDE",
+  "OCI_LIMITS_HOST_OVERRIDE",
+  "OCI_SDK_AUTH_CLIENT_REGION_URL",
+])("%s refuses plain http", async (name) => {
+  expect(await run({ env: { [name]: "http://a.test" } })).toMatchObject({
+    problems: [
+      { code: "invalid-config", message: expect.stringContaining(`${name} must use https`) },
+    ],
+    hosts: [],
+  });
+});
+
+test("services that are sent no credential may use plain http", async () => {
+  const env = { OCI_PRICES_HOST_OVERRIDE: "http://a.test", OCI_METADATA_BASE_URL: "http://b.test" };
+  expect((await run({ env })).problems).toEqual([]);
 });

@@ -6,7 +6,6 @@
 
 export { abortable, LONGEST_TIMER_MS, sleep, withSignals } from "./calls/abort.js";
 export { messageOf } from "./calls/failures.js";
-export { inParallel } from "./calls/parallel.js";
 export {
   backOffMs,
   endsWithin,
@@ -51,8 +50,10 @@ export { proxyAgent } from "./net/agents.js";
 export { checkEndpoint, isUnencrypted } from "./net/endpoint.js";
 export { observed } from "./net/observe.js";
 export { type ProxyEnv, parseProxy, proxyFor, withProcessProxies } from "./net/proxy.js";
+export { Renewal } from "./net/renewal.js";
 export { LARGEST_REPLY, readReply, replyTooLarge } from "./net/reply.js";
 export { fetchRequest, type HttpReply, type HttpRequest, sendRequest } from "./net/send.js";
+export { trusting } from "./net/trust.js";
 export { type InventoryDocument, OFFLINE } from "./offline.js";
 export { checkOptions, hasMethods, RULE, type Rule } from "./parse/options.js";
 export { isRecord, nearest, plural, printable, quote, unquote } from "./parse/text.js";

@@ -9,7 +9,7 @@ export interface Issued {
   key: string;
 }
 
-/** A certificate for `hosts`, or without an `issuer` an authority's. */
+/** A certificate for `hosts`. Without an `issuer`, or without hosts, it is an authority's. */
 export function issue(name: string, issuer?: Issued, hosts = ["localhost", "127.0.0.1"]): Issued {
   const { pki, md } = forge;
   const { publicKey, privateKey: key } = generateKeyPairSync("rsa", {
@@ -28,7 +28,9 @@ export function issue(name: string, issuer?: Issued, hosts = ["localhost", "127.
     isIP(host) ? { type: 7, ip: host } : { type: 2, value: host },
   );
   cert.setExtensions([
-    issuer ? { name: "subjectAltName", altNames } : { name: "basicConstraints", cA: true },
+    issuer && hosts.length > 0
+      ? { name: "subjectAltName", altNames }
+      : { name: "basicConstraints", cA: true },
   ]);
   cert.sign(pki.privateKeyFromPem(issuer?.key ?? key), md.sha256.create());
   return { cert: pki.certificateToPem(cert), key };

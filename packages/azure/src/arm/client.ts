@@ -1,5 +1,6 @@
 import type { ComputeManagementContext } from "@azure/arm-compute/api";
 import type { PipelineResponse } from "@azure/core-rest-pipeline";
+import type { AccessToken } from "@azure/identity";
 import { NodeGroupsError } from "@nodegroups/core";
 import {
   type Call,
@@ -8,7 +9,7 @@ import {
   readError,
   transportError,
 } from "@nodegroups/core/driver";
-import { isRecord } from "@nodegroups/core/internal";
+import { isRecord, Renewal } from "@nodegroups/core/internal";
 import type { Cloud } from "../config/clouds.js";
 import type { Settings } from "../config/settings.js";
 import { textAt } from "../model/json.js";
@@ -51,6 +52,7 @@ export class Arm {
   readonly #client: ComputeManagementContext;
   readonly #endpoint: URL;
   readonly #tokens: Tokens;
+  readonly #renewal = new Renewal();
 
   static async connect(
     cloud: Cloud,
@@ -167,18 +169,17 @@ export class Arm {
     }
   }
 
-  /** A 401 did nothing, so even a write goes once more, with a new token. */
-  async #send(url: string, request: Sendable, signal: AbortSignal): Promise<Reply> {
+  #send(url: string, request: Sendable, signal: AbortSignal): Promise<Reply> {
     const secrets = [...(request.secrets ?? [])];
-    for (let renewed = false; ; renewed = true) {
-      const token = await this.#tokens.get(signal);
-      secrets.push(token.token);
-      const reply = await this.#exchange(url, request, token.token, signal);
-      if (reply.status >= 200 && reply.status < 300) return reply;
-      if (reply.status === 401) this.#tokens.refused(token);
-      if (reply.status === 401 && !renewed) continue;
-      throw replyError(reply, request.operation, secrets, request.method !== "get");
-    }
+    return this.#renewal.send(
+      (refused?: AccessToken) => this.#tokens.get(signal, refused),
+      async ({ token }) => {
+        secrets.push(token);
+        const reply = await this.#exchange(url, request, token, signal);
+        if (reply.status >= 200 && reply.status < 300) return reply;
+        throw replyError(reply, request.operation, secrets, request.method !== "get");
+      },
+    );
   }
 
   async #exchange(

@@ -57,7 +57,9 @@ export class Tokens {
     this.#scope = scope;
   }
 
-  async get(signal: AbortSignal): Promise<AccessToken> {
+  /** Replaces a token that was `refused`. Requests that were refused together share one renewal. */
+  async get(signal: AbortSignal, refused?: AccessToken): Promise<AccessToken> {
+    if (this.#token === refused) this.#token = undefined;
     const held = this.#token;
     if (held && Date.now() < held.expiresOnTimestamp - RENEW_BEFORE_MS) return held;
     this.#pending ??= this.#renew().finally(() => {
@@ -69,11 +71,6 @@ export class Tokens {
       if (held && Date.now() < held.expiresOnTimestamp) return held;
       throw error;
     }
-  }
-
-  /** Requests that were refused together share one renewal. */
-  refused(token: AccessToken): void {
-    if (this.#token === token) this.#token = undefined;
   }
 
   async #renew(): Promise<AccessToken> {

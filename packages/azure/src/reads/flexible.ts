@@ -1,5 +1,5 @@
 import type { Call } from "@nodegroups/core/driver";
-import { inParallel } from "@nodegroups/core/internal";
+import pLimit from "p-limit";
 import type { Arm, Request } from "../arm/client.js";
 import { listPath, setArmId } from "../arm/paths.js";
 import type { Context } from "../context.js";
@@ -29,19 +29,22 @@ function listShown(arm: Arm, call: Call, set: ResourceId): Promise<Vm[]> {
 }
 
 /** Lists the sets' power states for this refresh's reads, until `slow` ends or a list fails. */
-export function readAhead(
+export async function readAhead(
   context: Context,
   call: Call,
   sets: readonly AzureGroup[],
   slow: Promise<unknown>,
 ): Promise<void> {
-  const waiting = [...sets];
-  const stop = (): void => void waiting.splice(0);
+  let stopped = false;
+  const stop = (): void => {
+    stopped = true;
+  };
   slow.then(stop, stop);
-  return inParallel(waiting, PARALLEL_AHEAD, (set) => {
+  await pLimit(PARALLEL_AHEAD).map(sets, async (set) => {
+    if (stopped) return;
     const list = context.session.arm(call).then((arm) => listShown(arm, call, set));
     context.shared(call).ahead.set(set.key, list);
-    return list.catch(stop);
+    await list.catch(stop);
   });
 }
 

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import pLimit from "p-limit";
 
 /** A longer delay overflows Node's timers, which then fire at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -52,14 +53,5 @@ export async function sleep(ms: number, signal: AbortSignal | undefined): Promis
 
 /** Runs tasks one at a time, in order. */
 export class Serial {
-  #tail: Promise<unknown> = Promise.resolve();
-
-  run<T>(task: () => Promise<T>): Promise<T> {
-    const result = this.#tail.then(task);
-    this.#tail = result.then(
-      () => {},
-      () => {},
-    );
-    return result;
-  }
+  readonly run: <T>(task: () => Promise<T>) => Promise<T> = pLimit(1);
 }

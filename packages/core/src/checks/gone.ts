@@ -1,4 +1,4 @@
-import { inParallel } from "../calls/parallel.js";
+import pLimit from "p-limit";
 import type { NodeGroupProvider, V1NodeLike } from "../contract/provider.js";
 
 const MOST_STATUS_READS = 100;
@@ -15,7 +15,7 @@ export async function withGoneVms<N extends V1NodeLike>(
 ): Promise<N[]> {
   const asked = nodes.slice(0, MOST_STATUS_READS);
   const gone = new Set<N>();
-  await inParallel(asked, PARALLEL_READS, async (node) => {
+  await pLimit(PARALLEL_READS).map(asked, async (node) => {
     // Without its age, since the provider would not call the VM of a young Node gone.
     const metadata = { ...node.metadata, creationTimestamp: undefined };
     const status = await provider

@@ -3,6 +3,7 @@ import { transportError } from "../calls/failures.js";
 import { agentFor, POOL } from "./agents.js";
 import { type ProxyEnv, proxyFor } from "./proxy.js";
 import { readChunks, readReply } from "./reply.js";
+import { trusting } from "./trust.js";
 
 export interface HttpRequest {
   readonly method: string;
@@ -44,7 +45,7 @@ export async function sendRequest(url: URL, request: HttpRequest): Promise<HttpR
       headers: { "accept-encoding": "gzip", ...headers },
       agent,
       signal,
-      ca,
+      ...trusting(ca),
       cert,
       key,
     };

@@ -1,6 +1,7 @@
 import { parseJson } from "./documents/json.js";
-import { placeOf } from "./documents/limits.js";
+import { checkTree } from "./documents/limits.js";
 import type { Path } from "./documents/locate.js";
+import { placeOf } from "./place.js";
 
 /** Brackets and then a quoted key, a comment or a closing bracket. Curly quotes are a slip. */
 const JSON_START = /^(?:[[{][\s[{]*(?:["“\]}]|\/[/*]|$)|\/[/*])/;
@@ -17,6 +18,7 @@ export async function parseDocuments(text: string, name: string): Promise<unknow
   const documents = isJson(body)
     ? await parseJson(body, name)
     : (await import("./documents/yaml.js")).parseYaml(body, name);
+  checkTree(documents, name);
   return documents.filter((document) => document !== null && document !== undefined);
 }
 

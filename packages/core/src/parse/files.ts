@@ -1,10 +1,11 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { addAbortSignal, type Readable } from "node:stream";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { CallOptions } from "../contract/provider.js";
+import { placeOf, refusal } from "./place.js";
 
 const MIB = 1024 * 1024;
 /** Just under the longest string that Node can hold. */
@@ -79,27 +80,15 @@ function checkSize(size: number, name: string): void {
   );
 }
 
-/** UTF-8 or UTF-16, with or without a byte-order mark, or else Windows-1252. */
+/** UTF-8, or UTF-16 with a byte-order mark. */
 export function decodeText(bytes: Uint8Array, name: string): string {
-  const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  if (text.includes("\0")) {
-    throw new NodeGroupsError(
-      "invalid-config",
-      `${name} is not text. Unpack it if it is compressed, or save it as UTF-8.`,
-    );
-  }
   // Files joined end to end keep each one's mark.
-  return text.replace(/\r\n?/g, "\n").replaceAll("\ufeff", "");
-}
-
-function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) {
-    return bytes.toString("utf16le");
-  }
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) {
-    const pairs = Buffer.from(bytes.subarray(0, bytes.length - (bytes.length % 2)));
-    return pairs.swap16().toString("utf16le");
-  }
-  return isUtf8(bytes) ? bytes.toString() : new TextDecoder("windows-1252").decode(bytes);
+  const text = legacyHookDecode(bytes, "utf-8").replace(/\r\n?/g, "\n").replaceAll("\ufeff", "");
+  const unreadable = text.search(/[\0\ufffd]/);
+  if (unreadable < 0) return text;
+  throw refusal(
+    name,
+    "it is not text in UTF-8, or in UTF-16 with a byte-order mark. Save it as UTF-8, or unpack it if it is compressed",
+    placeOf(text, unreadable),
+  );
 }

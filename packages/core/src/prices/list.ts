@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { abortable } from "../calls/abort.js";
 import { Admission } from "../calls/admission.js";
 import { Cache } from "../calls/cache.js";
@@ -19,7 +20,7 @@ type Load = (call: Call) => Promise<unknown>;
  */
 export class KeptPriceList {
   readonly #via: ConstructorParameters<typeof CloudCall>[0];
-  readonly #turns = new Admission(AT_ONCE);
+  readonly #turns = pLimit(AT_ONCE);
   readonly #attempts = new Cache<void>(RETRY_MS);
   readonly #parts = new Map<string, { readonly value: unknown; readonly until: number }>();
   #downUntil = 0;
@@ -34,7 +35,7 @@ export class KeptPriceList {
     return async <T>(key: string, load: Load) => {
       if (Date.now() >= (this.#parts.get(key)?.until ?? 0)) {
         await abortable(
-          this.#attempts.get(key, () => this.#load(key, load, signal)),
+          this.#attempts.get(key, () => this.#turns(() => this.#load(key, load, signal))),
           signal,
         );
       }
@@ -44,7 +45,7 @@ export class KeptPriceList {
 
   async #load(key: string, load: Load, signal: AbortSignal): Promise<void> {
     const { cloud, settings } = this.#via;
-    await this.#turns.enter("read", false, signal);
+    signal.throwIfAborted();
     try {
       // A list that cannot be reached costs one wait, and not one for each of its parts.
       if (Date.now() < this.#downUntil) return;
@@ -63,8 +64,6 @@ export class KeptPriceList {
         `The price list of ${cloud} could not be read. ${error.message} The prices option (--prices) needs no list.`,
       );
       this.#failing = true;
-    } finally {
-      this.#turns.leave("read");
     }
   }
 }

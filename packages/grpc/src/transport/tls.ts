@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { createServer } from "node:tls";
+import { createServer, type Server } from "node:tls";
 import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "@nodegroups/core";
 import { messageOf } from "@nodegroups/core/internal";
@@ -30,6 +30,7 @@ export async function mutualTls(
     },
     accept,
   );
+  trustWholeBundle(server);
   server.on("tlsClientError", ({ code }: NodeJS.ErrnoException, socket) => {
     const cause = String(socket.authorizationError ?? code);
     // A TCP probe only connects and hangs up.
@@ -47,6 +48,7 @@ export async function mutualTls(
       if (!isDeepStrictEqual(latest, current)) {
         checkCertificates(latest, files);
         server.setSecureContext(latest);
+        trustWholeBundle(server);
         current = latest;
         logger.info({}, "Loaded the renewed certificates.");
       }
@@ -67,4 +69,16 @@ export async function mutualTls(
     await renewing;
     if (!socket.destroyed) server.emit("connection", socket);
   };
+}
+
+/**
+ * Trusts every certificate in `cacert`, as Go does. Node's TLS server drops `allowPartialTrustChain`
+ * from its options, so this sets it on the server's context. Should a later Node keep that
+ * elsewhere, the server only goes back to requiring a root.
+ */
+function trustWholeBundle(server: Server): void {
+  const { _sharedCreds: shared } = server as {
+    _sharedCreds?: { context?: { setAllowPartialTrustChain?(): void } };
+  };
+  shared?.context?.setAllowPartialTrustChain?.();
 }

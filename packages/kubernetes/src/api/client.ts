@@ -11,11 +11,13 @@ import {
   type Reply,
   refusal,
   type WatchEvent,
+  watchFailure,
 } from "./replies.js";
 import { Transport } from "./transport.js";
 
 const REQUEST_TIMEOUT_MS = 20_000;
 const READ_ATTEMPTS = 4;
+const THROTTLED_ATTEMPTS = 10;
 const LONGEST_RETRY_AFTER_MS = 10_000;
 const PAGE_SIZE = 500;
 const MOST_PAGES = 1000;
@@ -29,6 +31,8 @@ export interface RequestOptions extends CallOptions {
   /** Sent as JSON. A PATCH is a JSON merge patch. */
   readonly body?: unknown;
   readonly timeoutMs?: number;
+  /** False for a caller that has to look again before it repeats a request. */
+  readonly retry?: boolean;
 }
 
 interface Page<T> {
@@ -62,16 +66,27 @@ export class Client {
     );
   }
 
-  /** The body of a successful reply. A GET is retried through passing faults; writes are not. */
+  /**
+   * The body of a successful reply. A GET is retried through passing faults. A 429 stored nothing,
+   * so any verb is retried after one, while the pauses fit in `timeoutMs`. An eviction's 429 may be a
+   * budget's refusal, so evictions use `send`.
+   */
   async request<T>(method: Method, path: string, options: RequestOptions = {}): Promise<T> {
+    const { retry = true, timeoutMs = REQUEST_TIMEOUT_MS, signal } = options;
+    const deadline = performance.now() + timeoutMs;
     for (let attempt = 1; ; attempt++) {
       try {
         const reply = await this.send(method, path, options);
         if (!isSuccess(reply)) throw this.refusal(method, path, reply);
         return reply.body as T;
       } catch (error) {
-        if (method !== "GET" || attempt === READ_ATTEMPTS || !isTransient(error)) throw error;
-        await sleep(retryDelayMs(error, attempt), options.signal);
+        if (!retry || !isTransient(error)) throw error;
+        const delayMs = retryDelayMs(error, attempt);
+        const inTime = attempt < THROTTLED_ATTEMPTS && performance.now() + delayMs < deadline;
+        const again =
+          (method === "GET" && attempt < READ_ATTEMPTS) || (error.status === 429 && inTime);
+        if (!again) throw error;
+        await sleep(delayMs, signal);
       }
     }
   }
@@ -121,7 +136,7 @@ export class Client {
 
   /**
    * Resolves when the server ends the watch, to the resourceVersion to go on from. Undefined means
-   * that it has expired: list again.
+   * that it has expired: list again. Any other failure is thrown.
    */
   async watch<T>(
     path: string,
@@ -133,11 +148,17 @@ export class Client {
     const { peer } = this.#transport;
     return this.#exchange("GET", path, limited, async (response) => {
       if (response.statusCode !== 200) {
-        throw this.refusal("GET", path, await parseReply(response, peer));
+        const reply = await parseReply(response, peer);
+        if (reply.status === 410) return undefined;
+        throw this.refusal("GET", path, reply);
       }
       let version = options.query?.resourceVersion?.toString();
       for await (const { type, object } of parseWatch(response, peer)) {
-        if (type === "ERROR") return undefined;
+        if (type === "ERROR") {
+          const reply = watchFailure(object);
+          if (reply.status === 410) return undefined;
+          throw this.refusal("GET", path, reply);
+        }
         version = object.metadata?.resourceVersion;
         if (type !== "BOOKMARK") onEvent({ type, object: object as T });
       }

@@ -20,7 +20,7 @@ export interface LoadedCluster extends Cluster {
 export interface SignedIn {
   readonly options: RequestOptions;
   /** The server answered 401, so the next sign-in starts afresh. */
-  refused(): void;
+  forget(): void;
 }
 
 /** Every client of a cluster shares its plugin, so that a person is asked to sign in once. */
@@ -76,14 +76,14 @@ export class Credentials {
     if (oidc && !named) {
       const token = await abortable(oidc.token(), signal);
       const headers = { ...options.headers, authorization: `Bearer ${token}` };
-      return { options: { ...options, headers }, refused: () => oidc.forget(token) };
+      return { options: { ...options, headers }, forget: () => oidc.forget(token) };
     }
-    if (!plugin || named || options.cert) return { options, refused: forget };
+    if (!plugin || named || options.cert) return { options, forget };
 
     const issued = await plugin.credential(this.#describe(options), signal);
     const { token, cert, key } = issued;
     const headers = { ...options.headers, ...(token && { authorization: `Bearer ${token}` }) };
-    return { options: { ...options, cert, key, headers }, refused: () => plugin.forget(issued) };
+    return { options: { ...options, cert, key, headers }, forget: () => plugin.forget(issued) };
   }
 
   async #load(): Promise<RequestOptions> {

@@ -82,7 +82,7 @@ export async function patchNode(
     const { uid, resourceVersion } = node.metadata;
     const body = { ...patch, metadata: { ...patch.metadata, uid, resourceVersion } };
     const write = async (late: AbortSignal): Promise<Node> => {
-      const options = { body, query, signal: late };
+      const options = { body, query, signal: late, retry: false };
       const written = await client.request<Node>("PATCH", nodePath(name), options);
       if (written.metadata?.name === name) return written;
       throw strayReply(client, "PATCH", name);

@@ -49,6 +49,17 @@ export async function* parseWatch(
   if (rest.trim()) throw notAWatch(peer);
 }
 
+/** The Status in a watch's ERROR event, as the reply that it stands for. */
+export function watchFailure(body: unknown): Reply {
+  const { code, details } = isRecord(body) ? body : {};
+  const seconds = isRecord(details) ? details.retryAfterSeconds : undefined;
+  return {
+    status: typeof code === "number" && code >= 400 ? code : 500,
+    body,
+    retryAfterMs: typeof seconds === "number" ? seconds * 1000 : undefined,
+  };
+}
+
 function notAWatch(peer: string): NodeGroupsError {
   return new NodeGroupsError("unavailable", `A watch of ${peer} sent something that is no event.`);
 }

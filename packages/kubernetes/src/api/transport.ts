@@ -6,15 +6,16 @@ import {
   parseProxy,
   proxyAgent,
   proxyFor,
+  Renewal,
+  trusting,
   withTimeLimit,
 } from "@nodegroups/core/internal";
-import { Credentials, type LoadedCluster } from "./credentials.js";
+import { Credentials, type LoadedCluster, type SignedIn } from "./credentials.js";
+import { parseReply, refusal } from "./replies.js";
 
 // Idle sockets do not keep the process alive, and are never shared between certificates.
 const POOL = { keepAlive: true, timeout: 30_000 };
 const agents = { http: new http.Agent(POOL), https: new https.Agent(POOL) };
-
-const UNAUTHORIZED = Symbol("401");
 
 export interface Outgoing extends CallOptions {
   readonly method: string;
@@ -34,6 +35,7 @@ export class Transport {
   readonly peer: string;
   readonly credentials: Credentials;
   readonly env: ProxyEnv;
+  readonly #renewal = new Renewal();
   readonly #server: URL;
   readonly #proxy: URL | undefined;
 
@@ -60,23 +62,21 @@ export class Transport {
     this.peer = `the Kubernetes API server at ${this.#server.host}`;
   }
 
-  /** Nothing is done for a request that gets a 401, so even a write is sent once more after one. */
-  async exchange<T>(
-    outgoing: Outgoing,
-    read: (response: IncomingMessage) => Promise<T>,
-  ): Promise<T> {
-    for (let renewed = false; ; renewed = true) {
-      const { options, refused } = await this.credentials.signIn(outgoing);
-      const result = await withTimeLimit(outgoing.signal, outgoing.timeoutMs, async (signal) => {
-        const response = await this.#send({ ...outgoing, signal }, options);
+  /** `read` gets every reply but a 401, which is thrown. */
+  exchange<T>(outgoing: Outgoing, read: (response: IncomingMessage) => Promise<T>): Promise<T> {
+    const { method, path, signal, timeoutMs } = outgoing;
+    const signIn = (refused?: SignedIn): Promise<SignedIn> => {
+      refused?.forget();
+      return this.credentials.signIn(outgoing);
+    };
+    return this.#renewal.send(signIn, ({ options }) =>
+      withTimeLimit(signal, timeoutMs, async (limited) => {
+        const response = await this.#send({ ...outgoing, signal: limited }, options);
         if (response.statusCode !== 401) return read(response);
-        refused();
-        if (renewed) return read(response);
-        response.destroy();
-        return UNAUTHORIZED;
-      });
-      if (result !== UNAUTHORIZED) return result;
-    }
+        const reply = await parseReply(response, this.peer);
+        throw refusal(method, path.replace(/\?.*/, ""), reply, this.peer);
+      }),
+    );
   }
 
   async #send(outgoing: Outgoing, credentials: RequestOptions): Promise<IncomingMessage> {
@@ -84,6 +84,7 @@ export class Transport {
     const scheme = this.#server.protocol === "https:" ? "https" : "http";
     const options = {
       ...credentials,
+      ...trusting(credentials.ca),
       agent: this.#proxy ? await proxyAgent(this.#proxy, this.#server) : agents[scheme],
       method,
       path: this.#server.pathname.replace(/\/+$/, "") + path,

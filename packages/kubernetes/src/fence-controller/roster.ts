@@ -1,5 +1,5 @@
 import { backOffMs, sleep } from "@nodegroups/core/internal";
-import type { Client } from "../api/client.js";
+import { type Client, isTransient, retryDelayMs } from "../api/client.js";
 import { isReady, readyCondition } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
 import { isOutOfService, ourTaint, readFenceMark } from "../fencing/marks.js";
@@ -73,20 +73,21 @@ export class Roster {
   /** Resolves once the signal is aborted. */
   async follow(signal: AbortSignal): Promise<void> {
     for (let failures = 0; !signal.aborted; ) {
+      let retryAfterMs = 0;
       try {
         let version = await this.#list(signal);
         do {
           version = await this.#watch(version, signal);
-          failures = 0;
+          if (version) failures = 0;
         } while (version);
-        this.current = false;
       } catch (error) {
-        this.current = false;
-        if (signal.aborted) return;
-        this.listeners.onFailure(error);
-        const pauseMs = backOffMs(++failures, { firstMs: 500, mostMs: 30_000 });
-        await sleep(pauseMs, signal).catch(() => {});
+        if (!signal.aborted) this.listeners.onFailure(error);
+        if (isTransient(error)) retryAfterMs = retryDelayMs(error, 1);
       }
+      this.current = false;
+      // An expired watch counts too, since each one costs the server a whole list.
+      const pauseMs = backOffMs(++failures, { firstMs: 500, mostMs: 30_000 });
+      await sleep(Math.max(pauseMs, retryAfterMs), signal).catch(() => {});
     }
   }
 

@@ -1,6 +1,6 @@
-import { type Logger, NodeGroupsError } from "@nodegroups/core";
+import type { Logger } from "@nodegroups/core";
 import { type Call, type Exchange, invalidConfig, type Send } from "@nodegroups/core/driver";
-import { observed } from "@nodegroups/core/internal";
+import { observed, Renewal } from "@nodegroups/core/internal";
 import { loadCredential } from "../auth/credential.js";
 import { shared } from "../auth/shared.js";
 import { type Credential, isSame, type SigningKey } from "../auth/signature.js";
@@ -9,9 +9,6 @@ import { loadSettings, type Settings } from "../config/settings.js";
 import type { Network } from "./network.js";
 import type { SdkClient, Service } from "./services.js";
 import { exchange } from "./transport.js";
-
-/** After a new token is rejected too, the fault lies elsewhere. */
-const RENEWAL_PAUSE_MS = 10_000;
 
 interface Page<T> {
   readonly items: readonly T[];
@@ -31,9 +28,9 @@ export class Api {
   observer: ((exchange: Exchange) => void) | undefined;
   readonly #options: OciOptions;
   readonly #services = new Map<unknown, Promise<unknown>>();
+  readonly #renewal = new Renewal();
   #settings: Promise<Settings> | undefined;
   #credential: Send<Credential> | undefined;
-  #renewFrom = 0;
 
   constructor(options: OciOptions) {
     this.#options = options;
@@ -115,7 +112,11 @@ export class Api {
       if (!endpoint) {
         regionId ??= common.Region.getRegionIdFromShortCode(regionOf(settings, credential));
       }
-      return this.#signed(credential, signal, (key) =>
+      const signIn = async (refused?: SigningKey): Promise<SigningKey> => {
+        const key = await credential.signingKey(signal, refused);
+        return refused && isSame(key, refused) ? refused : key;
+      };
+      return this.#renewal.send(signIn, (key) =>
         exchange({ operation, network, key, signal }, (httpClient) => {
           // A client for each request, since that is the only way to give each its own signal.
           const client = new Client({ httpClient }, configuration);
@@ -124,30 +125,6 @@ export class Api {
       );
     };
   }
-
-  /** A 401 did nothing, so even a write is sent once more if there is a newer token. */
-  async #signed<T>(
-    credential: Credential,
-    signal: AbortSignal,
-    send: (key: SigningKey) => Promise<T>,
-  ): Promise<T> {
-    const key = await credential.signingKey(signal);
-    try {
-      return await send(key);
-    } catch (error) {
-      if (!isRejection(error) || performance.now() < this.#renewFrom) throw error;
-      const renewed = await credential.signingKey(signal, key);
-      if (isSame(renewed, key)) throw error;
-      return send(renewed).catch((again: unknown) => {
-        if (isRejection(again)) this.#renewFrom = performance.now() + RENEWAL_PAUSE_MS;
-        throw again;
-      });
-    }
-  }
-}
-
-function isRejection(error: unknown): boolean {
-  return error instanceof NodeGroupsError && error.status === 401;
 }
 
 function regionOf({ region, env, method }: Settings, credential: Credential): string {

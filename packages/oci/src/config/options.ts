@@ -61,7 +61,7 @@ export function checkOciOptions(options: OciOptions): OciOptions {
       containerEngine: baseUrl(endpoints.containerEngine, "endpoints.containerEngine"),
       compute: baseUrl(endpoints.compute, "endpoints.compute"),
       limits: baseUrl(endpoints.limits, "endpoints.limits"),
-      prices: baseUrl(endpoints.prices, "endpoints.prices"),
+      prices: baseUrl(endpoints.prices, "endpoints.prices", "allow"),
     },
   };
 }
@@ -74,14 +74,18 @@ export function checkRegion(region: string | undefined, source: string): string 
   throw invalidConfig(`${source} is ${quote(name)}. Give a region's name, such as us-phoenix-1.`);
 }
 
-/** The SDK appends the version. As under upstream, a bare host is taken for https. */
-export function baseUrl(endpoint: string | undefined, source: string): string | undefined {
+/**
+ * The SDK appends the version. As under upstream, a bare host is taken for https. Allow plain HTTP
+ * only for a service that is sent no credential.
+ */
+export function baseUrl(
+  endpoint: string | undefined,
+  source: string,
+  plainHttp: "refuse" | "allow" = "refuse",
+): string | undefined {
   if (!endpoint) return undefined;
   const text = String(endpoint).trim();
-  const rule = {
-    example: "https://iaas.us-phoenix-1.oraclecloud.com",
-    plainHttp: "allow",
-  } as const;
+  const rule = { example: "https://iaas.us-phoenix-1.oraclecloud.com", plainHttp };
   const address = text.includes("://") ? text : `https://${text}`;
   return checkEndpoint(address, source, rule).replace(/\/20\d{6}$/, "");
 }

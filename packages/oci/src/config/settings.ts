@@ -1,6 +1,6 @@
 import type { Logger } from "@nodegroups/core";
 import { invalidConfig } from "@nodegroups/core/driver";
-import { isUnencrypted, nearest, quote, unquote } from "@nodegroups/core/internal";
+import { nearest, quote, unquote } from "@nodegroups/core/internal";
 import { type Network, network } from "../api/network.js";
 import { readIni, type Section } from "./ini.js";
 import { baseUrl, checkRegion, type Env, type OciOptions } from "./options.js";
@@ -46,6 +46,7 @@ export async function loadSettings(options: OciOptions, logger: Logger): Promise
   const file: Section = path ? await readGlobal(expandHome(path, env)) : new Map();
   const variable = (name: string): boolean | undefined => flag(env[name], name);
   const endpoint = (name: string): string | undefined => baseUrl(env[name], name);
+  const unsigned = (name: string): string | undefined => baseUrl(env[name], name, "allow");
   const method = (): Settings["method"] => {
     if (variable("OCI_USE_WORKLOAD_IDENTITY")) return "workload-identity";
     const principal =
@@ -59,21 +60,13 @@ export async function loadSettings(options: OciOptions, logger: Logger): Promise
     region: options.region ?? checkRegion(file.get("region"), `region in ${path}`),
     containerEngine: endpoints?.containerEngine ?? endpoint("OKE_HOST_OVERRIDE"),
     compute: endpoints?.compute ?? endpoint("OCI_COMPUTE_HOST_OVERRIDE"),
-    prices: endpoints?.prices ?? endpoint("OCI_PRICES_HOST_OVERRIDE"),
+    prices: endpoints?.prices ?? unsigned("OCI_PRICES_HOST_OVERRIDE"),
     limits: endpoints?.limits ?? endpoint("OCI_LIMITS_HOST_OVERRIDE"),
-    metadata: endpoint("OCI_METADATA_BASE_URL"),
+    metadata: unsigned("OCI_METADATA_BASE_URL"),
     tokenService: endpoint("OCI_SDK_AUTH_CLIENT_REGION_URL"),
     network: network(env),
   };
 
-  const { containerEngine, compute, limits, tokenService } = settings;
-  for (const url of new Set([containerEngine, compute, limits, tokenService])) {
-    if (!url || !isUnencrypted(new URL(url))) continue;
-    logger.warn(
-      { endpoint: url },
-      `${url} is plain http://, so others on the network can read and replay requests. Use https://.`,
-    );
-  }
   for (const setting of file.keys()) {
     if (KEYS.includes(setting) && !IDLE_KEYS.has(setting)) continue;
     const why = IDLE_KEYS.get(setting) ?? `it is unknown, and nearest to ${nearest(setting, KEYS)}`;
