@@ -42,6 +42,21 @@ describe("discover", () => {
   });
 });
 
+it("shows every command the same quota and the same Nodes", async () => {
+  const azure = ["--cloud-provider", "azure"];
+  const [doctor, wide, dry, resolved] = await Promise.all([
+    demo("doctor", ...azure),
+    demo("discover", "-o", "wide", ...azure),
+    demo("scale", "gpu", "--by", "3", "--dry-run", ...azure),
+    demo("resolve", ...azure),
+  ]);
+  for (const text of [doctor.stdout, wide.stdout, dry.stderr]) {
+    expect(text).toContain("There is quota for 2 more nodes");
+  }
+  expect(doctor.stdout).toMatch(/node-without-vm +web000009/);
+  expect(resolved.stdout).toMatch(/^web000009 .* VM gone$/m);
+});
+
 describe("resolve", () => {
   it("explains each built-in node", async () => {
     const { status, json } = await demo("resolve", "-o", "json");
@@ -111,6 +126,14 @@ describe("writes", () => {
       previousSize + 1,
       1,
     ]);
+  });
+
+  it("creates each VM that --to needs in a group of plain VMs", async () => {
+    expect((await demo("scale", "legacy", "--to", "5", "-o", "json")).json()).toMatchObject({
+      previousSize: 2,
+      targetSize: 5,
+      writes: Array(3).fill({ action: "create" }),
+    });
   });
 
   it("shows the cloud's reason when a launch fails", async () => {

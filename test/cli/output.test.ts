@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { expect, it } from "vitest";
 import { type Block, layOut } from "../../packages/cli/src/output/layout.js";
+import { ShortNames } from "../../packages/cli/src/output/names.js";
 import { Screen } from "../../packages/cli/src/output/screen.js";
 import { run } from "./run.js";
 
@@ -62,4 +63,23 @@ it("logs no less than --log-level asks for", async () => {
   expect((await run(args)).stderr).toBe("accepted: set the size of web from 4 to 5\n");
   expect((await run([...args, "--log-level", "warn"])).stderr).toBe("");
   expect((await run([...args, "--log-level", "debug"])).stderr).toContain('action="set-size"');
+});
+
+it("calls groups and VMs by name in progress lines, and by id in JSON", async () => {
+  const args = ["delete-nodes", "web000001", "oke-api-0", "--demo", "-o", "json"];
+  const { stderr, json } = await run(args);
+  expect(stderr).toContain("web000001");
+  expect(stderr).toMatch(/of api\b/);
+  expect(stderr).not.toMatch(/ocid1|azure:/);
+  expect(json().writes[1].group).toBe("ocid1.nodepool.oc1.phx.api");
+});
+
+it("keeps an id whose name is shared or unknown, or that is part of a command", () => {
+  const group = (id: string, name: string) => ({ id, name, instances: () => [] });
+  const groups = [group("ocid1.a", "twin"), group("ocid1.b", "twin"), group("ocid1.c", "api")];
+  const names = new ShortNames();
+  names.useProvider({ nodeGroups: () => groups } as any);
+  expect(names.shorten("ocid1.a, ocid1.c, ocid1.cc: `nodegroups scale ocid1.c` ocid1.c.")).toBe(
+    "ocid1.a, api, ocid1.cc: `nodegroups scale ocid1.c` api.",
+  );
 });

@@ -77,3 +77,11 @@ export function spawnCli(
   const ended = once(child, "close").then(([status]) => ({ status, ...output }));
   return { child, output, ended };
 }
+
+/** The variables of a shell that has the built command on its path, and an empty home. */
+export function shellEnvironment(env: Record<string, string> = {}) {
+  const folder = scratch();
+  const script = `#!/bin/sh\nexec '${process.execPath}' --import '${LOOPBACK_ONLY}' '${BIN}' "$@"\n`;
+  writeFileSync(join(folder, "nodegroups"), script, { mode: 0o755 });
+  return { HOME: folder, ...env, PATH: `${folder}:${process.env.PATH}` };
+}

@@ -1,7 +1,7 @@
 import type { Behaviour } from "@nodegroups/testing";
 import { expect, it, vi } from "vitest";
 import { ociCloud } from "./oci-cloud.js";
-import { start } from "./run.js";
+import { scratch, start } from "./run.js";
 
 async function pool(behaviour?: Behaviour) {
   const { cloud, env, spec } = await ociCloud([
@@ -139,4 +139,49 @@ it("stops waiting for a group that is no longer selected", async () => {
     status: 1,
     stderr: expect.stringContaining("--wait cannot follow it"),
   });
+});
+
+it("goes to a size, and writes nothing when it is there", async () => {
+  const { cloud, group, scale } = await pool();
+  const outcome = async (...args: string[]) => {
+    const { status, json } = await scale("--to", "4", ...args, "-o", "json");
+    return [status, json().outcome, json().targetSize];
+  };
+  expect(await outcome("--dry-run")).toEqual([0, "planned", 4]);
+  expect(await outcome("--wait")).toEqual([0, "done", 4]);
+  expect(await outcome()).toEqual([0, "unchanged", 4]);
+  expect([group.vms().length, cloud.writes().length]).toEqual([4, 1]);
+});
+
+it.each(["1", "0", "7"])("refuses --to %s, which would lose a VM or cross a bound", async (to) => {
+  const { cloud, scale } = await pool();
+  const { status, json } = await scale("--to", to, "-o", "json");
+  expect([status, json().error.code, cloud.writes()]).toEqual([1, "out-of-bounds", []]);
+});
+
+it("goes down to a size only by withdrawing what was not delivered", async () => {
+  const { cloud, group, scale } = await pool({ launchFailure: { deliver: 1, leavesFailed: true } });
+  expect((await scale("--to", "5", "--wait")).status).toBe(1);
+  expect((await scale("--to", "5", "--wait", "-o", "json")).json().outcome).toBe("failed");
+  expect((await scale("--to", "2")).stderr).toContain("api has 3 VMs");
+  expect((await scale("--to", "3")).status).toBe(0);
+  expect([group.size, cloud.unnamedRemovals]).toEqual([3, []]);
+});
+
+it("waits with --to for nodes that an earlier run asked for", async () => {
+  const { group, begin, scale } = await pool({ operationMs: Infinity });
+  await scale("--to", "4");
+  const { output, ended } = begin("--to", "4", "--wait");
+  await logged(output, "2 creating");
+  group.finish();
+  expect(await ended).toMatchObject({ status: 0, stdout: expect.stringContaining("4 running") });
+});
+
+// The second increase would fit under the maximum with 4, and pass it with 5.
+it.each([4, 5])("adds nothing twice when --to %i is repeated while reads lag", async (size) => {
+  const { cloud, group, scale } = await pool({ lagMs: 1500 });
+  const args = ["--to", `${size}`, "--journal", scratch(), "-o", "json"];
+  expect((await scale(...args)).json().outcome).toBe("accepted");
+  expect((await scale(...args)).json()).toMatchObject({ outcome: "unchanged", targetSize: size });
+  expect([group.size, cloud.writes().length]).toEqual([size, 1]);
 });

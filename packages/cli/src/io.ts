@@ -8,6 +8,13 @@ export interface Io {
   readonly stdout: OutputStream;
   readonly stderr: OutputStream;
   readonly env: Readonly<Record<string, string | undefined>>;
-  /** Aborts on SIGINT or SIGTERM. */
+  /** Aborts on SIGINT, SIGTERM or SIGHUP. */
   readonly signal: AbortSignal;
+}
+
+/** Whether the user typed `npx nodegroups`, and so may have no `nodegroups` on the path. */
+export function isUnderNpx(env: Io["env"]): boolean {
+  return (
+    env.npm_lifecycle_event === "npx" && /^"?nodegroups"?$/.test(env.npm_lifecycle_script ?? "")
+  );
 }

@@ -11,6 +11,9 @@ for (const name of ["SIGINT", "SIGTERM"]) {
   });
 }
 
+// A terminal that closes may send this twice, and a trial or a drain still has to clean up.
+process.on("SIGHUP", () => stopping.abort());
+
 // A reader that has gone, as with `| head`, is no reason to abandon a write to the cloud.
 let outputLost = false;
 stderr.on("error", () => {});

@@ -1,8 +1,8 @@
 import { Command, CommanderError } from "commander";
 import type { CommandDefinition, ExitStatus } from "./command.js";
-import { commands } from "./commands/index.js";
+import { commands, optionsOf } from "./commands/index.js";
 import { describeFailure, type Failure, failureJson, inert } from "./failure.js";
-import { logLevelOption } from "./flags/common.js";
+import { configOption } from "./flags/common.js";
 import type { Io } from "./io.js";
 
 const VERSION = "0.2.0";
@@ -18,6 +18,8 @@ export async function createProgram(
   const program = new Command("nodegroups")
     .description("Find, scale and safely shrink Kubernetes node groups on Azure and OCI.")
     .version(VERSION)
+    // It may also come before the command, as in an alias.
+    .addOption(configOption())
     .exitOverride()
     .showHelpAfterError("Add --help to see the usage.")
     .configureHelp({ subcommandTerm: (command) => command.name(), minWidthToWrap: 30 })
@@ -34,13 +36,14 @@ export async function createProgram(
       continue;
     }
     const definition = await load();
-    const { usage, summary, details, examples } = definition;
+    const { usage, summary, details, choices, examples } = definition;
     const command = program
       .command(usage)
       .summary(brief)
       .description(details ? `${summary}. ${details}` : `${summary}.`)
       .action(() => invoke(definition, command));
-    for (const option of [...definition.options(), logLevelOption()]) command.addOption(option);
+    if (choices) command.registeredArguments[0]?.choices(choices);
+    for (const option of optionsOf(definition)) command.addOption(option);
     if (examples) command.addHelpText("after", ["\nExamples:", ...examples].join("\n  "));
   }
   return program;
@@ -60,12 +63,8 @@ export async function runProgram(argv: readonly string[], io: Io): Promise<ExitS
     const usage = error instanceof CommanderError;
     if (usage && error.exitCode === 0) return 0;
     const failure = usage ? usageFailure(error) : describeFailure(error, io.signal);
-    if (!usage)
-      io.stderr.write(`error: ${inert(failure.message)}
-`);
-    if (asksForJson(argv))
-      io.stdout.write(`${failureJson(failure)}
-`);
+    if (!usage) io.stderr.write(`error: ${inert(failure.message)}\n`);
+    if (asksForJson(argv)) io.stdout.write(`${failureJson(failure)}\n`);
     return failure.status;
   }
 }

@@ -1,4 +1,7 @@
+import type { Option } from "commander";
 import type { CommandDefinition } from "../command.js";
+import { configOption, logLevelOption } from "../flags/common.js";
+import type { LoadedCommand } from "../loaded-command.js";
 
 type Listing = readonly [name: string, brief: string, load: () => Promise<CommandDefinition>];
 
@@ -76,4 +79,23 @@ export const commands: readonly Listing[] = [
     async () => (await import("./fence-controller/command.js")).fenceController,
   ],
   ["unfence", "Undo fence", async () => (await import("./unfence/command.js")).unfence],
+  [
+    "completion",
+    "Print a completion script for a shell",
+    async () => (await import("./completion/command.js")).completion,
+  ],
 ];
+
+/** A command's own flags, and those that every command has. */
+export function optionsOf(definition: CommandDefinition): Option[] {
+  return [...definition.options(), configOption(), logLevelOption()];
+}
+
+export function loadCommands(): Promise<LoadedCommand[]> {
+  return Promise.all(
+    commands.map(async ([name, brief, load]) => {
+      const definition = await load();
+      return { name, brief, choices: definition.choices, options: optionsOf(definition) };
+    }),
+  );
+}

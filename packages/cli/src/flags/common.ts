@@ -10,6 +10,13 @@ export function logLevelOption(): Option {
     .default("info");
 }
 
+export function configOption(): Option {
+  return new Option(
+    "--config <file>",
+    "YAML whose keys are long flags without their dashes; a flag beats it (default: $NODEGROUPS_CONFIG)",
+  );
+}
+
 /** `Context.print` obeys it. */
 export function outputOption(): Option {
   return new Option("-o, --output <format>", "how to print the result")

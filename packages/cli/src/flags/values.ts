@@ -20,3 +20,12 @@ export function integer({ min = -INT32, max = INT32 } = {}): (text: string) => n
 export function repeatable(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
+
+export function isRepeatable({ parseArg, description }: Option): boolean {
+  return parseArg === repeatable || /\brepeatable\b/.test(description);
+}
+
+/** What the help calls the flag's value, such as `file`. Undefined for a switch. */
+export function valueName({ flags }: Option): string | undefined {
+  return /[<[](.+)[>\]]$/.exec(flags)?.[1];
+}

@@ -34,6 +34,16 @@ export function styled(style: Style | undefined, text: string): Span {
   return { text, style };
 }
 
+/** A command as it is shown in a row's `verbatim`. */
+export function commandLine(command: string): Text {
+  return [styled("dim", "$ "), styled("cyan", command)];
+}
+
+/** A sentence, and under it a command that is never broken across lines. */
+export function suggestion(sentence: string, command: string): Table {
+  return { rows: [{ cells: [sentence], verbatim: [commandLine(command)] }] };
+}
+
 /** A table and a blank line, or nothing if it has no rows. */
 export function section(head: readonly string[], rows: readonly Row[]): Block[] {
   return rows.length > 0 ? [{ head, rows }, ""] : [];

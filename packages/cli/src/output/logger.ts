@@ -45,9 +45,19 @@ export async function jsonLogger(stream: OutputStream, level: LogLevel): Promise
 
 /** Lowers the entries that carry `field` to `debug`, because the command's result already shows them. */
 export function withoutLogsOf(field: string, logger: Logger): Logger {
-  const at =
-    (level: LogLevel): Logger["info"] =>
-    (fields, message) =>
-      logger[field in fields ? "debug" : level](fields, message);
+  return atEachLevel(
+    (level) => (fields, message) => logger[field in fields ? "debug" : level](fields, message),
+  );
+}
+
+/** Passes each message through `reword`. */
+export function reworded(
+  logger: Logger,
+  reword: (message: string, level: LogLevel) => string,
+): Logger {
+  return atEachLevel((level) => (fields, message) => logger[level](fields, reword(message, level)));
+}
+
+function atEachLevel(at: (level: LogLevel) => Logger["info"]): Logger {
   return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
 }

@@ -1,5 +1,6 @@
 import { printable } from "@nodegroups/core/internal";
 import type { Io, OutputStream } from "../io.js";
+import type { ShortNames } from "./names.js";
 
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
@@ -11,18 +12,20 @@ const WRAP_ON = "\x1b[?7h";
 export class Progress {
   readonly #stream: OutputStream;
   readonly #enabled: boolean;
+  readonly #names: ShortNames;
   #text = "";
   #frame = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(stream: OutputStream, env: Io["env"]) {
+  constructor(stream: OutputStream, env: Io["env"], names: ShortNames) {
+    this.#names = names;
     this.#stream = stream;
     this.#enabled = stream.isTTY === true && env.TERM !== "dumb";
   }
 
   update(text: string): void {
     if (!this.#enabled) return;
-    this.#text = printable(text);
+    this.#text = printable(this.#names.shorten(text));
     this.#timer ??= setInterval(() => this.#draw(), FRAME_MS).unref();
     this.#draw();
   }

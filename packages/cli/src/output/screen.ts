@@ -1,16 +1,8 @@
+import { styleText } from "node:util";
 import { printable } from "@nodegroups/core/internal";
 import type { Io, OutputStream } from "../io.js";
 
-const STYLES = {
-  bold: [1, 22],
-  dim: [2, 22],
-  red: [31, 39],
-  green: [32, 39],
-  yellow: [33, 39],
-  cyan: [36, 39],
-};
-
-export type Style = keyof typeof STYLES;
+export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 /** Where text is going: how wide it is, and whether it takes colour. */
 export class Screen {
@@ -27,7 +19,7 @@ export class Screen {
   paint(style: Style | undefined, text: string): string {
     const safe = printable(text);
     if (!this.#colour || !style || !safe) return safe;
-    const [on, off] = STYLES[style];
-    return `\x1b[${on}m${safe}\x1b[${off}m`;
+    // Left to itself, Node would go by the process's standard output and environment.
+    return styleText(style, safe, { validateStream: false });
   }
 }

@@ -1,3 +1,4 @@
+import { stat } from "node:fs/promises";
 import { NodeGroupsError } from "@nodegroups/core";
 import { readText } from "@nodegroups/core/input";
 import { nearest, quote, unquote } from "@nodegroups/core/internal";
@@ -81,10 +82,9 @@ export async function cloudConfigs(
   named: readonly Cloud[] | undefined,
 ): Promise<Partial<Record<Cloud, string>>> {
   const configs: Partial<Record<Cloud, string>> = {};
-  for (const path of paths.map(unquote).filter(Boolean)) {
-    const cloud =
-      (named?.length === 1 && named[0]) ||
-      (INI_SECTION.test(await readText(path)) ? "oci" : "azure");
+  const given = paths.map(unquote).filter(Boolean);
+  for (const path of given) {
+    const cloud = (given.length === 1 && named?.length === 1 && named[0]) || (await cloudOf(path));
     if (configs[cloud]) {
       throw new NodeGroupsError(
         "invalid-config",
@@ -94,4 +94,15 @@ export async function cloudConfigs(
     configs[cloud] = path;
   }
   return configs;
+}
+
+async function cloudOf(path: string): Promise<Cloud> {
+  // The driver reads it again. An emptied pipe would send it to the environment's account instead.
+  if ((await stat(path).catch(() => undefined))?.isFIFO()) {
+    throw new NodeGroupsError(
+      "invalid-config",
+      `--cloud-config ${quote(path)} is a pipe, which can be read only once. Save it to a file, or give one --cloud-config and its --cloud-provider.`,
+    );
+  }
+  return INI_SECTION.test(await readText(path)) ? "oci" : "azure";
 }

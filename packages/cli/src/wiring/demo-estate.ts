@@ -1,4 +1,9 @@
-import type { AzureSimulatorOptions, OciSimulatorOptions } from "@nodegroups/testing";
+import type { V1NodeLike } from "@nodegroups/core";
+import type {
+  AzureSimulator,
+  AzureSimulatorOptions,
+  OciSimulatorOptions,
+} from "@nodegroups/testing";
 
 const autoscale = { autoscale: "true" };
 /** Long enough for `--wait` to have something to show. */
@@ -42,3 +47,19 @@ export const ociEstate: OciSimulatorOptions = {
     },
   ],
 };
+
+/** A stopped VM, a tight quota and a risky setting, so that there is something to report. */
+export function addFlaws(azure: AzureSimulator): void {
+  azure.group("batch").vms()[0]?.set({ power: "deallocated" });
+  azure.setQuotas({ standardNCSv3Family: 12 });
+  azure.group("web").update({ body: { properties: { overprovision: true } } });
+}
+
+/** One VM never joined, and one Node has outlived its VM. */
+export function withFlawedNodes(nodes: readonly V1NodeLike[]): V1NodeLike[] {
+  return nodes.map((node) => {
+    if (node.metadata?.name !== "web000003") return node;
+    const providerID = node.spec?.providerID?.replace(/\d+$/, "9");
+    return { metadata: { name: "web000009" }, spec: { providerID } };
+  });
+}

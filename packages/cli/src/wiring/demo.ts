@@ -10,8 +10,7 @@ import {
 } from "@nodegroups/testing";
 import type { Context } from "../command.js";
 import { type Cloud, loadClouds } from "./clouds.js";
-import { azureEstate, ociEstate } from "./demo-estate.js";
-import { addFlaws, withFlawedNodes } from "./demo-flaws.js";
+import { addFlaws, azureEstate, ociEstate, withFlawedNodes } from "./demo-estate.js";
 import type { VmTemplates } from "./template-files.js";
 
 interface DemoCloud {
@@ -38,13 +37,10 @@ export async function startDemo(
   given: {
     readonly specs: readonly string[];
     readonly vmTemplates: VmTemplates;
-    readonly flawed?: boolean;
   },
 ): Promise<Demo> {
   const started = await loadClouds(named, async (cloud) => {
-    const demo = await (cloud === "azure"
-      ? azureDemo(given.vmTemplates, given.flawed)
-      : ociDemo(given.specs));
+    const demo = await (cloud === "azure" ? azureDemo(given.vmTemplates) : ociDemo(given.specs));
     context.defer(() => demo.simulator.close());
     return demo;
   });
@@ -58,7 +54,7 @@ export async function startDemo(
     clouds: started.map(({ driver }) => driver),
     simulators: started.map(({ simulator }) => simulator),
     specs: started.flatMap(({ specs }) => specs),
-    nodes: [...(given.flawed ? withFlawedNodes(grouped) : grouped), ...looseNodes],
+    nodes: [...withFlawedNodes(grouped), ...looseNodes],
     looseNodes,
   };
 }
@@ -69,11 +65,10 @@ function nodeOf({ nodeName, providerID }: SimulatedVm, group?: SimulatedGroup): 
   return { metadata: { name: nodeName, annotations }, spec: { providerID } };
 }
 
-async function azureDemo(vmTemplates: VmTemplates, flawed = false): Promise<DemoCloud> {
+async function azureDemo(vmTemplates: VmTemplates): Promise<DemoCloud> {
   const { azure } = await import("@nodegroups/azure");
   const simulator = await simulateAzure(azureEstate);
-  simulator.group("batch").vms()[0]?.set({ power: "deallocated" });
-  if (flawed) addFlaws(simulator);
+  addFlaws(simulator);
   const driver = azure({
     ...simulator.options,
     env: {},

@@ -40,6 +40,10 @@ export async function openJournal(context: Context, flags: Flags): Promise<Journ
   );
 }
 
+export function namesDirectory(flag: string): boolean {
+  return flag.toLowerCase() !== "none" && !LIKE_A_SCHEME.test(flag);
+}
+
 /** Undefined if `--journal` names another kind of place. Throws for a mistyped ConfigMap. */
 export function configMapOf(flag: string): ConfigMapName | undefined {
   const given = unquote(flag);

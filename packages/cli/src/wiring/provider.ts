@@ -13,11 +13,6 @@ export type ProviderHooks = Pick<
   "onEvent" | "dryRun" | "logger" | "journal" | "requestTimeoutMs"
 >;
 
-interface DemoFlags {
-  /** Gives the demo something for `doctor` to find. */
-  readonly flawedDemo?: boolean;
-}
-
 /** The provider that the flags describe, not yet refreshed. It closes when the command ends. */
 export async function openProvider(
   context: Context,
@@ -30,7 +25,7 @@ export async function openProvider(
 /** As `openProvider`, with what stands in for a cluster under `--demo`. */
 export async function connect(
   context: Context,
-  flags: ProviderFlags & SafetyFlags & DemoFlags,
+  flags: ProviderFlags & SafetyFlags,
   hooks: ProviderHooks,
 ): Promise<{ provider: Provider; demo: Demo | undefined }> {
   const templateOverrides = await readTemplateOverrides(flags.templateOverrides);
@@ -54,7 +49,7 @@ export async function connect(
 
 export async function openClouds(
   context: Context,
-  flags: ProviderFlags & DemoFlags,
+  flags: ProviderFlags,
 ): Promise<{ clouds: readonly CloudDriver[]; demo?: Demo }> {
   const named = cloudsNamed(flags);
   if (flags.inventory) {
@@ -65,7 +60,7 @@ export async function openClouds(
   if (flags.demo) {
     const { startDemo } = await import("./demo.js");
     const specs = flags.nodeGroupAutoDiscovery ?? [];
-    const demo = await startDemo(context, named, { specs, vmTemplates, flawed: flags.flawedDemo });
+    const demo = await startDemo(context, named, { specs, vmTemplates });
     return { clouds: demo.clouds, demo };
   }
   const configs = await cloudConfigs(flags.cloudConfig ?? [], named);

@@ -41,7 +41,7 @@ export function discoveryChecks(cloud: Cloud): readonly Check[] {
         subject: text,
         status: groups.length > 0 ? "warn" : "fail",
         message: "This spec matches no group of its own, so it will scale nothing.",
-        fix: "Correct the spec or the groups' tags. nodegroups discover says why each is left out.",
+        fix: "Correct the spec or the groups' tags. To see why each is left out, run `nodegroups discover`.",
       }),
     );
   const leftOut = cloud.allIgnored().flatMap(({ id: subject, code, reason }): Check[] => {

@@ -1,4 +1,5 @@
 import { hasCode } from "../calls/failures.js";
+import { shell } from "../checks/findings.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type {
   DiscoveryReport,
@@ -68,9 +69,11 @@ function lookUp(
   const named = new Map<string, Victim>();
   for (const name of names) {
     if (isPlaceholderId(name)) {
+      const owner = provider.resolve(name).group;
+      const how = owner ? shell` Withdraw it with \`nodegroups scale ${owner.id} --by -1\`.` : "";
       throw new NodeGroupsError(
         "invalid-argument",
-        `${quote(name)} stands for a node that was never delivered. Withdraw it with scale GROUP --by -1.`,
+        `${quote(name)} stands for a node that was never delivered.${how}`,
       );
     }
     const node = isProviderId(name) ? name : byName.get(name);

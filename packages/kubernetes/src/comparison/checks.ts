@@ -38,7 +38,7 @@ export async function comparisonChecks(
       ? {
           ...about,
           message: `${effect} Its providerID should be ${printable(id)}`,
-          fix: `A providerID cannot be changed. Correct the kubelet's --provider-id, run ${deleteNode(name)} and restart the kubelet.`,
+          fix: `A providerID cannot be changed. Correct the kubelet's --provider-id, run \`${deleteNode(name)}\` and restart the kubelet.`,
         }
       : {
           ...about,
@@ -53,7 +53,7 @@ export async function comparisonChecks(
       id: "vm-without-node",
       subject: id,
       status: "warn",
-      message: `This VM of ${names.get(group)} has no Node, so it is billed and counted but runs no pod.${noneJoined ? "" : " Read its boot log, and then delete it, with your specs added."}`,
+      message: `This VM of ${names.get(group)} has no Node, so it is billed and counted but runs no pod.${noneJoined ? "" : " Read its boot log, and then delete it."}`,
       fix: noneJoined
         ? "No VM of any group has a Node here. Check that --kubeconfig and --context name their cluster."
         : shell`nodegroups delete-nodes --no-drain ${id}`,

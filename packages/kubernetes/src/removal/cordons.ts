@@ -91,7 +91,7 @@ export class Cordons {
     } catch (error) {
       logger.error(
         {},
-        `${name} is still cordoned: ${messageOf(error)} Lift it with uncordon ${name}.`,
+        `${name} is still cordoned: ${messageOf(error)} Lift it with \`nodegroups uncordon ${name}\`.`,
       );
     }
   }

@@ -13,15 +13,11 @@ export async function run(context: Context, flags: ProviderFlags & ExamFlags): P
   if (flags.timeout === 0)
     throw new NodeGroupsError("invalid-argument", "--timeout must be above 0s.");
   const { signal, progress } = context;
-  const { provider, demo } = await connect(
-    context,
-    { ...flags, flawedDemo: true },
-    {
-      dryRun: true,
-      requestTimeoutMs: flags.timeout,
-      logger: withoutLogsOf("scope", context.logger),
-    },
-  );
+  const { provider, demo } = await connect(context, flags, {
+    dryRun: true,
+    requestTimeoutMs: flags.timeout,
+    logger: withoutLogsOf("scope", context.logger),
+  });
   // The Nodes are listed first, so that even the youngest has a VM older than the cloud's reading.
   const finish = await examineCluster(context, flags, demo);
   progress.update("Listing the groups");
@@ -32,8 +28,15 @@ export async function run(context: Context, flags: ProviderFlags & ExamFlags): P
     finish?.(provider, report) ?? [],
   ]);
 
-  const checks = worstFirst(parts.flat());
+  // A right is granted by an administrator, and not with the kubeconfig that lacks it.
+  const checks = worstFirst(parts.flat()).map((check) =>
+    check.fix && check.id !== "permission"
+      ? { ...check, fix: context.suggest.fix(check.fix) }
+      : check,
+  );
   const ok = checks.every(({ status }) => status !== "fail");
-  context.print({ ok, checks }, () => checksView(checks, report));
+  context.print({ ok, checks }, () =>
+    checksView(checks, report, flags.demo === true && !flags.kubeconfig),
+  );
   return ok ? 0 : 1;
 }

@@ -1,7 +1,8 @@
 import type { Check, DiscoveryReport } from "@nodegroups/core";
 import { groupBy, inProse } from "@nodegroups/core/internal";
-import { type Block, type Row, styled } from "../../output/layout.js";
+import { type Block, commandLine, type Row, styled } from "../../output/layout.js";
 import type { Style } from "../../output/screen.js";
+import { splitCommands } from "../../output/suggestions.js";
 
 const STYLES: Readonly<Record<Check["status"], Style>> = {
   fail: "red",
@@ -9,7 +10,6 @@ const STYLES: Readonly<Record<Check["status"], Style>> = {
   unknown: "cyan",
   ok: "green",
 };
-const COMMAND = /^(az|oci|kubectl|nodegroups) /;
 const MOST_FIXES = 3;
 /** What a command leaves to the reader, since no credential says it. */
 const VARIABLES: Readonly<Record<string, string>> = {
@@ -22,7 +22,11 @@ const VARIABLES: Readonly<Record<string, string>> = {
 };
 
 /** `checks` come worst first. Findings that differ only in their subject share a row. */
-export function checksView(checks: readonly Check[], report: DiscoveryReport): Block[] {
+export function checksView(
+  checks: readonly Check[],
+  report: DiscoveryReport,
+  isDemo: boolean,
+): Block[] {
   const names = new Map(
     report.groups.flatMap((group) => [group, ...group.instances]).map(({ id, name }) => [id, name]),
   );
@@ -32,19 +36,16 @@ export function checksView(checks: readonly Check[], report: DiscoveryReport): B
   const alike = groupBy(findings, ({ id, status, message }) => [id, status, message].join(" "));
   const rows = alike.map((all): Row => {
     const fixes = [...new Set(all.flatMap(({ fix }) => fix ?? []))];
-    const commands = fixes.filter((fix) => COMMAND.test(fix));
-    const shown = fixes.slice(0, MOST_FIXES);
+    const shown = fixes.slice(0, MOST_FIXES).map(splitCommands);
     return {
       cells: [...lead(all[0]), styled("bold", inProse(all.map(label)))],
       notes: [
         // A line with an id that is too long for the screen would not be wrapped at all.
         ...all[0].message.split(/ (\S{60,})(?: |$)/),
-        ...shown.filter((fix) => !COMMAND.test(fix)).map((fix) => [styled("dim", "Fix: "), fix]),
+        ...shown.flatMap(({ prose }) => (prose ? [[styled("dim", "Fix: "), prose]] : [])),
       ],
       verbatim: [
-        ...commands
-          .slice(0, MOST_FIXES)
-          .map((command) => [styled("dim", "$ "), styled("cyan", command)]),
+        ...shown.flatMap(({ commands }) => commands.map(commandLine)),
         ...(fixes.length > MOST_FIXES
           ? [styled("dim", `-o json has all ${fixes.length} fixes.`)]
           : []),
@@ -64,13 +65,21 @@ export function checksView(checks: readonly Check[], report: DiscoveryReport): B
   const unset = Object.entries(VARIABLES).filter(([name]) =>
     findings.some(({ fix }) => fix?.includes(`"$${name}"`)),
   );
+  const grants = findings.some(({ id, fix }) => id === "permission" && fix?.startsWith("kubectl "));
+  const hints = [
+    ...unset.map(([name, meaning]) => `Set ${name} to ${meaning}.`),
+    ...(grants ? ["Grant the Kubernetes rights as an administrator of that cluster."] : []),
+    ...(isDemo
+      ? ["The az, oci and kubectl commands are examples: they cannot reach the demo."]
+      : []),
+  ];
   return [
     {
       head: ["STATUS", "CHECK", "SUBJECT"],
       rows: [...rows.flatMap((row) => [row, []]), ...passed],
     },
     "",
-    ...unset.map(([name, meaning]) => styled("dim", `Set ${name} to ${meaning}.`)),
+    ...hints.map((hint) => styled("dim", hint)),
     [...counts, "."],
   ];
 }

@@ -22,6 +22,7 @@ export const fence: CommandDefinition = {
     ...clusterOptions(),
     outputOption(),
   ],
+  noDryRun: true,
   examples: [
     "nodegroups fence worker-1 --power-off",
     "nodegroups fence worker-1 --assume-rebooted --configured 300",

@@ -7,26 +7,32 @@ import {
 } from "@nodegroups/core";
 import { backlogOf, isPlaceholderId, plural } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
+import type { ClusterFlags } from "../../flags/common.js";
 import type { ProviderFlags } from "../../flags/provider.js";
 import type { WriteFlags } from "../../flags/writes.js";
 import { countText } from "../../groups/instances-view.js";
-import { findGroup, knows } from "../../groups/survey.js";
+import { argumentFor, findGroup, knows } from "../../groups/survey.js";
 import { waitUntilSettled } from "../../groups/wait.js";
 import { heldBack, surveyForWrites, type Write } from "../../groups/writes.js";
+import { cleanUp } from "./next-steps.js";
+import { delivered, growTo, requireNoVmLost } from "./to-size.js";
 import { notChecked, type ScaleOutcome, type ScaleResult, scaleView } from "./view.js";
 
-interface Flags extends ProviderFlags, WriteFlags {
-  readonly by: number;
+interface Flags extends ProviderFlags, ClusterFlags, WriteFlags {
+  readonly by?: number;
+  readonly to?: number;
 }
 
 /** Refreshes until `pending` returns nothing. False if it gave up. */
 type Wait = (pending: () => string | undefined) => Promise<boolean>;
 
 export async function run(context: Context, flags: Flags, [name]: [string]): Promise<ExitStatus> {
+  if (flags.by === undefined && flags.to === undefined) {
+    throw new NodeGroupsError("invalid-argument", "Give --by to add nodes, or --to for a size.");
+  }
   const found = await surveyForWrites(context, flags, knows(name));
   const { provider, writes } = found;
   const group = findGroup(found, name);
-  const from = group.targetSize();
   const wait: Wait = (pending) =>
     waitUntilSettled(context, provider, flags.waitTimeout, () => {
       requireListed(provider, group);
@@ -34,13 +40,20 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
     });
 
   context.progress.update(`Scaling ${group.name}`);
-  const outcome =
-    flags.by > 0
-      ? await increase(context, group, flags.by, flags.wait && !flags.dryRun ? wait : undefined)
-      : await withdraw(context, group, { flags, writes }, wait);
+  const before = new Set(delivered(group));
+  const { from, by } = await sendIncrease(context, group, flags, writes);
+  const arrived = (): boolean =>
+    flags.to === undefined
+      ? delivered(group).filter((id) => !before.has(id)).length >= by
+      : delivered(group).length >= flags.to;
+  let outcome: ScaleOutcome = by > 0 ? "accepted" : "unchanged";
+  if (by < 0) outcome = await withdraw(context, group, { by, flags, writes }, wait);
+  else if (flags.wait && !flags.dryRun) {
+    const end = await waitForArrival(group, arrived, wait);
+    if (by > 0 || end !== "done") outcome = end;
+  }
 
-  const headroom =
-    flags.dryRun && flags.by > 0 ? await requireRoom(context, group, flags.by) : undefined;
+  const headroom = flags.dryRun && by > 0 ? await requireRoom(context, group, by) : undefined;
 
   const result: ScaleResult = {
     group: group.id,
@@ -49,15 +62,40 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
     previousSize: from,
     // A withdrawal that was not sent is forgotten when the command ends.
     targetSize:
-      flags.by < 0 || flags.dryRun
-        ? (writtenSize(writes) ?? from + Math.max(flags.by, 0))
-        : group.targetSize(),
+      by < 0 || flags.dryRun ? (writtenSize(writes) ?? from + Math.max(by, 0)) : group.targetSize(),
     instances: group.instances(),
     writes,
     ...(headroom && { headroom }),
   };
-  context.print(result, () => [...heldBack(writes, flags), ...scaleView(group, flags.by, result)]);
-  return outcome === "accepted" || outcome === "done" ? 0 : 1;
+  const steps =
+    outcome === "failed"
+      ? await cleanUp(context, flags, { provider, group }, result.instances)
+      : [];
+  const size = flags.to === undefined ? ["--by", `${by}`] : ["--to", `${flags.to}`];
+  const retry = context.suggest.command("scale", argumentFor(provider, group), ...size, "--wait");
+  context.print(result, () => [
+    ...heldBack(writes, flags),
+    ...scaleView(group, { by, retry }, result),
+    ...steps,
+  ]);
+  return ["accepted", "done", "unchanged"].includes(outcome) ? 0 : 1;
+}
+
+/** Works out the change that the flags ask for, and sends it if it adds nodes. */
+async function sendIncrease(
+  { signal }: Context,
+  group: NodeGroup,
+  { by = 0, to }: Flags,
+  writes: readonly Write[],
+): Promise<{ from: number; by: number }> {
+  if (to === undefined) {
+    const from = group.targetSize();
+    if (by > 0) await group.increaseSize(by, { signal });
+    return { from, by };
+  }
+  const from = await growTo(group, to, writes, signal);
+  if (to < from) requireNoVmLost(group, to);
+  return { from, by: to - from };
 }
 
 /** A dry run cannot hear the cloud's refusal, so it goes by what can be read beforehand. */
@@ -83,44 +121,37 @@ function requireListed(provider: NodeGroupProvider, group: NodeGroup): void {
   );
 }
 
-async function increase(
-  { signal }: Context,
+async function waitForArrival(
   group: NodeGroup,
-  by: number,
-  wait: Wait | undefined,
+  arrived: () => boolean,
+  wait: Wait,
 ): Promise<ScaleOutcome> {
   const failed = (): number => group.instances().filter(({ error }) => error).length;
-  const delivered = (): string[] =>
-    group
-      .instances()
-      .filter(({ state }) => state === "running" || state === "stopped")
-      .map(({ id }) => id);
-  const before = new Set(delivered());
-  await group.increaseSize(by, { signal });
-  if (!wait) return "accepted";
-
-  const arrived = (): number => delivered().filter((id) => !before.has(id)).length;
   const coming = (): boolean =>
     group.instances().some(({ state, error }) => state === "creating" && !error) ||
-    (arrived() < by && delivered().length + failed() < group.targetSize());
+    (!arrived() && delivered(group).length + failed() < group.targetSize());
   const settled = await wait(() =>
     group.stale || coming() ? `${group.name}: ${countText(group.instances())}` : undefined,
   );
   if (!settled) return "unfinished";
-  return arrived() >= by ? "done" : "failed";
+  return arrived() ? "done" : "failed";
 }
 
 /** Core lowers the cloud's size only once no VM can still arrive, and a later refresh sends that. */
 async function withdraw(
   { signal }: Context,
   group: NodeGroup,
-  { flags, writes }: { readonly flags: Flags; readonly writes: readonly Write[] },
+  {
+    by,
+    flags,
+    writes,
+  }: { readonly by: number; readonly flags: Flags; readonly writes: readonly Write[] },
   wait: Wait,
 ): Promise<ScaleOutcome> {
   const from = group.targetSize();
   const failed = group.instances().filter(({ id, error }) => error && isPlaceholderId(id));
-  await group.decreaseTargetSize(flags.by, { signal });
-  const wanted = flags.dryRun ? from + flags.by : group.targetSize();
+  await group.decreaseTargetSize(by, { signal });
+  const wanted = flags.dryRun ? from + by : group.targetSize();
   const sent = (): boolean => (writtenSize(writes) ?? Number.POSITIVE_INFINITY) <= wanted;
   const done = flags.wait && !flags.dryRun ? "done" : "accepted";
   if (sent()) return done;
@@ -130,7 +161,7 @@ async function withdraw(
     return withdrawn?.never === false;
   };
   // Capacity that has failed is sure to be given back, so that is waited for unasked.
-  if (flags.dryRun || !pending() || !(flags.wait || failed.length >= -flags.by)) return "deferred";
+  if (flags.dryRun || !pending() || !(flags.wait || failed.length >= -by)) return "deferred";
 
   const waiting = `${group.name}: waiting to see that no VM arrives`;
   if (!(await wait(() => (pending() ? waiting : undefined)))) return "deferred";

@@ -18,7 +18,11 @@ export const scale: CommandDefinition = {
   options: () => [
     new Option("--by <nodes>", "how many to add; if negative, how many unmet ones to withdraw")
       .argParser(delta)
-      .makeOptionMandatory(),
+      .conflicts("to"),
+    new Option(
+      "--to <nodes>",
+      "the size to reach, by adding nodes or withdrawing unmet ones",
+    ).argParser(integer({ min: 0 })),
     ...writeOptions(),
     ...providerOptions(),
     ...clusterOptions(),
@@ -26,6 +30,7 @@ export const scale: CommandDefinition = {
   ],
   examples: [
     "nodegroups scale web --by 2 --wait --demo",
+    "nodegroups scale web --to 6 --demo",
     "nodegroups scale workers --by -1 --dry-run --nodes 1:5:workers",
   ],
   action: () => import("./action.js"),

@@ -20,6 +20,9 @@ export const trial: CommandDefinition = {
     ...providerOptions(),
     outputOption(),
   ],
+  // The file's specs are the autoscaler's, which leave the spare group out.
+  ignoredKeys: ["nodes", "node-group-auto-discovery"],
+  noDryRun: true,
   examples: ["nodegroups trial --demo", "nodegroups trial scratch --record trial.json"],
   action: () => import("./action.js"),
 };

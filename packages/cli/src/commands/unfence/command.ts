@@ -14,6 +14,7 @@ export const unfence: CommandDefinition = {
     ...clusterOptions(),
     outputOption(),
   ],
+  noDryRun: true,
   examples: ["nodegroups unfence worker-1"],
   action: () => import("./action.js"),
 };
