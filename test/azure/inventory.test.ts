@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inventory, recognises } from "@nodegroups/azure/inventory";
 import { NodeGroupsError } from "@nodegroups/core";
@@ -25,9 +25,20 @@ test.each([
 });
 
 describe("recorded replies", () => {
+  const FILES = [
+    "availability-sets-list",
+    "operations-and-errors",
+    "resource-skus",
+    "vm-list",
+    "vmss-flexible-no-profile",
+    "vmss-list-uniform",
+    "vmss-vm-instance-view",
+    "vmss-vms-list",
+  ];
+
   function recorded(context: TestContext, only?: string): Record<string, any> {
     const directory = sample(context, "azure");
-    const names = only ? [only] : readdirSync(directory).filter((name) => name.endsWith(".json"));
+    const names = only ? [only] : FILES.map((name) => `${name}.json`);
     return Object.fromEntries(
       names.map((name) => [name, JSON.parse(readFileSync(join(directory, name), "utf8"))]),
     );
@@ -69,7 +80,7 @@ describe("recorded replies", () => {
     await expect(template()).rejects.toThrow(/az vm list-skus/);
     files["vmss-list-uniform.json"].value[0].sku.name = "Standard_A1";
     expect(await template()).toMatchObject({
-      capacity: { cpu: "1", memory: "1792Mi", "ephemeral-storage": "127Gi" },
+      capacity: { cpu: "1", memory: "1464Mi", "ephemeral-storage": "123822Mi" },
       labels: { "kubernetes.io/os": "windows" },
     });
   });

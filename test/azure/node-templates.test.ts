@@ -1,3 +1,4 @@
+import { amountOf } from "@nodegroups/core/driver";
 import { expect, test } from "vitest";
 import { KINDS, start, TAGS } from "./setup.js";
 
@@ -49,10 +50,10 @@ test.each(KINDS)("kind %s has a whole template", async (kind) => {
     cpu: "2",
     memory: "7Gi",
     pods: "110",
-    "ephemeral-storage": "128Gi",
+    "ephemeral-storage": "124805Mi",
     "example.com/dongle": "2",
   });
-  expect(allocatable).toEqual(capacity);
+  expect(allocatable).toEqual({ ...capacity, "ephemeral-storage": "115020288Ki" });
 });
 
 const FPGA = "xilinx.com/fpga-xilinx_u250_gen3x16_xdma_shell_2_1-0";
@@ -62,8 +63,8 @@ const accelerated = (name: string) => ({
 });
 
 test.each([
-  ["Standard_DS1_v2", { memory: "3584Mi" }, undefined],
-  ["Standard_B1ls", { memory: "512Mi" }, undefined],
+  ["Standard_DS1_v2", { memory: "3184Mi" }, undefined],
+  ["Standard_B1ls", { memory: "384Mi" }, undefined],
   ["Standard_E8-4ds_v4", { cpu: "4" }, undefined],
   ["standard_d4s_v3_Promo", { cpu: "4" }, undefined],
   ["Standard_NC6s_v3", { "nvidia.com/gpu": "1" }, "nvidia"],
@@ -97,8 +98,86 @@ test("kubelet reservations that a tag declares come off allocatable", async () =
   const { capacity, allocatable } = await (
     await groupOf({ tags: { "kubelet-extra-args": args } })
   ).template();
-  expect(capacity).toMatchObject({ cpu: "2", memory: "8Gi", pods: "30" });
-  expect(allocatable).toMatchObject({ cpu: "1900m", memory: "7Gi" });
+  expect(capacity).toMatchObject({ cpu: "2", memory: "7608Mi", pods: "30" });
+  expect(allocatable).toMatchObject({ cpu: "1900m", memory: "6484Mi" });
+});
+
+const profile = (virtualMachineProfile) => ({ properties: { virtualMachineProfile } });
+const addresses = (count: number) =>
+  profile({
+    networkProfile: {
+      networkInterfaceConfigurations: [{ properties: { ipConfigurations: Array(count).fill({}) } }],
+    },
+  });
+
+// From the output of `kubectl describe node` that users of AKS have published. The version is one
+// that has the rule which the figures follow. Each had a disk of 128 GiB.
+test.each([
+  [2, 7, "1.27", 110, "7116264Ki", "1900m", "4670952Ki"],
+  [2, 8, "1.32", 110, "8129936Ki", "1900m", "5930384Ki"],
+  [4, 32, "1.30", 250, "32865016Ki", "3860m", "27591416Ki"],
+  [8, 32, "1.27", 110, "32863116Ki", "7820m", "28362636Ki"],
+  [24, 220, "1.24", 30, "226783616Ki", "23660m", "214314368Ki"],
+])(
+  "an AKS node of %i vCPUs and %i GiB on %s is promised a little less than it has",
+  async (cpus, gib, version, pods, memory, cpu, allocatableMemory) => {
+    const sku = { name: "Standard_X", capabilities: { vCPUs: `${cpus}`, MemoryGB: `${gib}` } };
+    const tags = { "aks-managed-orchestrator": `Kubernetes:${version}.1` };
+    const body = pods === 30 ? addresses(31) : undefined;
+    const group = await groupOf({ vmSize: sku.name, tags, body }, [sku]);
+    const { capacity, allocatable } = await group.template();
+    expect(allocatable.cpu).toBe(cpu);
+    expect(Number(allocatable.pods)).toBe(Math.min(pods, 110));
+    for (const [promised, real] of [
+      [capacity.memory, memory],
+      [allocatable.memory, allocatableMemory],
+      [capacity["ephemeral-storage"], "129886128Ki"],
+      [allocatable["ephemeral-storage"], "119703055367"],
+    ]) {
+      const share = amountOf(promised)! / amountOf(real)!;
+      expect(share).toBeLessThanOrEqual(1);
+      expect(share).toBeGreaterThan(0.9);
+    }
+  },
+);
+
+test("on AKS, tags beat the reservations that are assumed", async () => {
+  const tags = {
+    "aks-managed-poolName": "w",
+    [`${T}resources_memory`]: "6Gi",
+    "kubelet-extra-args": "--kube-reserved=cpu=10m",
+  };
+  const { allocatable } = await (await groupOf({ tags })).template();
+  expect(allocatable).toMatchObject({ cpu: "1990m", memory: "6Gi" });
+});
+
+test.each([
+  ["Standard_D8s_v3", { vCPUsAvailable: 2 }, "2"],
+  ["Standard_D8s_v3", { vCPUsPerCore: 1 }, "4"],
+  ["Standard_D8s_v3", { vCPUsPerCore: 2 }, "8"],
+  ["Standard_D8s_v3", { vCPUsAvailable: 4, vCPUsPerCore: 1 }, "4"],
+  ["Standard_D4ps_v5", { vCPUsPerCore: 1 }, "4"],
+])("%s held to %j has %s CPUs", async (vmSize, vmSizeProperties, cpu) => {
+  const body = profile({ hardwareProfile: { vmSizeProperties } });
+  expect((await (await groupOf({ vmSize, body })).template()).capacity.cpu).toBe(cpu);
+});
+
+test.each([
+  ["RedHat", "RHEL", "9-lvm-gen2", 8],
+  ["MicrosoftWindowsServer", "WindowsServer", "2022-datacenter-smalldisk", 30],
+])("%s's image does not grow to fill its disk", async (publisher, offer, sku, gib) => {
+  const body = profile({ storageProfile: { imageReference: { publisher, offer, sku } } });
+  const { capacity } = await (await groupOf({ body })).template();
+  expect(amountOf(capacity["ephemeral-storage"])).toBeLessThan(gib * 2 ** 30);
+});
+
+test.each([
+  [{ includeZones: ["3", "2"] }, ["eastus2-2", "eastus2-3"]],
+  [{ excludeZones: ["1", "2"] }, ["eastus2-3"]],
+])("a set whose zone Azure chooses (%j) is in one of those", async (choice, zones) => {
+  const group = await groupOf({ body: { placement: { zonePlacementPolicy: "Auto", ...choice } } });
+  expect(group.zones).toEqual(zones);
+  expect((await group.template()).labels["topology.kubernetes.io/zone"]).toBe(zones[0]);
 });
 
 test("autoscaling options come from tags, and an invalid one is left out", async () => {

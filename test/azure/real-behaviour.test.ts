@@ -1,9 +1,58 @@
 import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
-import { connect, ids, KINDS, simulate, start, TAGS, tempFile, warnings } from "./setup.js";
+import {
+  connect,
+  growable,
+  ids,
+  KINDS,
+  listen,
+  simulate,
+  start,
+  TAGS,
+  tempFile,
+  warnings,
+} from "./setup.js";
 
 const workers = (more = {}) => ({ groups: [{ name: "workers", size: 2, tags: TAGS, ...more }] });
 const SETS = ["vmss-uniform", "vmss-flexible"] as const;
+
+test.each([
+  [98, { body: { properties: { singlePlacementGroup: true } } }, 3],
+  [200, { kind: "availability-set" }, 1],
+])(
+  "a group of %i that is refused for its own limit is out of resources",
+  async (size, more, by) => {
+    const { group } = await start(workers({ size, ...more }), size === 200 ? growable : {});
+    await expect(group("workers").increaseSize(by)).rejects.toMatchObject({
+      code: "out-of-resources",
+    });
+  },
+);
+
+test.each([
+  [{ "x-ms-request-id": "1" }, undefined],
+  [{}, "outcome-unknown"],
+])("an empty 200 to a delete counts only with Azure's headers (%j)", async (headers, code) => {
+  const sim = await simulate(workers());
+  const endpoint = await listen(async (request, response) => {
+    if (request.method === "POST") return void response.writeHead(200, headers).end();
+    const reply = await fetch(sim.url + request.url, {
+      headers: { authorization: "Bearer token" },
+    });
+    response
+      .writeHead(reply.status, { "content-type": "application/json" })
+      .end(await reply.text());
+  });
+  const { provider, group } = connect(sim, { azure: { endpoint } });
+  await provider.refresh();
+  const deleting = group("workers").deleteNodes([sim.vms()[0].providerID]);
+  expect(
+    await deleting.then(
+      () => undefined,
+      (error) => error.code,
+    ),
+  ).toBe(code);
+});
 
 describe("members", () => {
   test("a standby pool's VMs are none, and cannot be deleted as one", async () => {

@@ -18,7 +18,9 @@ describe.each([
 ])("a write that is answered with %j", (reply) => {
   test.each(["vmss-uniform", "standalone"])("is not accepted by kind %s", async (kind) => {
     const sized = kind === "vmss-uniform";
-    for (const deletes of [false, true]) {
+    // The simulator adds Azure's headers, with which an empty 200 does end a delete.
+    const endsDelete = reply.status === 200 && reply.body === "";
+    for (const deletes of endsDelete ? [false] : [false, true]) {
       const { sim, group } = await start(workers({ kind }), sized ? {} : growable);
       sim.inject({ method: "write", ...reply });
       const write = deletes

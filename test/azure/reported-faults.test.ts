@@ -217,9 +217,9 @@ describe("scale from zero", () => {
     const { provider, group } = connect(sim);
     await provider.refresh();
     await expect(group("odd").template()).rejects.toThrow(/Standard_Z9.*eastus2/);
-    expect((await group("new").template()).capacity).toMatchObject({ cpu: "4", memory: "48Gi" });
+    expect((await group("new").template()).capacity).toMatchObject({ cpu: "4", memory: "46929Mi" });
     const mix = await group("mix").template();
-    expect(mix.capacity).toMatchObject({ cpu: "4", memory: "32Gi" });
+    expect(mix.capacity).toMatchObject({ cpu: "4", memory: "31201Mi" });
     expect(mix.labels).not.toHaveProperty(["node.kubernetes.io/instance-type"]);
     expect(sim.calls.filter(({ path }) => path.endsWith("/skus"))).toHaveLength(1);
   });

@@ -1,4 +1,6 @@
 import { setTimeout } from "node:timers/promises";
+import { azure } from "@nodegroups/azure";
+import type { CloudDriver } from "@nodegroups/core/driver";
 import { describe, expect, it, vi } from "vitest";
 import { RIGHTS } from "../../packages/azure/src/checks/rights.js";
 import { connect, KINDS, type Options, simulate, TAGS } from "../azure/setup.js";
@@ -27,7 +29,7 @@ describe.each(KINDS)("a %s", (kind) => {
   const groups = [{ ...web, kind }];
 
   it("has no finding when all is well, and is sent only reads", async () => {
-    const { sim, provider } = await examine({ groups });
+    const { sim, provider } = await examine({ groups }, { nodes: ["0:200:web"] });
     const checks = await provider.check();
     expect(findings(checks)).toEqual([]);
     expect(checks.map(({ id }) => id)).toEqual(
@@ -36,7 +38,11 @@ describe.each(KINDS)("a %s", (kind) => {
     expect(sim.writes()).toEqual([]);
   });
 
-  const actions = [...new Set(RIGHTS.map(({ action }) => action)), JOIN];
+  const actions = [
+    ...new Set(RIGHTS.map(({ action }) => action)),
+    JOIN,
+    "Microsoft.Compute/availabilitySets/write",
+  ];
   const rolesWithout = (lacking?: string) => [
     { actions: actions.filter((one) => one !== lacking) },
   ];
@@ -125,8 +131,8 @@ describe("rights", () => {
     ];
     const found = await (await examine({ groups: [{ ...web, body }], roles })).check();
     expect(found.map(({ status, fix }) => [status, ...argumentsOf(fix).slice(-3)])).toEqual([
-      ["fail", "Network Contributor", "--scope", pool],
-      ["fail", "Managed Identity Operator", "--scope", identity],
+      ["warn", "Network Contributor", "--scope", pool],
+      ["warn", "Managed Identity Operator", "--scope", identity],
     ]);
   });
 
@@ -134,11 +140,60 @@ describe("rights", () => {
     const groups = [{ ...web, kind: "standalone" }];
     const { check, group } = await examine({ groups, roles: [allBut(JOIN)] });
     expect(await check()).toMatchObject([
-      { message: expect.stringContaining(`${JOIN} on ${SUBNET}`) },
+      { status: "fail", message: expect.stringContaining(`${JOIN} on ${SUBNET}`) },
     ]);
     await expect(group("web").increaseSize(1)).rejects.toMatchObject({
       cloudCode: "LinkedAuthorizationFailed",
     });
+  });
+
+  it.each([
+    ["Microsoft.Compute/diskEncryptionSets", "read"],
+    ["Microsoft.Compute/images", "read"],
+    ["Microsoft.Compute/proximityPlacementGroups", "write"],
+    ["Microsoft.Compute/capacityReservationGroups", "deploy/action"],
+    ["Microsoft.KeyVault/vaults", "deploy/action"],
+  ])("warns of a VM template's link to %s", async (type, verb) => {
+    const id = `${NETWORK}/providers/${type}/one`;
+    const { check } = await examine(
+      { groups: [{ ...web, kind: "standalone" }], roles: [allBut(`${type}/${verb}`)] },
+      {},
+      (body) => ({ ...body, properties: { ...body.properties, link: { id } } }),
+    );
+    expect(await check()).toMatchObject([
+      { status: "warn", message: expect.stringContaining(`${type}/${verb} on ${id}`) },
+    ]);
+  });
+
+  it("passes over a link into another tenant, and keeps its token", async () => {
+    const id =
+      "/subscriptions/other/resourceGroups/images/providers/Microsoft.Compute/galleries/g/images/i/versions/1";
+    const body = profile({ storageProfile: { imageReference: { id } } });
+    const sim = await simulate({ groups: [{ ...web, body }], foreignSubscriptions: ["other"] });
+    const getToken = vi.fn(sim.options.credential.getToken);
+    const { provider } = connect(sim, { azure: { credential: { getToken } } });
+    expect(findings(await provider.check())).toEqual([]);
+    expect(sim.calls.filter(({ path }) => path.startsWith(id))).toHaveLength(1);
+    expect(getToken).toHaveBeenCalledTimes(1);
+  });
+
+  it.each([
+    ["Microsoft.Network/virtualNetworks/subnets/*/join/action", false],
+    ["Microsoft.Network/*/virtualNetworks/*/subnets/*/join/*/action", false],
+    ["Microsoft.Network/virtualNetworks/subnet*/s/join/action", true],
+    ["Microsoft.Network/virtualNetworks/subnets/join/action/*", true],
+  ])("reads %s in notActions as Azure does", async (pattern, allowed) => {
+    const groups = [{ ...web, kind: "standalone" }];
+    const { check, group } = await examine({ groups, roles: [allBut(pattern)] });
+    expect((await check()).length === 0).toBe(allowed);
+    expect(
+      await group("web")
+        .increaseSize(1)
+        .then(
+          () => true,
+          () => false,
+        ),
+    ).toBe(allowed);
   });
 
   it("names the missing read when nothing can be listed", async () => {
@@ -188,6 +243,23 @@ describe("hazards", () => {
       "AKS's own autoscaler",
       { tags: { ...TAGS, "aks-managed-poolName": "web", "cluster-autoscaler-enabled": "true" } },
     ],
+    [
+      "leaves its OS disk",
+      {
+        kind: "vmss-flexible",
+        body: profile({ storageProfile: { osDisk: { deleteOption: "Detach" } } }),
+      },
+    ],
+    [
+      "patchMode",
+      {
+        body: profile({
+          osProfile: {
+            linuxConfiguration: { patchSettings: { patchMode: "AutomaticByPlatform" } },
+          },
+        }),
+      },
+    ],
     ["Karpenter manages it", { tags: { ...TAGS, "karpenter.sh_nodepool": "default" } }],
   ])("finds that it %s", async (words, changes) => {
     const { check } = await examine({ groups: [{ ...web, ...changes }] }, { azure: {} });
@@ -198,6 +270,58 @@ describe("hazards", () => {
       message: expect.stringContaining(words),
       fix: expect.any(String),
     });
+  });
+
+  const on = { enabled: true };
+  it.each([
+    ["replaces an unhealthy", { automaticRepairsPolicy: on }, true],
+    [
+      "restarts an unhealthy",
+      { automaticRepairsPolicy: { ...on, repairAction: "Restart" } },
+      false,
+    ],
+    ["restores evicted", { spotRestorePolicy: on }, true],
+    ["rebalance", { resiliencyPolicy: { automaticZoneRebalancingPolicy: on } }, true],
+    ["resilient create", { resiliencyPolicy: { resilientVMCreationPolicy: on } }, true],
+    ["resilient delete", { resiliencyPolicy: { resilientVMDeletionPolicy: on } }, false],
+    ["mode is Rolling", { upgradePolicy: { mode: "Rolling" } }, false],
+    [
+      "new image",
+      { upgradePolicy: { automaticOSUpgradePolicy: { enableAutomaticOSUpgrade: true } } },
+      false,
+    ],
+    ["maxSurge", { upgradePolicy: { rollingUpgradePolicy: { maxSurge: true } } }, false],
+  ])(
+    "names a setting (%s), with a PATCH that turns it off",
+    async (words, properties, relaunches) => {
+      const sim = await simulate({ groups: [{ ...web, body: { properties } }] });
+      const driver = azure({ ...sim.options, env: {} }) as CloudDriver;
+      const read = vi.spyOn(driver, "read");
+      const { provider } = connect(sim, { clouds: [driver] });
+      const found = findings(await provider.check());
+      expect(found).toMatchObject([{ status: "warn", message: expect.stringContaining(words) }]);
+      expect(found[0].message.includes("lowering is off")).toBe(relaunches);
+      expect(read.mock.lastCall?.[0].relaunches).toBe(relaunches);
+      const patch = JSON.parse(argumentsOf(found[0].fix).at(-1)!);
+      expect(Object.keys(patch)).toEqual(["properties"]);
+      sim.group("web").update({ body: patch });
+      expect(findings(await provider.check())).toEqual([]);
+    },
+  );
+
+  const image = { id: `${NODES}/providers/Microsoft.Compute/images/golden` };
+  it.each([
+    [100, { body: { properties: { singlePlacementGroup: true } } }],
+    [200, { kind: "availability-set" }],
+    [600, { body: profile({ storageProfile: { imageReference: image } }) }],
+    [1000, { kind: "vmss-flexible" }],
+  ])("finds a maximum over the group's own limit of %i", async (most, changes) => {
+    const under = async (max: number) =>
+      (await examine({ groups: [{ ...web, ...changes }] }, { nodes: [`0:${max}:web`] })).check();
+    expect(await under(most)).toEqual([]);
+    expect(await under(most + 1)).toMatchObject([
+      { id: "hazard", status: "warn", message: expect.stringContaining(`holds ${most} VMs`) },
+    ]);
   });
 
   it("passes spot VMs that are deleted, and finds an autoscale setting that is on", async () => {
@@ -284,6 +408,28 @@ describe("discovery and templates", () => {
     ]);
     const templateOverrides = { web: { capacity: { cpu: "2", memory: "8Gi" } } };
     expect(await (await examine({ groups }, { templateOverrides })).check("template")).toEqual([]);
+  });
+
+  it("names the tag to set when Azure lists no GPU for a GPU size", async () => {
+    const vmSize = "Standard_NV24ads_V710_v5";
+    const skus = [{ name: vmSize, capabilities: { vCPUs: "24", MemoryGB: "128" } }];
+    const tag = "k8s.io_cluster-autoscaler_node-template_resources_amd.com_gpu";
+    const { sim, check } = await examine({ groups: [{ ...web, vmSize }], skus });
+    expect(await check()).toMatchObject([
+      { id: "template", status: "warn", fix: expect.stringContaining(tag) },
+    ]);
+    sim.group("web").update({ tags: { ...TAGS, [tag]: "1" } });
+    expect(await check()).toEqual([]);
+  });
+
+  it.each([
+    ["taint_gpu", "true"],
+    ["resources_memory", "7GB"],
+  ])("names a template tag that is passed over (%s)", async (name, value) => {
+    const tags = { ...TAGS, [`k8s.io_cluster-autoscaler_node-template_${name}`]: value };
+    expect(await (await examine({ groups: [{ ...web, tags }] })).check()).toMatchObject([
+      { id: "template", status: "warn", message: expect.stringContaining(name) },
+    ]);
   });
 
   it.each([

@@ -32,11 +32,17 @@ it("has Azure's", () => {
     const actions = code(all.map(({ action }) => short(action)));
     return [commands(azure.USES[use]), kinds, actions, on, without];
   });
-  const linked = Object.entries(azure.LINKED_RIGHTS).map((pair) => pair.map((one) => code([one])));
+  const linked = groupBy(azure.LINKED_RIGHTS, (one) => `${one.verb} ${one.confirmed}`).map(
+    (all) => [
+      code(all.map(({ type }) => short(type))),
+      code([all[0].verb]),
+      all[0].confirmed ? "Refused" : "May be refused",
+    ],
+  );
   return expectTables(
     "azure.md",
     [["Needed by", "Groups", "Actions", "On", "Without them"], ...own],
-    [["Linked resource", "Action under that type"], ...linked],
+    [["Linked resource", "Action under that type", "A VM template without it"], ...linked],
   );
 });
 

@@ -38,6 +38,35 @@ test.each([
   expect(both.find(({ nodes }) => nodes === 2)?.message).toContain(`the ${name} quota of eastus2`);
 });
 
+test("a standby pool's ready VMs add to the quota, and resolve to no group", async () => {
+  const groups = [{ name: "web", kind: "vmss-flexible", size: 1 }] as const;
+  const { sim, provider, headroom } = await start({ quotas: { cores: 8 }, groups });
+  const body = { properties: { instanceView: { isVMInStandbyPool: true } } };
+  const [ready, , creating] = [1, 2, 3].map(() => sim.group("web").addVm({ body }));
+  creating.set({ state: "creating" });
+  await provider.refresh();
+  expect(await headroom("web")).toMatchObject({ nodes: 2, limitedBy: "quota" });
+  expect(provider.resolve(ready.providerID)).toMatchObject({ reason: "not-in-a-group" });
+
+  ready.set({ body: { properties: { instanceView: { isVMInStandbyPool: false } } } });
+  await provider.refresh({ full: true });
+  expect(provider.resolve(ready.providerID)).toMatchObject({ group: { id: "web" } });
+  expect((await headroom("web")).nodes).toBe(1);
+});
+
+test.each([
+  { proximityPlacementGroup: { id: "near" } },
+  { singlePlacementGroup: true },
+  { additionalCapabilities: { ultraSSDEnabled: true } },
+])("a stock-out under %j holds back no group without that", async (properties) => {
+  const pinned = { name: "pinned", body: { properties }, behaviour: { launchFailure: {} } };
+  const { group, headroom } = await start({ groups: [pinned, { name: "free" }] });
+  await group("pinned").increaseSize(1);
+  await group("pinned").settled();
+  expect((await headroom("pinned")).limitedBy).toBe("shortage");
+  expect((await headroom("free")).limitedBy).toBe("max-size");
+});
+
 test("a write counts against the regional quota of a group in another family", async () => {
   const groups = [{ name: "small" }, { name: "large", vmSize: "Standard_D8s_v5" }];
   const { headroom, group } = await start({ quotas: { cores: 20 }, groups });

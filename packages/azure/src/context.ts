@@ -7,6 +7,8 @@ import type { ListedVm, View, Vm } from "./model/resources.js";
 import { DEFAULT_POOL_TAGS } from "./model/tags.js";
 import type { AzureOptions } from "./options.js";
 import { GrowableGroups } from "./reads/growable.js";
+import { SpotPace } from "./reads/spot-pace.js";
+import { StandbyPools } from "./reads/standby-pools.js";
 import { VmList } from "./reads/vm-list.js";
 import type { Sku } from "./templates/skus.js";
 import { VmTemplates } from "./templates/vm-templates.js";
@@ -30,6 +32,8 @@ export class Context {
   readonly poolTags: readonly string[];
   readonly deleteNicsAndOsDisk: boolean | undefined;
   readonly skus = new Cache<readonly Sku[]>(SKU_TTL_MS);
+  readonly spotPace = new SpotPace();
+  readonly standbyPools = new StandbyPools();
   readonly #vmLists = new Map<string, VmList>();
   readonly #shared = new WeakMap<Call, Shared>();
 

@@ -40,6 +40,7 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     identify,
     isVm,
     missed: (vm) => context.missed(vm),
+    whyOutside: (vm) => context.standbyPools.whyOutside(vm),
     list: (specs, call, how) => listGroups(context, specs, how?.full ?? false, call),
     read: (group, how, call) => readGroup(context, group, how, call),
     template: (group, call) => predictNode(context, group, call),

@@ -17,7 +17,7 @@ export type * from "./contract/driver.js";
 export { invalidConfig } from "./contract/errors.js";
 export type * from "./contract/needs.js";
 export { parseCount, parseDuration } from "./parse/numbers.js";
-export { buildTemplate, type TemplateParts } from "./templates/build.js";
+export { amountOf, buildTemplate, type TemplateParts } from "./templates/build.js";
 export {
   type KubeletSettings,
   parseKubeletArgs,

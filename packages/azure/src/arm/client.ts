@@ -13,7 +13,7 @@ import { isRecord, Renewal } from "@nodegroups/core/internal";
 import type { Cloud } from "../config/clouds.js";
 import type { Settings } from "../config/settings.js";
 import { textAt } from "../model/json.js";
-import { foreignReply, type Reply, replyError, unreadable } from "./errors.js";
+import { foreignReply, OTHER_TENANT, type Reply, replyError, unreadable } from "./errors.js";
 import { isAcceptance, operationOf } from "./operations.js";
 import type { Tokens } from "./tokens.js";
 import { transport } from "./transport.js";
@@ -53,6 +53,8 @@ export class Arm {
   readonly #endpoint: URL;
   readonly #tokens: Tokens;
   readonly #renewal = new Renewal();
+  /** By URL. */
+  readonly #pageCounts = new Map<string, number>();
 
   static async connect(
     cloud: Cloud,
@@ -96,10 +98,25 @@ export class Arm {
   }
 
   /** Each page is translated as it arrives, so that the bodies do not pile up. */
-  list<T>(call: Call, request: Request, translate: Translate<T>, from?: string): Promise<T[]> {
-    return call.pages(request.operation, (link, signal) =>
-      this.#page(request, link ?? from, translate, signal),
-    );
+  async list<T>(
+    call: Call,
+    request: Request,
+    translate: Translate<T>,
+    from?: string,
+  ): Promise<T[]> {
+    let pages = 0;
+    const items = await call.pages(request.operation, async (link, signal) => {
+      const page = await this.#page(request, link ?? from, translate, signal);
+      pages++;
+      return page;
+    });
+    this.#pageCounts.set(this.#url(request), pages);
+    return items;
+  }
+
+  /** How many pages this list had when it was last read to its end. */
+  pagesOf(request: Request): number | undefined {
+    return this.#pageCounts.get(this.#url(request));
   }
 
   /** `list` goes on from its `next`. */
@@ -169,17 +186,22 @@ export class Arm {
     }
   }
 
-  #send(url: string, request: Sendable, signal: AbortSignal): Promise<Reply> {
+  async #send(url: string, request: Sendable, signal: AbortSignal): Promise<Reply> {
     const secrets = [...(request.secrets ?? [])];
-    return this.#renewal.send(
+    const outcome = await this.#renewal.send(
       (refused?: AccessToken) => this.#tokens.get(signal, refused),
       async ({ token }) => {
         secrets.push(token);
         const reply = await this.#exchange(url, request, token, signal);
         if (reply.status >= 200 && reply.status < 300) return reply;
-        throw replyError(reply, request.operation, secrets, request.method !== "get");
+        const error = replyError(reply, request.operation, secrets, request.method !== "get");
+        // Kept from the renewal, since a new token would be of the same tenant.
+        if (error.cloudCode === OTHER_TENANT) return error;
+        throw error;
       },
     );
+    if (outcome instanceof NodeGroupsError) throw outcome;
+    return outcome;
   }
 
   async #exchange(

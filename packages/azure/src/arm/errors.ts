@@ -14,15 +14,21 @@ interface Meaning {
   readonly means: ErrorCode;
 }
 
+/** The 401 of a subscription in another tenant. */
+export const OTHER_TENANT = "InvalidAuthenticationTokenTenant";
+
+const GROUP_IS_FULL = /exceeds the total limit of|availability ?set\b.*\b(full|limit)\b/i;
+
 /** The first that fits wins. `OperationNotAllowed` alone says nothing, so the message decides. */
 const MEANINGS: readonly Meaning[] = [
   { code: /^TooManyRequests$/i, means: "throttled" },
   { code: /^(Zonal)?AllocationFailed$/i, means: "out-of-resources" },
   { code: /^Overconstrained(Zonal)?AllocationRequest$/i, means: "out-of-resources" },
   { code: /^(SubnetIsFull|InsufficientSubnetSize)$/i, means: "out-of-resources" },
-  { code: /PublicIPCountLimit\w*Reached$/i, means: "out-of-resources" },
+  { code: /PublicIPCountLimit\w*(Reached|Exceeded)/i, means: "out-of-resources" },
   { code: /^(QuotaExceeded|SkuNotAvailable)$/i, means: "out-of-resources" },
   { code: /^OperationNotAllowed$/i, message: /\bquota\b/i, means: "out-of-resources" },
+  { code: /^OperationNotAllowed$/i, message: GROUP_IS_FULL, means: "out-of-resources" },
   { code: /^(RetryableErrorDueToAnotherOperation|OperationPreempted)$/i, means: "conflict" },
   { code: /^NicReservedForAnotherVm$/i, means: "conflict" },
   { code: /^ScopeLocked$|AuthorizationFailed$/i, means: "permission-denied" },
@@ -60,12 +66,13 @@ function safeText(text: string, secrets: readonly string[]): string {
 
 function quotaOf(message: string): NodeGroupsError["quota"] {
   const figure = (label: string): number | undefined => {
-    const digits = new RegExp(`${label}\\s*:?\\s*(\\d+)`, "i").exec(message)?.[1];
+    const digits = new RegExp(`(?:${label})\\s*:?\\s*(\\d+)`, "i").exec(message)?.[1];
     return digits === undefined ? undefined : Number(digits);
   };
-  const limit = figure("Current Limit");
-  const usage = figure("Current Usage");
-  const required = figure("Additional Required");
+  // The second wording of each is the older one.
+  const limit = figure("Current Limit|Maximum allowed");
+  const usage = figure("Current Usage|Current in use");
+  const required = figure("Additional Required|Additional requested");
   if (limit === undefined || usage === undefined) return undefined;
   return required === undefined ? { limit, usage } : { limit, usage, required };
 }

@@ -8,7 +8,7 @@ function isBare({ headers, body }: Reply): boolean {
   return body === undefined && Object.keys(headers).some((name) => name.startsWith("x-ms-"));
 }
 
-/** Azure names the operation that it began, returns the resource, or finds nothing to delete. */
+/** Azure names the operation that it began, returns the resource, or ends a delete at once. */
 export function isAcceptance(
   reply: Reply,
   write: { readonly method: string; readonly path: string },
@@ -17,6 +17,9 @@ export function isAcceptance(
   if (headers["azure-asyncoperation"]) return body === undefined || isRecord(body);
   if (status === 202) return headers.location !== undefined && isBare(reply);
   if (status === 204) return write.method === "delete" && isBare(reply);
+  const isDelete =
+    write.method === "delete" || (write.method === "post" && write.path.endsWith("/delete"));
+  if (status === 200 && isDelete && isBare(reply)) return true;
   return textAt(body, "id")?.toLowerCase() === decodeURIComponent(write.path).toLowerCase();
 }
 

@@ -5,32 +5,42 @@ import type { Arm } from "../arm/client.js";
 import { STACK_VERSION } from "../arm/versions.js";
 import { listAt } from "../model/json.js";
 
-/** What one role assignment allows, as patterns in lower case. */
+/** What one role assignment allows, as patterns. */
 interface Grant {
   readonly actions: readonly string[];
   readonly notActions: readonly string[];
 }
 
 function toGrant(body: unknown): Grant | undefined {
-  const patterns = (key: string): string[] =>
-    listAt(body, key).map((one) => String(one).toLowerCase());
+  const patterns = (key: string): string[] => listAt(body, key).map(String);
   return isRecord(body)
     ? { actions: patterns("actions"), notActions: patterns("notActions") }
     : undefined;
 }
 
-/** `*` stands for anything, slashes included. */
+/**
+ * `*` stands for anything, slashes included. Between two slashes it can also stand for no segment,
+ * which is how the Managed Identity Operator role grants `userAssignedIdentities/assign/action`.
+ */
 function matches(pattern: string, action: string): boolean {
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();
   if (last === undefined) return pattern === action;
-  let from = first.length;
+  let [from, before] = [first.length, first];
+  const start = (part: string): number =>
+    from - Number(before.endsWith("/") && part.startsWith("/"));
   for (const part of rest) {
-    const found = action.indexOf(part, from);
+    const found = action.indexOf(part, start(part));
     if (found < 0) return false;
-    from = found + part.length;
+    [from, before] = [found + part.length, part];
   }
-  return action.startsWith(first) && action.slice(from).endsWith(last);
+  return action.startsWith(first) && action.slice(start(last)).endsWith(last);
+}
+
+/** One role's `notActions` take nothing from another role. */
+export function allows(grants: readonly Grant[], action: string): boolean {
+  const fits = (pattern: string): boolean => matches(pattern.toLowerCase(), action.toLowerCase());
+  return grants.some(({ actions, notActions }) => actions.some(fits) && !notActions.some(fits));
 }
 
 /** Asks Azure what the caller may do, once for each scope. */
@@ -44,14 +54,12 @@ export class Grants {
     this.#call = call;
   }
 
-  /** Or else why Azure would not say. One role's `notActions` take nothing from another role. */
+  /** Or else why Azure would not say. */
   async allows(action: string, scope: string): Promise<boolean | NodeGroupsError> {
     const pending = this.#scopes.get(scope.toLowerCase()) ?? this.#list(scope).catch(cloudFailure);
     this.#scopes.set(scope.toLowerCase(), pending);
     const grants = await pending;
-    if (grants instanceof NodeGroupsError) return grants;
-    const fits = (pattern: string): boolean => matches(pattern, action.toLowerCase());
-    return grants.some(({ actions, notActions }) => actions.some(fits) && !notActions.some(fits));
+    return grants instanceof NodeGroupsError ? grants : allows(grants, action);
   }
 
   #list(scope: string): Promise<Grant[]> {

@@ -1,19 +1,28 @@
 import type { Check } from "@nodegroups/core";
 import { type Call, cloudFailure, type Examined } from "@nodegroups/core/driver";
-import { groupBy, quote, shell, untested } from "@nodegroups/core/internal";
+import { groupBy, inProse, quote, shell, untested } from "@nodegroups/core/internal";
 import { listPath, setArmId, setPath } from "../arm/paths.js";
 import type { Context } from "../context.js";
+import type { Automation } from "../model/automation.js";
 import type { AzureGroup } from "../model/groups.js";
 import { placeKey, providerIdOf } from "../model/ids.js";
 import { at, type Json, propertiesOf, textAt } from "../model/json.js";
 import { ownerReason } from "../model/owners.js";
 import { toVm } from "../model/resources.js";
-import { deallocates, type Models } from "./models.js";
+import { deallocates, type Model, type Models } from "./models.js";
 import { grantCommand, placeId } from "./permissions.js";
 
 const FIGHT = "The two will undo each other's sizes, and it removes VMs undrained.";
 const DEALLOCATES =
   "An evicted spot VM is deallocated, not deleted: it stays in the size, holds quota and is not replaced.";
+
+const NO_LOWERING =
+  "Since Azure launches VMs by itself, lowering is off: capacity that is withdrawn stays in its size.";
+const OVERPROVISIONING: Automation = {
+  effect:
+    "It overprovisions: Azure starts extra VMs and then deletes some, even after they have joined.",
+  off: { overprovision: false },
+};
 
 function hazard({ id }: AzureGroup, message: string, fix: string): Check {
   return { id: "hazard", subject: id, status: "warn", message, fix };
@@ -66,6 +75,44 @@ async function hasDeallocatingVm(
   return verdicts.includes(true);
 }
 
+/** The most VMs that Azure lets the group have, if that is under its maximum. */
+function limitHazards({ group, maxSize }: Examined<AzureGroup>, model: Model): Check[] {
+  const managedImage = model.links.some(({ action }) => action === "Microsoft.Compute/images/read");
+  const isSet = group.growth === "size";
+  const limits = [
+    [model.singlePlacementGroup, 100, "With singlePlacementGroup, a scale set of most sizes"],
+    [group.kind === "availability-set", 200, "An availability set"],
+    [isSet && managedImage, 600, "A scale set with a managed image"],
+    [isSet, 1000, "A scale set"],
+  ] as const;
+  const [, most, what] = limits.find(([applies]) => applies) ?? [];
+  if (most === undefined || maxSize <= most) return [];
+  const message = `${what} holds ${most} VMs at most, so scale-ups will fail short of its maximum of ${maxSize}.`;
+  const other = model.singlePlacementGroup ? "turn singlePlacementGroup off" : "add another group";
+  return [hazard(group, message, `Lower the maximum to ${most}, or ${other}.`)];
+}
+
+function modelHazards(examined: Examined<AzureGroup>, model: Model, apiVersion: string): Check[] {
+  const { group } = examined;
+  const automation = [...(group.overprovisions ? [OVERPROVISIONING] : []), ...model.automation];
+  const found = automation.map(({ effect, off, relaunches }) =>
+    hazard(
+      group,
+      relaunches ? `${effect} ${NO_LOWERING}` : effect,
+      typeof off === "string" ? off : patchCommand(group, apiVersion, off),
+    ),
+  );
+  if (model.leaves.length > 0) {
+    const message = `Each VM that is deleted leaves its ${inProse(model.leaves)} behind.`;
+    const fix =
+      group.growth === "create"
+        ? "Take the data disks out of its VM template, or delete them after each VM."
+        : "Set their deleteOption to Delete in the set's VM profile.";
+    found.push(hazard(group, message, fix));
+  }
+  return [...found, ...limitHazards(examined, model)];
+}
+
 export async function settingHazards(
   context: Context,
   models: Models,
@@ -75,13 +122,8 @@ export async function settingHazards(
   const hazardsOf = async (examined: Examined<AzureGroup>): Promise<Check[]> => {
     const { group } = examined;
     const model = await models.of(group, call);
-    const found: Check[] = [];
-    if (model?.overprovisions) {
-      const message =
-        "It overprovisions: Azure starts extra VMs and then deletes some, even after they have joined.";
-      const { apiVersion } = await context.session.arm(call);
-      found.push(hazard(group, message, patchCommand(group, apiVersion, { overprovision: false })));
-    }
+    const { apiVersion } = await context.session.arm(call);
+    const found = model ? modelHazards(examined, model, apiVersion) : [];
     if (
       model ? model.deallocates : group.spot && (await hasDeallocatingVm(context, examined, call))
     ) {

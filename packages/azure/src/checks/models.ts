@@ -1,8 +1,9 @@
 import type { Call } from "@nodegroups/core/driver";
 import type { Context } from "../context.js";
+import { type Automation, automationOf } from "../model/automation.js";
 import type { AzureGroup } from "../model/groups.js";
 import { placeKey } from "../model/ids.js";
-import { at, propertiesOf, textAt } from "../model/json.js";
+import { at, listAt, propertiesOf, textAt } from "../model/json.js";
 import { toScaleSet } from "../model/resources.js";
 import { listAll } from "../reads/candidates.js";
 import { type Link, linksOf } from "./links.js";
@@ -11,8 +12,11 @@ import { previewVm } from "./vm-template.js";
 /** What the checks need of a scale set or a VM template, and a refresh does not keep. */
 export interface Model {
   readonly links: readonly Link[];
-  readonly overprovisions: boolean;
+  readonly automation: readonly Automation[];
   readonly deallocates: boolean;
+  /** What each VM creates and its delete leaves behind. */
+  readonly leaves: readonly string[];
+  readonly singlePlacementGroup: boolean;
 }
 
 /** Deallocating is Azure's default for an evicted spot VM. */
@@ -21,17 +25,33 @@ export function deallocates(profile: unknown): boolean {
   return spot && textAt(profile, "evictionPolicy")?.toLowerCase() !== "delete";
 }
 
+function leftBehind(profile: unknown): string[] {
+  const stays = (part: unknown): boolean =>
+    /^detach$/i.test(textAt(part, "deleteOption") ?? "") &&
+    !/^attach$/i.test(textAt(part, "createOption") ?? "");
+  const parts = {
+    "OS disk": [at(profile, "storageProfile", "osDisk")],
+    "data disks": listAt(profile, "storageProfile", "dataDisks"),
+    NICs: listAt(profile, "networkProfile", "networkInterfaceConfigurations").map(propertiesOf),
+  };
+  return Object.entries(parts).flatMap(([name, all]) => (all.some(stays) ? name : []));
+}
+
+function toModel(body: unknown): Model {
+  const properties = propertiesOf(body);
+  const profile = at(properties, "virtualMachineProfile") ?? properties;
+  return {
+    links: linksOf(body),
+    automation: automationOf(body),
+    deallocates: deallocates(profile),
+    leaves: leftBehind(profile),
+    singlePlacementGroup: at(properties, "singlePlacementGroup") === true,
+  };
+}
+
 function toSetModel(body: unknown): (Model & { readonly key: string }) | undefined {
   const set = toScaleSet(body);
-  const properties = propertiesOf(body);
-  return (
-    set && {
-      key: set.key,
-      links: linksOf(body),
-      overprovisions: set.overprovision,
-      deallocates: deallocates(at(properties, "virtualMachineProfile")),
-    }
-  );
+  return set && { key: set.key, ...toModel(body) };
 }
 
 /** For one run of the checks. It lists each resource group's scale sets once. */
@@ -46,14 +66,7 @@ export class Models {
   /** Undefined for a group that launches nothing. */
   async of(group: AzureGroup, call: Call): Promise<Model | undefined> {
     if (group.growth === "none") return undefined;
-    if (group.growth === "create") {
-      const body = await previewVm(this.#context, group, call);
-      return {
-        links: linksOf(body),
-        overprovisions: false,
-        deallocates: deallocates(body.properties),
-      };
-    }
+    if (group.growth === "create") return toModel(await previewVm(this.#context, group, call));
     const sets =
       this.#sets.get(placeKey(group)) ??
       this.#context.session

@@ -9,6 +9,7 @@ import {
   shell,
   untested,
 } from "@nodegroups/core/internal";
+import { OTHER_TENANT } from "../arm/errors.js";
 import { setArmId } from "../arm/paths.js";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
@@ -19,6 +20,7 @@ import { NEEDED_FOR, RIGHTS, type Right, roleWith } from "./rights.js";
 
 /** Past this many linked resources, their resource groups are asked first. */
 const FEW_LINKS = 16;
+const FOREIGN: readonly unknown[] = [OTHER_TENANT, "SubscriptionNotFound"];
 const WRITES: readonly Right["use"][] = ["grow", "delete", "write", "power-off"];
 
 /** Only fencing can be done without. */
@@ -43,6 +45,7 @@ interface Need {
   readonly effect: string;
   readonly role: string;
   readonly group?: string | undefined;
+  readonly linked?: true;
 }
 
 export function placeId({ subscription, resourceGroup }: Place): string {
@@ -104,7 +107,11 @@ async function judge(grants: Grants, needs: readonly Need[]): Promise<Check[]> {
     needs.map(async (need) => ({ ...need, verdict: await verdictOn(grants, need) })),
   );
   const lacking = judged.filter(({ verdict }) => verdict === false);
-  const unread = judged.filter(({ verdict }) => verdict instanceof NodeGroupsError);
+  // Nobody can ask about a link into another tenant, or grant a role there.
+  const unread = judged.filter(
+    ({ verdict, linked }) =>
+      verdict instanceof NodeGroupsError && !(linked && FOREIGN.includes(verdict.cloudCode)),
+  );
   return [
     ...groupBy(
       lacking,
@@ -155,18 +162,25 @@ async function linkChecks(
         const about = { id: "permission", subject: group.id } as const;
         unread.push(untested(about, "what its new VMs link to", cloudFailure(error)));
       });
-      return (model?.links ?? []).map((link) => ({ ...link, group: group.name }));
+      // Azure checks the links in a request's body, and a scale set's resize has none.
+      const sent = group.growth === "create";
+      return (model?.links ?? []).map((link) => ({
+        ...link,
+        refused: sent && link.confirmed,
+        group: group.name,
+      }));
     }),
   );
   const links = found.flat();
   const few = new Set(links.map(({ id }) => id.toLowerCase())).size <= FEW_LINKS;
   const needs = links.map(
-    ({ id, action, group }): Need => ({
+    ({ id, action, refused, group }): Need => ({
       action,
       scope: id,
       ask: few ? [id] : [id.split("/", 5).join("/"), id],
-      status: "fail",
-      effect: "Scale-ups can be refused with LinkedAuthorizationFailed",
+      status: refused ? "fail" : "warn",
+      effect: `Scale-ups ${refused ? "will" : "may"} be refused with LinkedAuthorizationFailed`,
+      linked: true,
       role: roleWith(action, "linked"),
       group,
     }),

@@ -4,6 +4,7 @@ import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import { autoscaleHazards, settingHazards } from "./hazards.js";
 import { Models } from "./models.js";
+import { templateGaps } from "./node-template.js";
 import { permissionChecks } from "./permissions.js";
 
 export function probes(context: Context, groups: readonly Examined<AzureGroup>[]): Probe[] {
@@ -23,6 +24,11 @@ export function probes(context: Context, groups: readonly Examined<AzureGroup>[]
       id: "hazard",
       question: "whether Azure autoscale is on",
       run: (call) => autoscaleHazards(context, groups, call),
+    },
+    {
+      id: "template",
+      question: "whether the node templates are whole",
+      run: (call) => templateGaps(context, groups, call),
     },
   ];
 }

@@ -77,7 +77,7 @@ export const RIGHTS: readonly Right[] = [
   rights("delete", "set", "scale sets", [`${SETS}/delete/action`]),
   rights("delete", "resource group", "Flexible", [`${VMS}/delete`], "A delete may be refused"),
   rights("delete", "resource group", "plain VMs", [`${VMS}/delete`]),
-  rights("delete", "resource group", "plain VMs", [`${VMS}/write`], "A VM whose data disk would go with it is not deleted"),
+  rights("delete", "resource group", "plain VMs", [`${VMS}/write`, `${COMPUTE}/disks/write`], "A VM whose data disk would go with it is not deleted"),
   rights("delete", "resource group", "deleteNicsAndOsDisk", [`${COMPUTE}/disks/delete`, `${NICS}/join/action`, `${NICS}/delete`], LEFT),
   rights("write", "subscription", "any", [`${COMPUTE}/locations/operations/read`], "A write that fails late may show no cause"),
   rights("template", "subscription", "any", [`${COMPUTE}/skus/read`], "An empty group has no node template, and size restrictions are unknown"),
@@ -88,23 +88,31 @@ export const RIGHTS: readonly Right[] = [
   rights("power-off", "resource group", "all but Uniform", power(VMS)),
 ].flat();
 
-/** By the type of a resource that a new VM links to: what a scale-up needs on that resource. */
-export const LINKED_RIGHTS: Readonly<Record<string, string>> = {
-  [`${NETWORK}/virtualNetworks/subnets`]: "join/action",
-  [`${NETWORK}/loadBalancers/backendAddressPools`]: "join/action",
-  [`${NETWORK}/loadBalancers/inboundNatPools`]: "join/action",
-  [`${NETWORK}/applicationGateways/backendAddressPools`]: "join/action",
-  [`${NETWORK}/networkSecurityGroups`]: "join/action",
-  [`${NETWORK}/applicationSecurityGroups`]: "joinIpConfiguration/action",
-  [NICS]: "join/action",
-  [`${NETWORK}/publicIPAddresses`]: "join/action",
-  "Microsoft.ManagedIdentity/userAssignedIdentities": "assign/action",
-  [`${COMPUTE}/galleries/images/versions`]: "read",
-};
+function linked(confirmed: boolean, verb: string, types: readonly string[]) {
+  return types.map((type) => ({ type, verb, confirmed }));
+}
 
-/** The narrowest built-in role that has an action. */
+const inNetwork = (...types: string[]): string[] => types.map((type) => `${NETWORK}/${type}`);
+const inCompute = (...types: string[]): string[] => types.map((type) => `${COMPUTE}/${type}`);
+
+/** What a scale-up needs on each type of resource that a new VM links to. */
+// biome-ignore format: a table
+export const LINKED_RIGHTS = [
+  linked(true, "join/action", inNetwork("virtualNetworks/subnets", "loadBalancers/backendAddressPools", "loadBalancers/inboundNatPools", "applicationGateways/backendAddressPools", "networkSecurityGroups", "networkInterfaces", "publicIPAddresses")),
+  linked(true, "joinIpConfiguration/action", inNetwork("applicationSecurityGroups")),
+  linked(true, "assign/action", ["Microsoft.ManagedIdentity/userAssignedIdentities"]),
+  linked(true, "read", inCompute("galleries/images/versions")),
+  linked(false, "join/action", inNetwork("loadBalancers/probes", "loadBalancers/inboundNatRules", "publicIPPrefixes")),
+  linked(false, "read", inCompute("images", "diskEncryptionSets", "snapshots", "galleries/applications/versions", "restorePointCollections/restorePoints/diskRestorePoints")),
+  linked(false, "write", inCompute("availabilitySets", "disks", "proximityPlacementGroups", "hostGroups", "hostGroups/hosts")),
+  linked(false, "deploy/action", [...inCompute("capacityReservationGroups"), "Microsoft.KeyVault/vaults"]),
+].flat();
+
+/** The narrowest of the common built-in roles that has an action. */
 export function roleWith(action: string, on: "own" | "linked"): string {
   if (action.endsWith("/read")) return "Reader";
   if (action.startsWith("Microsoft.ManagedIdentity/")) return "Managed Identity Operator";
-  return on === "linked" ? "Network Contributor" : "Virtual Machine Contributor";
+  if (on === "own" || /\/(availabilitySets|disks)\//.test(action))
+    return "Virtual Machine Contributor";
+  return action.startsWith(NETWORK) ? "Network Contributor" : "Contributor";
 }

@@ -9,6 +9,7 @@ import {
 import { quote } from "@nodegroups/core/internal";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
+import { guestCpus } from "../templates/guest.js";
 import { asItGrows, regionSkus } from "../templates/predict.js";
 import type { Sku } from "../templates/skus.js";
 import { whyBarred } from "./terms.js";
@@ -40,22 +41,24 @@ export async function needsOf(context: Context, group: AzureGroup, call: Call): 
     if (skus && !sku) unknown.push(`Azure lists no size ${quote(size)} in ${location}.`);
     const charges = [
       charge(region, "virtualMachines", 1),
-      ...(sku ? coreCharges(region, sku, { size, spot }, unknown) : []),
+      ...(sku
+        ? coreCharges(region, sku, { size, spot, cpu: guestCpus(sku, machine) }, unknown)
+        : []),
     ];
     return (zones.length > 0 ? zones : [undefined]).map((zone): Offering => {
       const title = `${spot ? "Spot " : ""}${size} in ${location}${zone ? `-${zone}` : ""}`;
       const barred = sku?.terms && whyBarred(sku.terms, { location, zone, spot });
-      const key = `${subscription} ${title}`.toLowerCase();
+      const key = `${subscription} ${title} ${machine.constraints ?? ""}`.toLowerCase();
       return { key, title, barred: barred && `${size} ${barred}`, charges };
     });
   });
-  return { offerings, unknown };
+  return { offerings, standby: group.standby, unknown };
 }
 
 function coreCharges(
   region: Region,
-  { cpu, terms }: Sku,
-  { size, spot }: { readonly size: string; readonly spot: boolean },
+  { terms }: Sku,
+  { size, spot, cpu }: { readonly size: string; readonly spot: boolean; readonly cpu: number },
   unknown: string[],
 ): Charge[] {
   if (terms && terms.vCpus > cpu) {

@@ -1,6 +1,6 @@
 import { type InventoryDocument, isRecord } from "@nodegroups/core/internal";
 import { setKey } from "../model/ids.js";
-import { at, listAt, textAt } from "../model/json.js";
+import { at, type Json, listAt, propertiesOf, textAt } from "../model/json.js";
 import {
   type AvailabilitySet,
   type ListedVm,
@@ -31,6 +31,8 @@ function itemsOf(document: unknown): readonly unknown[] {
 
 const COMPUTE_ID = /^(https:\/\/[^/]+)?\/subscriptions\/\S*?\/providers\/Microsoft\.Compute\//i;
 
+const INSTANCE_ID = /^(.*)\/virtualMachineScaleSets\/([^/]+)\/virtualMachines\/([^/]+)$/i;
+
 function isComputeBody(item: unknown, depth = 0): boolean {
   if (typeof item === "string") return depth > 0 && COMPUTE_ID.test(item);
   if (!isRecord(item) || depth > 1) return false;
@@ -45,6 +47,19 @@ function isComputeBody(item: unknown, depth = 0): boolean {
 export function recognises(document: unknown): boolean {
   const items = itemsOf(document);
   return items.length === 0 || items.some((item) => isComputeBody(item));
+}
+
+/**
+ * A Flexible set's instance list has each VM under the set, by its name. Only the `instanceId` tells
+ * that from a Uniform instance, since the name may end in digits.
+ */
+function asPlainVm(body: unknown): unknown {
+  const [, parent, set, name] = INSTANCE_ID.exec(textAt(body, "id") ?? "") ?? [];
+  const isFlexible = set && /\D/.test(textAt(body, "instanceId") ?? "");
+  if (!isFlexible || !isRecord(body)) return body;
+  const virtualMachineScaleSet = { id: `${parent}/virtualMachineScaleSets/${set}` };
+  const properties = { ...(propertiesOf(body) as Json), virtualMachineScaleSet };
+  return { ...body, id: `${parent}/virtualMachines/${name}`, properties };
 }
 
 /** An instance list leaves out the set: Uniform ids hold it, and so do generated Flexible names. */
@@ -76,7 +91,7 @@ export function collect(documents: readonly InventoryDocument[]): Collection {
       if (set) found.scaleSets.set(set.key, { ...set, file });
       const availability = toAvailabilitySet(body);
       if (availability) found.availabilitySets.set(availability.key, { ...availability, file });
-      const vm = toListedVm(body);
+      const vm = toListedVm(asPlainVm(body));
       if (vm) found.vms.set(vm.key, merge(found.vms.get(vm.key), { ...withSet(vm, body), file }));
       const sku = toSku(body);
       if (sku) found.skus.push(sku);

@@ -24,6 +24,8 @@ export interface AzureGroup extends DriverGroup, ResourceId {
   /** Of a scale set. */
   readonly provisioning?: string | undefined;
   readonly resilientDelete?: ScaleSet["resilientDelete"];
+  /** From a read: how many VMs of its standby pool are ready to join it. */
+  readonly standby?: number | undefined;
   /** Set when Azure gave no usable capacity, so that `size` means nothing. */
   readonly capacityFault?: string | undefined;
   /** Changes when the VM list shows a change among its members. */
@@ -99,6 +101,7 @@ export function scaleSetGroup(
     // One report shows a Flexible set acting on the difference, and Microsoft does not say.
     relativeSize: set.flexible,
     overprovisions: set.overprovision,
+    relaunches: set.relaunches,
     resilientDelete: set.resilientDelete,
     // The most that a scale set holds.
     removeBatch: hasProfile ? 1000 : 1,

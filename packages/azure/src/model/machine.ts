@@ -13,7 +13,16 @@ export interface Machine {
   readonly priorityMix?: true;
   /** It runs in a capacity reservation or on a dedicated host, which holds its quota already. */
   readonly reserved?: true;
+  /** What its VMs must be placed near or on. A stock-out under other constraints says nothing. */
+  readonly constraints?: string | undefined;
+  /** Where the profile holds a VM to fewer than its size has. */
+  readonly vCpus?: number | undefined;
+  readonly threadsPerCore?: number | undefined;
+  /** Those of its first NIC, if they are more than the node's own IPv4 and IPv6. */
+  readonly addresses?: number | undefined;
   readonly osDiskGb: number | undefined;
+  /** The size of the kubelet's volume, on an image that does not grow it to fill the disk. */
+  readonly ungrownGb?: number | undefined;
   readonly ephemeralOsDisk: boolean;
   readonly storageTier: string | undefined;
 }
@@ -23,27 +32,68 @@ export function regionName(location: string | undefined): string | undefined {
   return location?.replaceAll(" ", "").toLowerCase();
 }
 
+/** A region that has zones has at least these. */
+const ZONES = ["1", "2", "3"];
+
+/** Its own, or those that Azure may choose from for it. */
+function zonesOf(body: unknown): string[] {
+  const named = (...path: string[]): string[] =>
+    listAt(body, ...path).flatMap((zone) => (typeof zone === "object" ? [] : String(zone)));
+  const own = named("zones");
+  if (own.length > 0 || !textAt(body, "placement", "zonePlacementPolicy")) return own;
+  const [included, excluded] = [
+    named("placement", "includeZones"),
+    named("placement", "excludeZones"),
+  ];
+  return (included.length > 0 ? included : ZONES).filter((zone) => !excluded.includes(zone));
+}
+
+function constraintsOf(body: unknown, ephemeralOsDisk: boolean): string | undefined {
+  const properties = propertiesOf(body);
+  const all = [
+    textAt(properties, "proximityPlacementGroup", "id"),
+    at(properties, "singlePlacementGroup") === true && textAt(body, "id"),
+    at(properties, "additionalCapabilities", "ultraSSDEnabled") === true && "ultra-ssd",
+    ephemeralOsDisk && "ephemeral-os-disk",
+  ];
+  return all.filter(Boolean).join(" ") || undefined;
+}
+
+/** The Marketplace's Windows keeps its C: drive as it is, and its RHEL keeps `/var` under LVM. */
+function ungrownGb(image: unknown): number | undefined {
+  const name = ["publisher", "offer", "sku"].map((key) => textAt(image, key)).join(":");
+  if (/^MicrosoftWindowsServer:/i.test(name)) return /smalldisk/i.test(name) ? 30 : 127;
+  return /^RedHat:RHEL(?!.*raw)/i.test(name) ? 8 : undefined;
+}
+
 function machineOf(body: unknown, profile: unknown, sizes: readonly unknown[]): Machine {
   const osDisk = at(profile, "storageProfile", "osDisk");
   const reserved =
     textAt(profile, "capacityReservation", "capacityReservationGroup", "id") ??
     textAt(propertiesOf(body), "hostGroup", "id") ??
     textAt(profile, "host", "id");
+  const ephemeralOsDisk = textAt(osDisk, "diffDiskSettings", "option") !== undefined;
+  const cores = at(profile, "hardwareProfile", "vmSizeProperties");
+  const [nic] = listAt(profile, "networkProfile", "networkInterfaceConfigurations");
+  const addresses = listAt(propertiesOf(nic), "ipConfigurations").length;
   return {
     sizes: sizes.filter((size) => typeof size === "string"),
     location: regionName(textAt(body, "location")),
-    zones: listAt(body, "zones")
-      .flatMap((zone) => (typeof zone === "object" ? [] : String(zone)))
-      .sort(),
+    zones: zonesOf(body).sort(),
     windows:
       at(profile, "osProfile", "windowsConfiguration") !== undefined ||
       textAt(osDisk, "osType")?.toLowerCase() === "windows",
     spot: /^(spot|low)$/i.test(textAt(profile, "priority") ?? ""),
     ...(at(propertiesOf(body), "priorityMixPolicy") ? { priorityMix: true } : {}),
     ...(reserved !== undefined && { reserved: true }),
-    // Some releases of `az` print the second spelling.
+    // Some releases of `az` print the second spellings.
     osDiskGb: countAt(osDisk, "diskSizeGB") ?? countAt(osDisk, "diskSizeGb"),
-    ephemeralOsDisk: textAt(osDisk, "diffDiskSettings", "option") !== undefined,
+    ungrownGb: ungrownGb(at(profile, "storageProfile", "imageReference")),
+    ephemeralOsDisk,
+    constraints: constraintsOf(body, ephemeralOsDisk),
+    vCpus: countAt(cores, "vCPUsAvailable") ?? countAt(cores, "vCpusAvailable"),
+    threadsPerCore: countAt(cores, "vCPUsPerCore") ?? countAt(cores, "vCpusPerCore"),
+    addresses: addresses > 2 ? addresses : undefined,
     storageTier: textAt(osDisk, "managedDisk", "storageAccountType"),
   };
 }
@@ -67,11 +117,19 @@ export function scaleSetMachine(body: unknown): Machine {
 export function commonMachine(machines: readonly Machine[]): Machine | undefined {
   const [first] = machines;
   if (!first) return undefined;
-  const disks = machines.flatMap((machine) => machine.osDiskGb ?? []);
+  const least = (
+    key: "osDiskGb" | "ungrownGb" | "vCpus" | "threadsPerCore",
+  ): number | undefined => {
+    const amounts = machines.flatMap((machine) => machine[key] ?? []);
+    return amounts.length > 0 ? amounts.reduce((a, b) => Math.min(a, b)) : undefined;
+  };
   return {
     ...first,
     sizes: [...new Set(machines.flatMap((machine) => machine.sizes))].sort(),
     zones: [...new Set(machines.flatMap((machine) => machine.zones))].sort(),
-    osDiskGb: disks.length > 0 ? disks.reduce((a, b) => Math.min(a, b)) : undefined,
+    osDiskGb: least("osDiskGb"),
+    ungrownGb: least("ungrownGb"),
+    vCpus: least("vCpus"),
+    threadsPerCore: least("threadsPerCore"),
   };
 }

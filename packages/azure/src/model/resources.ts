@@ -1,4 +1,5 @@
 import { quote } from "@nodegroups/core/internal";
+import { automationOf } from "./automation.js";
 import {
   parseSetId,
   parseVmId,
@@ -57,6 +58,7 @@ export interface ScaleSet extends SetResource {
   /** A Flexible set may have none, and then cannot scale. */
   readonly hasProfile: boolean;
   readonly overprovision: boolean;
+  readonly relaunches: boolean;
   /** `off` if it may have been on: the retries that have begun go on all the same. */
   readonly resilientDelete: "on" | "off" | undefined;
   readonly capacity: number | undefined;
@@ -194,6 +196,7 @@ export function toScaleSet(body: unknown): ScaleSet | undefined {
       textAt(body, "sku", "name") !== undefined,
     // A Uniform set does so unless it is told not to.
     overprovision: !flexible && at(properties, "overprovision") !== false,
+    relaunches: automationOf(body).some((one) => one.relaunches),
     resilientDelete: retries === undefined ? undefined : retries ? "on" : "off",
     capacity,
     capacityFault: capacity === undefined ? capacityFault(at(body, "sku", "capacity")) : undefined,

@@ -1,23 +1,14 @@
 import type { Call } from "@nodegroups/core/driver";
 import pLimit from "p-limit";
-import type { Arm, Request } from "../arm/client.js";
-import { listPath, setArmId } from "../arm/paths.js";
+import type { Arm } from "../arm/client.js";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import type { ResourceId } from "../model/ids.js";
 import { distinct, type ListedVm, toListedVm, toVm, type Vm } from "../model/resources.js";
+import { shownList, vmsOf } from "./member-lists.js";
 
 /** Half the default concurrency, so that the pages of a long list do not queue behind them. */
 const PARALLEL_AHEAD = 8;
-
-function vmsOf(set: ResourceId, query?: Request["query"]): Request {
-  const setId = setArmId(set, "virtualMachineScaleSets").replaceAll("'", "''");
-  return {
-    operation: "virtualMachines.list",
-    path: listPath(set, "virtualMachines"),
-    query: { $filter: `'virtualMachineScaleSet/id' eq '${setId}'`, ...query },
-  };
-}
 
 /** A Flexible set's VMs, without their power state. */
 export async function listModels(arm: Arm, call: Call, set: ResourceId): Promise<ListedVm[]> {
@@ -25,7 +16,7 @@ export async function listModels(arm: Arm, call: Call, set: ResourceId): Promise
 }
 
 function listShown(arm: Arm, call: Call, set: ResourceId): Promise<Vm[]> {
-  return arm.list(call, vmsOf(set, { $expand: "instanceView" }), toVm);
+  return arm.list(call, shownList(set), toVm);
 }
 
 /** Lists the sets' power states for this refresh's reads, until `slow` ends or a list fails. */

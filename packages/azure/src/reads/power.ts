@@ -2,9 +2,10 @@ import { NodeGroupsError } from "@nodegroups/core";
 import type { Call } from "@nodegroups/core/driver";
 import type { Arm } from "../arm/client.js";
 import { unless } from "../arm/errors.js";
-import { subscriptionPath, vmPath } from "../arm/paths.js";
+import { vmPath } from "../arm/paths.js";
 import type { VmId } from "../model/ids.js";
 import { toView, toVm, type View, type Vm } from "../model/resources.js";
+import { statusList } from "./member-lists.js";
 
 export async function readView(arm: Arm, call: Call, vm: VmId): Promise<View | undefined> {
   const type = vm.scaleSet ? "virtualMachineScaleSetVMs" : "virtualMachines";
@@ -21,13 +22,8 @@ export async function listViews(
   call: Call,
   subscription: string,
 ): Promise<ReadonlyMap<string, View | undefined>> {
-  const request = {
-    operation: "virtualMachines.listAll",
-    path: subscriptionPath(subscription, "virtualMachines"),
-    query: { statusOnly: "true" },
-  };
   try {
-    const vms = await arm.list(call, request, (body) => toVm(body) ?? null);
+    const vms = await arm.list(call, statusList(subscription), (body) => toVm(body) ?? null);
     return new Map(vms.flatMap((vm) => (vm ? [[vm.key, vm.view]] : [])));
   } catch (error) {
     if (error instanceof NodeGroupsError && error.code !== "throttled") return new Map();

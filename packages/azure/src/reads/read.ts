@@ -36,6 +36,7 @@ import {
 } from "../model/resources.js";
 import { listAll, placed, poolGroup } from "./candidates.js";
 import { flexibleVms, listModels } from "./flexible.js";
+import { instanceList } from "./member-lists.js";
 import { listViews, withViews } from "./power.js";
 import { withRetriedDeletes } from "./resilient-delete.js";
 
@@ -105,15 +106,6 @@ function asListed(context: Context, group: AzureGroup, call: Call): Listed | und
   return group.growth === "size" ? { group } : undefined;
 }
 
-async function uniformVms(arm: Arm, call: Call, group: AzureGroup): Promise<Vm[]> {
-  const request = {
-    operation: "virtualMachineScaleSetVMs.list",
-    path: `${setPath(group, "virtualMachineScaleSets")}/virtualMachines`,
-    query: { $expand: "instanceView" },
-  };
-  return distinct(await arm.list(call, request, (body) => toInstance(body, group)));
-}
-
 async function membersOf(
   context: Context,
   listed: Listed,
@@ -123,7 +115,9 @@ async function membersOf(
   const arm = await context.session.arm(call);
   const { group, vms = [] } = listed;
   if (group.kind === "vmss-uniform") {
-    const instances = await uniformVms(arm, call, group);
+    const instances = distinct(
+      await arm.list(call, instanceList(group), (body) => toInstance(body, group)),
+    );
     return withViews(arm, call, instances, (vm) => vm.provisioning === "failed");
   }
   const settled = (vm: Vm): boolean => !/^(creating|deleting)$/.test(vm.provisioning ?? "");
@@ -161,6 +155,15 @@ async function uniformFailure(arm: Arm, call: Call, group: AzureGroup): Promise<
   return { error, id: failure?.time ?? error.code };
 }
 
+/** Adds to a group what only its VMs show. */
+function asRead(context: Context, arm: Arm, listed: Listed, vms: readonly Vm[]): AzureGroup {
+  const { group } = listed;
+  const standby = context.standbyPools.note(group, vms);
+  const hasSpotVms = vms.length > 0 && (group.spot || listed.vms?.some((vm) => vm.machine.spot));
+  const rereadMs = hasSpotVms ? context.spotPace.rereadMs(arm, group, vms.length) : undefined;
+  return standby || rereadMs ? { ...group, standby, rereadMs } : group;
+}
+
 export async function readGroup(
   context: Context,
   known: AzureGroup,
@@ -170,11 +173,11 @@ export async function readGroup(
   const listed =
     (fresh ? undefined : asListed(context, known, call)) ??
     (await relist(context, known, await context.rules(specs, call), call));
-  const { group } = listed;
-  requireSize(group);
+  requireSize(listed.group);
   const arm = await context.session.arm(call);
   const vms = await membersOf(context, listed, fresh, call);
-  const members = toMembers(await withRetriedDeletes(arm, call, group, vms), group);
+  const members = toMembers(await withRetriedDeletes(arm, call, listed.group, vms), listed.group);
+  const group = asRead(context, arm, listed, vms);
   const delivered = members.filter(({ failed }) => !failed).length;
   const failed = group.provisioning === "failed" && (fresh || delivered < group.size);
   const launching = group.provisioning === "creating" || group.provisioning === "updating";

@@ -1,10 +1,12 @@
 import { NodeGroupsError, type NodeTemplate, type Taint } from "@nodegroups/core";
-import { buildTemplate, parseKubeletArgs } from "@nodegroups/core/driver";
+import { buildTemplate } from "@nodegroups/core/driver";
 import { quote } from "@nodegroups/core/internal";
 import type { AzureGroup } from "../model/groups.js";
 import type { Machine } from "../model/machine.js";
 import { type Tags, tagValue } from "../model/tags.js";
-import { accelerators, findSku, GIB, type Sku } from "./skus.js";
+import { guestCpus, guestDiskBytes, guestMemoryBytes } from "./guest.js";
+import { kubeletOf } from "./kubelet.js";
+import { accelerators, findSku, type Sku } from "./skus.js";
 import { labelTags, resourceTags, taintTags } from "./tags.js";
 
 export interface SkuSource {
@@ -78,6 +80,8 @@ export async function nodeTemplate(
   const { resources, nvidia } = accelerators(skus);
   const zone = machine.zones[0] && `${location}-${machine.zones[0]}`;
   const predicted = predict ? aksMarks(group, machine, nvidia) : { labels: {}, taints: [] };
+  const cpu = Math.min(...skus.map((sku) => guestCpus(sku, machine)));
+  const memoryBytes = Math.min(...skus.map((sku) => sku.memoryBytes));
   return buildTemplate({
     name: group.name,
     instanceType: machine.sizes.length === 1 ? machine.sizes[0] : undefined,
@@ -85,13 +89,13 @@ export async function nodeTemplate(
     os: machine.windows ? "windows" : "linux",
     region: location,
     zone: zone ?? "0",
-    cpu: Math.min(...skus.map((sku) => sku.cpu)),
-    memoryBytes: Math.min(...skus.map((sku) => sku.memoryBytes)),
-    ephemeralStorageBytes: machine.osDiskGb && machine.osDiskGb * GIB,
+    cpu,
+    memoryBytes: Math.min(...skus.map(guestMemoryBytes)),
+    ephemeralStorageBytes: guestDiskBytes(machine),
     resources: { ...resources, ...resourceTags(tags) },
     baseLabels: { ...tagsFitForLabels(tags), "topology.disk.csi.azure.com/zone": zone ?? "" },
     labels: { ...labelTags(tags), ...predicted.labels },
     taints: [...predicted.taints, ...taintTags(tags)],
-    kubelet: parseKubeletArgs(tagValue(tags, "kubelet-extra-args") ?? ""),
+    kubelet: kubeletOf(tags, machine, { cpu, memoryBytes }),
   });
 }

@@ -6,6 +6,7 @@ export interface Sku {
   /** The size's name in lower case. */
   readonly key: string;
   readonly cpu: number;
+  readonly threadsPerCore: number;
   readonly memoryBytes: number;
   readonly gpus: number;
   readonly arch: "amd64" | "arm64";
@@ -13,7 +14,10 @@ export interface Sku {
   readonly terms?: Terms | undefined;
 }
 
+export const MIB = 1024 ** 2;
 export const GIB = 1024 ** 3;
+/** No size has more, though the API has listed 12 for one that has 8. */
+const MOST_GPUS = 8;
 
 /** Undefined for the SKUs of other resources, such as disks. */
 export function toSku(body: unknown, location?: string): Sku | undefined {
@@ -36,7 +40,9 @@ export function toSku(body: unknown, location?: string): Sku | undefined {
   const arm = capabilities.get("cpuarchitecturetype")?.toLowerCase() === "arm64";
   const arch = arm ? "arm64" : "amd64";
   const terms = location === undefined ? undefined : termsOf(body, location);
-  return { name, key: name.toLowerCase(), cpu, memoryBytes, gpus: amount("gpus"), arch, terms };
+  const threadsPerCore = amount("vcpuspercore") || (arm ? 1 : 2);
+  const gpus = Math.min(amount("gpus"), MOST_GPUS);
+  return { name, key: name.toLowerCase(), cpu, threadsPerCore, memoryBytes, gpus, arch, terms };
 }
 
 export function findSku(skus: readonly Sku[], size: string): Sku | undefined {
@@ -47,7 +53,8 @@ export function findSku(skus: readonly Sku[], size: string): Sku | undefined {
 
 const NVIDIA = "nvidia.com/gpu";
 
-function acceleratorResource({ key }: Sku): string {
+export function acceleratorResource(size: string): string {
+  const key = size.toLowerCase();
   if (/^standard_np/.test(key)) return "xilinx.com/fpga-xilinx_u250_gen3x16_xdma_shell_2_1-0";
   return /^standard_nv\d+as_v4|_(mi\d+x?|v620|v710)_/.test(key) ? "amd.com/gpu" : NVIDIA;
 }
@@ -57,7 +64,7 @@ export function accelerators(skus: readonly Sku[]): {
   readonly resources: Record<string, string>;
   readonly nvidia: boolean;
 } {
-  const [resource, ...others] = new Set(skus.map(acceleratorResource));
+  const [resource, ...others] = new Set(skus.map(({ name }) => acceleratorResource(name)));
   const count = Math.min(...skus.map((sku) => sku.gpus));
   if (!resource || others.length > 0 || count === 0) return { resources: {}, nvidia: false };
   return { resources: { [resource]: String(count) }, nvidia: resource === NVIDIA };

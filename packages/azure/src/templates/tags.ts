@@ -1,5 +1,5 @@
 import type { AutoscalingOptions, Taint } from "@nodegroups/core";
-import { parseDuration, parseTaint } from "@nodegroups/core/driver";
+import { amountOf, parseDuration, parseTaint } from "@nodegroups/core/driver";
 import type { Tags } from "../model/tags.js";
 
 const PREFIX = "k8s.io_cluster-autoscaler_node-template_";
@@ -29,8 +29,28 @@ export function taintTags(tags: Tags): Taint[] {
 
 export function resourceTags(tags: Tags): Tags {
   return Object.fromEntries(
-    section(tags, "resources").map(([name, value]) => [name.replace(/_|~2/g, "/"), value]),
+    section(tags, "resources")
+      .filter(([, value]) => amountOf(value) !== undefined)
+      .map(([name, value]) => [name.replace(/_|~2/g, "/"), value]),
   );
+}
+
+export function resourceTagName(resource: string): string {
+  return `${PREFIX}resources_${resource.replaceAll("/", "_")}`;
+}
+
+/** The taint and resource tags that a template passes over. */
+export function invalidTemplateTags(tags: Tags): { name: string; expected: string }[] {
+  const invalid = (sort: string, expected: string, parse: (value: string) => unknown) =>
+    section(tags, sort)
+      .filter(([, value]) => parse(value) === undefined)
+      .map(([key]) => ({ name: `${PREFIX}${sort}_${key}`, expected }));
+  return [
+    ...invalid("taint", "a value and an effect, such as true:NoSchedule", (value) =>
+      parseTaint(`key=${value}`),
+    ),
+    ...invalid("resources", "a quantity, such as 2 or 7Gi", amountOf),
+  ];
 }
 
 function threshold(text: string): number | undefined {

@@ -19,6 +19,8 @@ export async function checkCloud(cloud: Cloud, signal: AbortSignal): Promise<Che
       group: state.definition,
       instances: handle.instances(),
       writable: !handle.readOnlyReason,
+      maxSize: handle.maxSize,
+      template: () => handle.template({ signal }),
     })),
     link.specs,
   );

@@ -107,6 +107,10 @@ export interface DriverGroup {
   readonly trialTag?: string | undefined;
   /** The cloud launches spare VMs beyond the size, and then removes some. */
   readonly overprovisions?: boolean | undefined;
+  /** The cloud launches VMs by itself, as to replace failed ones, so its size is never lowered. */
+  readonly relaunches?: boolean | undefined;
+  /** From `read`: its VMs can stop with no sign in a listing, so they are reread this often. */
+  readonly rereadMs?: number | undefined;
 }
 
 /** One place that was searched, under a name that stays the same. It is complete or failed. */
@@ -224,11 +228,14 @@ export interface Examined<G extends DriverGroup> {
   readonly group: G;
   readonly instances: readonly Instance[];
   readonly writable: boolean;
+  readonly maxSize: number;
+  /** With the user's overrides. */
+  template(): Promise<NodeTemplate>;
 }
 
 /** One part of `check()`. It only reads, and has a `Call` of its own. */
 export interface Probe {
-  readonly id: "permission" | "hazard";
+  readonly id: "permission" | "hazard" | "template";
   /** Completes "Could not tell", for when `run` rejects. */
   readonly question: string;
   run(call: Call): Promise<readonly Check[]>;
@@ -247,6 +254,8 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   isVm?(node: V1NodeLike, id: string): boolean;
   /** No I/O. A lookup named this VM and no listing has placed it, so the next might look further. */
   missed?(vm: Identity): void;
+  /** No I/O. Why a VM that is listed under a group is in none, if the last read showed that. */
+  whyOutside?(vm: Identity): NoGroup | undefined;
   /** With `full`, the caller wants nothing left out to save calls. */
   list(
     specs: readonly Spec[],

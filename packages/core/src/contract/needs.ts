@@ -37,6 +37,8 @@ export interface Offering {
 /** What a group's next VM needs. The group can grow while any one offering can. */
 export interface Needs {
   readonly offerings: readonly Offering[];
+  /** VMs that wait to join the group. They exist, so no quota or stock-out holds them back. */
+  readonly standby?: number | undefined;
   /** A sentence for each thing that could not be found out. */
   readonly unknown: readonly string[];
 }

@@ -54,7 +54,7 @@ function search(clouds: readonly Cloud[], node: V1NodeLike): Resolution<Group> {
 }
 
 function explainMiss(cloud: Cloud, vm: Identity): Resolution<Group> {
-  const place = cloud.placeOf(vm.key);
+  const place = cloud.link.driver.whyOutside?.(vm) ?? cloud.placeOf(vm.key);
   if (place && "reason" in place) return place;
   const groupKey = place?.groupKey ?? vm.groupKey;
   if (groupKey === undefined) {

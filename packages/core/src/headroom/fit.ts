@@ -17,6 +17,12 @@ export function underMaximum(books: Books, max: number): Limit {
   return { nodes: Math.max(0, max - size), limitedBy: "max-size", message: message.trim() };
 }
 
+export function withStandby(limit: Limit, standby: number): Limit {
+  if (standby === 0) return limit;
+  const message = `${limit.message} Its standby pool adds ${plural(standby, "VM")}.`;
+  return { ...limit, nodes: limit.nodes + standby, message };
+}
+
 export interface Stock {
   /** What a quota has left, if that is known. */
   left(charge: Charge): number | undefined;

@@ -9,7 +9,7 @@ import type { Books } from "../ledger/ledger.js";
 import { printable } from "../parse/text.js";
 import type { Settings } from "../settings.js";
 import { Account, type Grower } from "./account.js";
-import { type Limit, type Stock, underQuota, wholeNodes } from "./fit.js";
+import { type Limit, type Stock, underQuota, wholeNodes, withStandby } from "./fit.js";
 import { Gauge, unshown } from "./gauge.js";
 import { type Moment, Shortages } from "./shortages.js";
 
@@ -84,13 +84,14 @@ export class Supply {
   }
 
   #headroom(account: Account): Headroom {
-    const { offerings = [], unknown } = account.needs ?? {};
+    const { offerings = [], standby = 0, unknown } = account.needs ?? {};
     const unread = new Set(unknown);
     const maximum = account.underMaximum;
-    const other = this.#limit(offerings, {
+    const launchable = this.#limit(offerings, {
       left: (charge) => this.#left(charge, unread),
       displaced: (charges) => this.#displaced(charges),
     });
+    const other = launchable && withStandby(launchable, standby);
     const limit = other && other.nodes < maximum.nodes ? other : maximum;
     return {
       ...limit,

@@ -72,7 +72,7 @@ export function armFace(
   }
 
   function handle(request: Request): Reply {
-    admit(sub, request);
+    admit(sub, request, options.foreignSubscriptions);
     sub.deleteRetries.advance();
     const remaining = charge?.(request);
     try {
@@ -99,14 +99,22 @@ export function armFace(
   };
 }
 
-function admit(sub: Subscription, { headers, query, path }: Request): void {
+function admit(
+  sub: Subscription,
+  { headers, query, path }: Request,
+  foreign: readonly string[] = [],
+): void {
   if (!/^Bearer \S/.test(headers.authorization ?? "")) {
     throw new HttpError(401, "AuthenticationFailed", "The request has no bearer token.");
   }
   if (!query["api-version"]) {
     throw new HttpError(400, "MissingApiVersionParameter", "api-version is required.");
   }
-  if (!same(path.split("/")[2] ?? "", sub.id)) {
+  const subscription = path.split("/")[2] ?? "";
+  if (foreign.some((id) => same(id, subscription))) {
+    throw new HttpError(401, "InvalidAuthenticationTokenTenant", "The token is of another tenant.");
+  }
+  if (!same(subscription, sub.id)) {
     throw new HttpError(404, "SubscriptionNotFound", "The subscription could not be found.");
   }
 }

@@ -54,8 +54,14 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
     if (typeof capacity !== "number" || !Number.isInteger(capacity) || capacity < 0) {
       throw new HttpError(400, "InvalidParameter", "sku.capacity must be a whole number.");
     }
-    if (!scaleSetBody(sub, set, set.engine.live()).sku) {
+    const model = scaleSetBody(sub, set, set.engine.live());
+    if (!model.sku) {
       throw new HttpError(409, "OperationNotAllowed", "A set without a profile cannot scale.");
+    }
+    const most = at(model, "properties.singlePlacementGroup") ? 100 : 1000;
+    if (capacity > Math.max(most, set.engine.capacity)) {
+      const message = `The scale set ${set.name} exceeds the total limit of '${most}' Virtual Machine instances.`;
+      throw new HttpError(409, "OperationNotAllowed", message);
     }
     checkEtag(set.engine, request.headers["if-match"]);
     const operation = setSize(set.engine, capacity);

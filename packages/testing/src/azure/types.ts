@@ -63,6 +63,8 @@ export interface AzureSimulatorOptions extends SimulatorOptions {
     readonly enabled?: boolean;
   }[];
   readonly subscriptionId?: string;
+  /** The ids of subscriptions in other tenants, which answer 401. */
+  readonly foreignSubscriptions?: readonly string[];
   /** Default: `["nodes"]`. A group or VM that names another one creates it. */
   readonly resourceGroups?: readonly string[];
   /** Default: `eastus2`. */

@@ -26,9 +26,11 @@ function typeOf(path: string): string {
   return [provider, ...rest.filter((_, at) => at % 2 === 0)].join("/");
 }
 
+/** A `*` between two slashes also stands for no segment at all. */
 function fits(pattern: string, action: string): boolean {
-  const parts = pattern.split("*").map((part) => part.replace(/\W/g, "\\$&"));
-  return new RegExp(`^${parts.join(".*")}$`, "i").test(action);
+  const escaped = pattern.replace(/[^\w/*]/g, "\\$&");
+  const source = escaped.replace(/\/\*(?=\/)|\*/g, (star) => (star === "*" ? ".*" : "(/.*)?"));
+  return new RegExp(`^${source}$`, "i").test(action);
 }
 
 /**
