@@ -1,9 +1,10 @@
 // About 3,900 bodies that were recorded from Azure, served over HTTP or given as an inventory.
 import { readFileSync } from "node:fs";
 import { brotliDecompressSync } from "node:zlib";
+import { azure } from "@nodegroups/azure";
 import { inventory } from "@nodegroups/azure/inventory";
-import { amountOf } from "@nodegroups/core/driver";
-import { expect, test } from "vitest";
+import { amountOf, type CloudDriver } from "@nodegroups/core/driver";
+import { expect, test, vi } from "vitest";
 import { isAcceptance } from "../../packages/azure/src/arm/operations.js";
 import { allows } from "../../packages/azure/src/checks/grants.js";
 import { LINKED_RIGHTS, RIGHTS, roleWith } from "../../packages/azure/src/checks/rights.js";
@@ -42,23 +43,26 @@ async function serving(lists: Record<string, unknown[]>, options = {}) {
   for (const [end, value] of Object.entries(lists)) {
     sim.inject({ path: new RegExp(`${end}$`), status: 200, body: { value } });
   }
-  return { sim, ...connect(sim) };
+  const driver = azure({ ...sim.options, env: {} }) as CloudDriver;
+  return { sim, driver, ...connect(sim, { clouds: [driver] }) };
 }
 
 test("every scale set has its kind, its size and no more than its size's resources", async (context) => {
   const { sets, skus } = corpus(context);
   const bodies = renamed(sets, "virtualMachineScaleSets");
-  const { provider, group } = await serving({
+  const { provider, group, driver } = await serving({
     "/virtualMachineScaleSets": bodies,
     "/virtualMachines": [],
     "/skus": skus.map(({ body }) => body),
   });
+  const read = vi.spyOn(driver, "read");
   expect((await provider.refresh()).problems).toEqual([]);
+  const listed = new Map(read.mock.calls.map(([{ name, size }]) => [name, size]));
   const sizes = new Map<string, any>(skus.map(({ body }) => [body.name.toLowerCase(), body]));
   let templates = 0;
   for (const { name, sku, properties } of bodies) {
     const kind = properties.orchestrationMode === "Flexible" ? "vmss-flexible" : "vmss-uniform";
-    expect([group(name).kind, group(name).targetSize()], name).toEqual([kind, sku?.capacity ?? 0]);
+    expect([group(name).kind, listed.get(name)], name).toEqual([kind, sku?.capacity ?? 0]);
     const capabilities = sizes.get(sku?.name?.toLowerCase())?.capabilities;
     if (!capabilities) continue;
     const has = (what: string) => Number(capabilities.find((one) => one.name === what).value);

@@ -33,7 +33,7 @@ describe("the demo", () => {
     const long = stdout.split("\n").filter((line) => line.length > 80);
     expect(long.filter((line) => !line.startsWith("  $ "))).toEqual([]);
     expect(long).toContainEqual(
-      expect.stringMatching(/^ {2}\$ az vmss update .* overprovision=false$/),
+      expect.stringMatching(/^ {2}\$ az rest --method patch .*"overprovision":false}}'$/),
     );
   });
 

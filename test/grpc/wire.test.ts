@@ -65,7 +65,7 @@ describe.each(["old", "new"] as const)("in the %s schema", (schema) => {
       metadata: { name: "template-empty", labels: { team: "ml", "kubernetes.io/os": "linux" } },
       spec: { taints: [{ key: "gpu", value: "yes", effect: "NoSchedule" }] },
       status: {
-        capacity: { cpu: { string: "2" }, memory: { string: "8Gi" }, pods: { string: "110" } },
+        capacity: { cpu: { string: "2" }, memory: { string: "7608Mi" }, pods: { string: "110" } },
         allocatable: { cpu: { string: "1900m" } },
         conditions: [{ type: "Ready", status: "True" }],
         nodeInfo: { operatingSystem: "linux", architecture: "amd64" },
