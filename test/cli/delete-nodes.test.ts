@@ -153,16 +153,39 @@ it("keeps the node of a single-node cluster, whose drain is skipped", async () =
   expect([status, cloud.writes(), await cordoned()]).toEqual([1, [], []]);
 });
 
-it("keeps a drained node that was uncordoned while the next one drained", async () => {
+it("keeps a node that was uncordoned while it drained", async () => {
   const { nodes, remove, left } = await estate();
-  const slow = await plane.kubelet.addPod("last", { node: nodes[1], stopMs: Infinity });
+  const slow = await plane.kubelet.addPod("last", { node: nodes[0], stopMs: Infinity });
   const ended = remove(nodes[0], nodes[1], "--wait");
-  await until("the second drain", () => plane.kubelet.terminating.has(slow.metadata.uid));
+  await until("the drain", () => plane.kubelet.terminating.has(slow.metadata.uid));
   await plane.api.patch(`/api/v1/nodes/${nodes[0]}`, { spec: { unschedulable: null } });
   await plane.kubelet.finish(slow);
   const { status, json } = await ended;
   expect(json().nodes[0].reason).toContain("uncordoned");
   expect([status, left()]).toEqual([1, [nodes[0], nodes[2]]]);
+});
+
+it("keeps a protected or busy node unless its flags say otherwise", async () => {
+  const { nodes, remove, left } = await estate();
+  const annotations = { "cluster-autoscaler.kubernetes.io/safe-to-evict": "false" };
+  await plane.kubelet.addPod("guarded", { node: nodes[0], annotations });
+  const reason = async (...flags) => (await remove(nodes[0], ...flags)).json().nodes[0].reason;
+  expect(await reason()).toContain("--ignore-protection");
+  expect(await reason("--ignore-protection", "--only-if-empty")).toContain("is not empty");
+  expect((await remove(nodes[0], "--no-drain", "--only-if-empty")).stderr).toContain("leave out");
+  expect(left()).toEqual(nodes);
+  expect(await reason("--ignore-protection", "--concurrency=2")).toBeUndefined();
+  expect(left()).toEqual(nodes.slice(1));
+});
+
+it("deletes a VM that never joined by its own name, but only with --no-drain", async () => {
+  const { group, remove, left, nodes } = await estate();
+  group.resize(4);
+  const { name } = group.vms()[3]!;
+  expect((await remove(name)).stderr).toContain("add --no-drain");
+  expect((await remove(`${name}.typo`, "--no-drain")).status).not.toBe(0);
+  expect(left()).toHaveLength(4);
+  expect([(await remove(name, "--no-drain")).status, left()]).toEqual([0, nodes]);
 });
 
 it("lifts its cordon from the part of a batch that the cloud refused", async () => {
@@ -187,7 +210,7 @@ it("lifts its cordon when a delete fails late", async () => {
 it("deletes nothing and lifts its cordons when it is interrupted", async () => {
   const { cloud, nodes, command } = await estate();
   const slow = await plane.kubelet.addPod("stuck", { node: nodes[1], stopMs: Infinity });
-  const { ended, stop } = command(["delete-nodes", nodes[0], nodes[1]]);
+  const { ended, stop } = command(["delete-nodes", nodes[1], nodes[0]]);
   await vi.waitFor(
     () => expect(plane.kubelet.terminating.has(slow.metadata.uid)).toBe(true),
     30_000,

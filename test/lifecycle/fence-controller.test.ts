@@ -1,5 +1,6 @@
-import { NodeGroupsError } from "@nodegroups/core";
-import { fenceLostNodes, unfence } from "@nodegroups/kubernetes";
+import { azure } from "@nodegroups/azure";
+import { createProvider, NodeGroupsError } from "@nodegroups/core";
+import { fence, fenceLostNodes, unfence } from "@nodegroups/kubernetes";
 import { simulateAzure, simulateOci } from "@nodegroups/testing";
 import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { run, scratch, spawnCli } from "../cli/run.js";
@@ -82,8 +83,13 @@ describe("fenceLostNodes", () => {
     ];
     const first = control(undefined, { minHealthy: "50%" });
     await plane.kubelet.setReady(node.name, "Unknown");
-    for (const pod of leaving)
+    await node.event("Fenced");
+    // As Kubernetes' taint eviction does, slowly. Until its turn, a pod is not forced.
+    for (const pod of leaving) {
+      expect((await plane.api.get(podPath(pod))).metadata.deletionTimestamp).toBeUndefined();
+      await plane.api.delete(podPath(pod), { gracePeriodSeconds: 30 });
       await until("a pod to go", async () => !(await plane.api.get(podPath(pod))));
+    }
     for (const pod of staying) {
       expect((await plane.api.get(podPath(pod))).metadata.deletionTimestamp).toBeUndefined();
     }
@@ -93,7 +99,6 @@ describe("fenceLostNodes", () => {
       ["fenced stopped"],
       [],
     ]);
-    await node.event("Fenced");
     await first.stop();
 
     await plane.kubelet.setReady(node.name, "True");
@@ -182,6 +187,17 @@ describe("fenceLostNodes", () => {
     await told(lost, "fenced stopped");
   });
 
+  test("a Node whose VM is known to be off does not count against that share", async () => {
+    for (const _ of [1, 2, 3, 4, 5]) await addNode(plane);
+    const fifth = await addNode(plane);
+    const evicted = await Promise.all([1, 2, 3, 4].map(() => lostNode()));
+    const { told, of } = control(undefined, { minHealthy: undefined, maxPerMinute: 9 });
+    for (const node of evicted) await told(node, "fenced stopped");
+    await plane.kubelet.setReady(fifth.name, "Unknown");
+    await until("a decision", () => of(fifth).length);
+    expect(of(fifth)).toEqual(["fenced stopped"]);
+  });
+
   test("keeps to the cap for a minute, across a restart", async () => {
     const nodes = await Promise.all([1, 2, 3, 4, 5].map(() => lostNode()));
     const fenced = async () =>
@@ -252,8 +268,9 @@ describe("fenceLostNodes", () => {
 
   test("carries on through a broken watch, a lost reply and a missing right", async (context) => {
     const node = await lostNode();
-    await node.addPod("a");
+    const pod = await node.addPod("a");
     await plane.kubelet.setReady(node.name, "Unknown");
+    await plane.api.delete(podPath(pod), { gracePeriodSeconds: 30 });
     let watches = 0;
     const { cluster } = await proxied(context, plane, async ({ method, url, body }) => {
       if (url.includes("watch=true") && ++watches === 1) return 500;
@@ -276,6 +293,70 @@ describe("fenceLostNodes", () => {
   ])("refuses %o", async ([options, message]) => {
     const usual = { cloud: { instanceStatus() {} }, signal: AbortSignal.abort() };
     await expect(fenceLostNodes(plane.cluster, { ...usual, ...options })).rejects.toThrow(message);
+  });
+});
+
+describe("a VM that the cloud does not find", () => {
+  const KINDS = ["vmss-uniform", "vmss-flexible", "standalone"];
+
+  /** A provider that has never seen the VM, and Nodes that joined an hour ago. */
+  async function azureVm(kind, settings = {}) {
+    const groups = [{ name: "web", size: 1, kind }];
+    const sim = await simulateAzure({ groups, resourceGroups: ["nodes", "other"] });
+    const provider = createProvider({ clouds: [azure({ ...sim.options, env: {}, ...settings })] });
+    onTestFinished(() => Promise.all([provider.close(), sim.close()]).then(() => {}));
+    const creationTimestamp = new Date(Date.now() - 3_600_000);
+    const cloud: any = {
+      instanceStatus: ({ metadata, spec }, call) =>
+        provider.instanceStatus({ metadata: { ...metadata, creationTimestamp }, spec }, call),
+    };
+    const vm = sim.vms()[0]!;
+    const join = (providerID = vm.providerID, host = vm.nodeName) =>
+      lostNode({ providerID, labels: { "kubernetes.io/hostname": host } });
+    return { sim, vm, cloud, join };
+  }
+
+  test.for(KINDS)("is no evidence while a %s VM has the Node's name", async (kind) => {
+    const { vm, cloud, join } = await azureVm(kind, { resourceGroups: undefined });
+    const nodes = [
+      await join(vm.providerID.replace("/nodes/", "/other/")),
+      await join(vm.providerID.replace("/nodes/", "/other/"), "renamed"),
+      await join(vm.providerID.replace("/nodes/", "/absent/")),
+      await join(`${vm.providerID}9`),
+      await join(vm.providerID.replace(/Compute\/.*/, "Compute/virtualMachines/wrong")),
+    ];
+    const { told } = control(undefined, { cloud });
+    for (const node of nodes) {
+      await expect(fence(plane.cluster, node.name, { cloud })).rejects.toThrow(vm.providerID);
+      await told(node, "failed cloud");
+      expect(await node.taints()).toEqual([]);
+    }
+  });
+
+  test.for(KINDS)("is fenced if it was a %s VM that really was deleted", async (kind) => {
+    const { sim, vm, cloud, join } = await azureVm(kind);
+    const [byHand, node] = [await join(), await join()];
+    vm.evict();
+    // A role on the resource group is enough.
+    sim.inject({ path: /^\/subscriptions\/[^/]+\/providers\//, status: 403 });
+    expect(await fence(plane.cluster, byHand.name, { cloud })).toMatchObject({ reason: "gone" });
+    await control(undefined, { cloud }).told(node, "fenced gone");
+  });
+
+  test("is no evidence where nothing can be listed, unless the VM was seen before", async () => {
+    const { sim, vm, cloud, join } = await azureVm("standalone");
+    const absent = await join(`${vm.providerID.replace("/nodes/", "/absent/")}9`, "renamed");
+    await expect(fence(plane.cluster, absent.name, { cloud })).rejects.toThrow("may be wrong");
+
+    const denied = await azureVm("standalone");
+    denied.sim.inject({ path: /virtualMachines$/, status: 403 });
+    const [seen, unseen] = [await denied.join(), await denied.join(`${vm.providerID}9`, "renamed")];
+    const options = { cloud: denied.cloud };
+    expect(await fence(plane.cluster, seen.name, options)).toMatchObject({ reason: "running" });
+    denied.vm.evict();
+    expect(await fence(plane.cluster, seen.name, options)).toMatchObject({ reason: "gone" });
+    await expect(fence(plane.cluster, unseen.name, options)).rejects.toThrow("may be wrong");
+    expect(sim.writes()).toEqual([]);
   });
 });
 

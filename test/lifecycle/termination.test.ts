@@ -47,6 +47,7 @@ async function setUp(context, nodeOptions?) {
 }
 
 const slow = (seconds) => ({ stopMs: Infinity, spec: { terminationGracePeriodSeconds: seconds } });
+const CACHE = { spec: { volumes: [{ name: "a", emptyDir: {} }] } };
 const metadataOf = async (pod) => (await plane.api.get(podPath(pod)))?.metadata;
 const graceOf = (pod) =>
   until("an eviction", async () => (await metadataOf(pod)).deletionGracePeriodSeconds);
@@ -86,7 +87,7 @@ describe.concurrent("acting on events", () => {
     });
     const agent = await node.addPod("agent", { owner: { kind: "DaemonSet", name: "agent" } });
     await node.addPod("bare", { owner: null });
-    await node.addPod("cache", { spec: { volumes: [{ name: "a", emptyDir: {} }] } });
+    await node.addPod("cache", CACHE);
     schedule("Terminate");
     start();
     expect((await told("drained")).message).toContain("2 pods");
@@ -96,6 +97,49 @@ describe.concurrent("acting on events", () => {
     expect((await plane.kubectl("describe", "node", node.name)).stdout).toContain(
       "TerminationDrained",
     );
+  });
+
+  test("a Reboot spares unowned and emptyDir pods, until the VM is going for good", async (context) => {
+    const { node, service, schedule, start, told, polls } = await setUp(context);
+    const spared = [await node.addPod("bare", { owner: null }), await node.addPod("cache", CACHE)];
+    await node.addPod("web");
+    const id = schedule("Reboot");
+    start({ approve: true, taint: "NoExecute" });
+    expect((await told("drained")).message).toMatch(/of 1 pod .* Left 2 pods running/);
+    await told("approved");
+    await polls();
+    expect([service.approved, (await node.taints())[0].effect]).toEqual([[id], "NoSchedule"]);
+    for (const pod of spared) expect(await isUntouched(pod)).toBe(true);
+    schedule("Preempt");
+    for (const pod of spared) await until("the pod to go", async () => !(await metadataOf(pod)));
+  });
+
+  test.for([
+    ["force", [false, true]],
+    ["deleteEmptyDirData", [true, false]],
+  ])("%s takes its pods for a Redeploy too", async ([option, untouched], context) => {
+    const { node, schedule, start, told } = await setUp(context);
+    const pods = [await node.addPod("bare", { owner: null }), await node.addPod("cache", CACHE)];
+    schedule("Redeploy");
+    start({ [option]: true });
+    await told("drained");
+    expect(await Promise.all(pods.map(isUntouched))).toEqual(untouched);
+  });
+
+  test("a pod that its controller puts back is evicted once", async (context) => {
+    const { node, schedule, start, told, polls } = await setUp(context);
+    let made = 0;
+    const spec = { tolerations: [{ operator: "Exists" }] };
+    const recreate = () => node.addPod(`agent-${made++}`, { spec });
+    await recreate();
+    const { cluster } = await proxied(context, plane, async ({ url }) => {
+      if (url.endsWith("/eviction")) await recreate();
+    });
+    schedule("Reboot");
+    start({ cluster });
+    await told("drained");
+    await polls();
+    expect(made).toBe(2);
   });
 
   test("the cordon and the event's id are one patch, before any eviction", async (context) => {
@@ -402,6 +446,20 @@ describe.concurrent("approval", () => {
     await until("the taint", async () => (await node.taints())[0].effect === "NoExecute");
     await polls();
     expect(service.approved).toEqual([id]);
+  });
+
+  test("it waits for the node's volumes to detach", async (context) => {
+    const { node, service, schedule, start, told } = await setUp(context);
+    const attachments = "/apis/storage.k8s.io/v1/volumeattachments";
+    const spec = { attacher: "disk", nodeName: node.name, source: { persistentVolumeName: "pv" } };
+    await plane.api.post(attachments, { metadata: { name: "pv" }, spec });
+    const { cluster, requests } = await proxied(context, plane);
+    schedule("Terminate");
+    start({ cluster, approve: true });
+    await until("two looks", () => requests.filter(({ url }) => url.endsWith("/pv")).length > 1);
+    expect(service.approved).toEqual([]);
+    await plane.api.delete(`${attachments}/pv`);
+    await told("approved");
   });
 
   test.for([

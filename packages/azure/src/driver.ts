@@ -12,9 +12,11 @@ import { identify, isVm, parseProviderId, type VmId } from "./model/ids.js";
 import { type AzureOptions, checkAzureOptions } from "./options.js";
 import { listPrice } from "./prices/price.js";
 import { listGroups } from "./reads/list.js";
+import { NameSearch } from "./reads/name-search.js";
 import { readGroup } from "./reads/read.js";
 import { vmStatus } from "./reads/status.js";
 import { predictNode } from "./templates/predict.js";
+import { leftBehind } from "./writes/attachments.js";
 import { createVm } from "./writes/create.js";
 import { powerOff } from "./writes/power-off.js";
 import { removeVms } from "./writes/remove.js";
@@ -34,6 +36,7 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
   checkAzureOptions(options);
   const context = new Context({ ...options });
   const { session } = context;
+  const nameSearch = new NameSearch(session);
   const driver: CloudDriver<AzureGroup> = {
     cloud: "azure",
     claims,
@@ -49,6 +52,7 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     quota: async (region: Region, call) => readUsage(await session.arm(call), region, call),
     stockOut,
     status: async (vm, call) => vmStatus(await session.arm(call), vmIdOf(vm), call),
+    findByName: (vm, names, call) => nameSearch.find(vmIdOf(vm), names, call),
     setSize: async (group, to, call) => setCapacity(await session.arm(call), group, to, call),
     create: (group, request, call) => createVm(context, group, request, call),
     checkCreate: async (group, call) => void (await previewVm(context, group, call)),
@@ -56,6 +60,7 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     probes: (groups) => probes(context, groups),
     remove: async (group, { members, direct }, call) =>
       removeVms(context, group, { vms: members.map(vmIdOf), direct }, call),
+    leftBehind: (group, vm, call) => leftBehind(context, group, vmIdOf(vm), call),
     isBusy: ({ cloudCode }) => cloudCode === "RetryableErrorDueToAnotherOperation",
     observe(observer) {
       session.observer = observer;

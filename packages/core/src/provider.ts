@@ -11,10 +11,11 @@ import { answersTo } from "./discovery/select.js";
 import { routeSpecs } from "./discovery/specs.js";
 import type { LiveGroup } from "./groups/group.js";
 import { Link } from "./groups/link.js";
-import { instanceStatus, powerOff } from "./machines.js";
 import { quote } from "./parse/text.js";
 import { priceKeys } from "./prices/overrides.js";
 import { type Settings, settingsOf } from "./settings.js";
+import { powerOff } from "./vms/power-off.js";
+import { instanceStatus } from "./vms/status.js";
 
 /** Checks the options and does no I/O. Throws `invalid-config`. Call `refresh()` next. */
 export function createProvider(options: ProviderOptions): Provider {

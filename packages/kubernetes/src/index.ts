@@ -14,6 +14,7 @@ export type { NodeRebootTime } from "./fencing/node-reboot-time.js";
 export { type RebootSettings, type SafeRebootTime, safeRebootTime } from "./fencing/reboot-time.js";
 export type * from "./fencing/types.js";
 export { unfence } from "./fencing/unfence.js";
+export { type WaitForNodesOptions, type WaitForNodesResult, waitForNodes } from "./joining/wait.js";
 export { configMapJournal } from "./journal/config-map.js";
 export { removeNodes } from "./removal/remove.js";
 export type * from "./removal/types.js";

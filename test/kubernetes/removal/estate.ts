@@ -45,6 +45,7 @@ export async function estate(plane: ControlPlane, { kind = kinds[0]!, ...options
       clouds: [stage.driver(group)],
       nodes: [`1:5:${group.id}`],
       dryRun: options.dryRun,
+      onEvent: options.onEvent,
     });
     onTestFinished(() => provider.close());
     return provider;

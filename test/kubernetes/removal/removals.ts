@@ -48,6 +48,7 @@ export function removals(plane: ControlPlane) {
       [[nodes[0], "absent"], {}, "not-found"],
       [[nodes[0], "stranger"], {}, "not-a-member"],
       [[nodes[0]], { dryrun: true }, "invalid-argument"],
+      [[nodes[0]], { concurrency: 0 }, "invalid-argument"],
       [nodes[0], {}, "invalid-argument"],
     ]) {
       await expect(remove(names, options)).rejects.toMatchObject({ code });
@@ -108,22 +109,17 @@ export function removals(plane: ControlPlane) {
     expect([left(), await cordoned()]).toEqual([nodes, []]);
   });
 
-  test("warns of the autoscaler's protections, and goes on", async () => {
-    const { nodes, remove, events } = await estate(plane);
-    const key = (name) => `cluster-autoscaler.kubernetes.io/${name}`;
-    const metadata = { annotations: { [key("scale-down-disabled")]: "true" } };
-    await plane.api.patch(`/api/v1/nodes/${nodes[0]}`, { metadata });
-    const annotations = { [key("safe-to-evict")]: "false" };
-    await plane.kubelet.addPod("db", { node: nodes[0], annotations });
-    const logger = { debug() {}, info() {}, warn: vi.fn(), error() {} };
-    expect((await remove([nodes[0]], { logger })).nodes).toMatchObject([
-      {
-        outcome: "removed",
-        message: expect.stringMatching(/scale-down-disabled=true.*default\/db.*safe-to-evict/),
-      },
-    ]);
-    expect(logger.warn).toHaveBeenCalledTimes(2);
-    expect(await events(nodes[0])).toContain("RemovalOverridesProtection");
+  test("gives a write event for a caller's dry run, and none for its own check", async () => {
+    const writes: boolean[] = [];
+    const onEvent = (event) => event.type === "write" && writes.push(event.dryRun);
+    const { nodes, remove } = await estate(plane, { onEvent });
+    await plane.kubelet.addPod("bare", { node: nodes[0], owner: null });
+    await remove([nodes[0]]);
+    await remove([nodes[0]], { dryRun: true });
+    expect(writes).toEqual([]);
+    await remove([nodes[1]], { dryRun: true });
+    await remove([nodes[1]]);
+    expect(writes).toEqual([true, false]);
   });
 
   test("needs no right to write Events", async (context) => {
@@ -151,7 +147,8 @@ export function removals(plane: ControlPlane) {
 
   test("lifts its cordons and rejects when it is cancelled", async () => {
     const { nodes, remove, left, slowPod, cordoned, marked } = await estate(plane);
-    const slow = await slowPod(nodes[1]);
+    const slow = await slowPod(nodes[0]);
+    await plane.kubelet.addPod("next", { node: nodes[1] });
     const stop = new AbortController();
     const removal = remove(nodes.slice(0, 2), { signal: stop.signal });
     await slow.evicted();

@@ -6,6 +6,10 @@
 {{- if not .dryRun }}
 - { apiGroups: [""], resources: [nodes], verbs: [patch] }
 - { apiGroups: [""], resources: [pods/eviction], verbs: [create] }
+{{- if .approve }}
+- { apiGroups: [storage.k8s.io], resources: [volumeattachments], verbs: [get, list] }
+- { apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get] }
+{{- end }}
 {{- end }}
 {{- end }}
 

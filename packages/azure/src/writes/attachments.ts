@@ -4,6 +4,9 @@ import { isRecord, quote } from "@nodegroups/core/internal";
 import type { Arm } from "../arm/client.js";
 import { unless, unreadable } from "../arm/errors.js";
 import { vmPath } from "../arm/paths.js";
+import { ATTACHMENTS_VERSION } from "../arm/versions.js";
+import type { Context } from "../context.js";
+import type { AzureGroup } from "../model/groups.js";
 import type { VmId } from "../model/ids.js";
 import { at, type Json, listAt, textAt } from "../model/json.js";
 import { toVm } from "../model/resources.js";
@@ -20,10 +23,14 @@ const dataDisksOf = (vm: unknown): Json[] =>
 const nicsOf = (vm: unknown): Json[] =>
   listAt(vm, "properties", "networkProfile", "networkInterfaces").filter(isRecord);
 
+function diskId(disk: unknown): string | undefined {
+  return textAt(disk, "managedDisk", "id") ?? textAt(disk, "vhd", "uri");
+}
+
 function stayingOsDisk(vm: unknown): string | undefined {
   const disk = at(vm, "properties", "storageProfile", "osDisk");
   if (goesWithVm(disk) || at(disk, "diffDiskSettings")) return undefined;
-  return textAt(disk, "managedDisk", "id") ?? textAt(disk, "vhd", "uri");
+  return diskId(disk);
 }
 
 function stayingNics(vm: unknown): string[] {
@@ -52,6 +59,37 @@ async function getVm(arm: Arm, vm: VmId, call: Call): Promise<unknown> {
   const body = await arm.get(call, { operation, path: vmPath(vm) }).catch(unless("not-found"));
   if (body !== undefined && !toVm(body)) throw unreadable(operation);
   return body;
+}
+
+/** Whether a plain VM's NICs and OS disk can be deleted with it, and whether that is wanted. */
+export async function takeAlongSetting(
+  context: Context,
+  call: Call,
+): Promise<{ possible: boolean; wanted: boolean }> {
+  const arm = await context.session.arm(call);
+  const settings = await context.session.settings(call);
+  return {
+    possible: arm.apiVersion >= ATTACHMENTS_VERSION,
+    wanted: context.deleteNicsAndOsDisk ?? settings.flag("deleteNicsAndOsDisk"),
+  };
+}
+
+/** The ids of the NICs and disks that will outlast the VM's delete. */
+export async function leftBehind(
+  context: Context,
+  group: AzureGroup,
+  vm: VmId,
+  call: Call,
+): Promise<string[]> {
+  // A Uniform instance's own NICs and disks always go with it.
+  if (vm.scaleSet !== undefined) return [];
+  const body = await getVm(await context.session.arm(call), vm, call);
+  // A Flexible set deletes its VMs as they are. Any other goes through `prepareAttachments`.
+  const prepared = group.growth !== "size";
+  const { possible, wanted } = await takeAlongSetting(context, call);
+  const own = prepared && possible && wanted ? [] : [...stayingNics(body), stayingOsDisk(body)];
+  const data = dataDisksOf(body).filter((disk) => prepared || !goesWithVm(disk));
+  return [...own, ...data.map(diskId)].filter((id) => id !== undefined);
 }
 
 /**

@@ -3,11 +3,10 @@ import type { Call, Operation } from "@nodegroups/core/driver";
 import { printable, quote } from "@nodegroups/core/internal";
 import type { Arm, Write } from "../arm/client.js";
 import { setPath, vmPath } from "../arm/paths.js";
-import { ATTACHMENTS_VERSION } from "../arm/versions.js";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import type { VmId } from "../model/ids.js";
-import { prepareAttachments } from "./attachments.js";
+import { prepareAttachments, takeAlongSetting } from "./attachments.js";
 
 /** Isolated sizes and dedicated hosts refuse a forced delete. */
 async function sendDelete(arm: Arm, write: Write, force: boolean, call: Call): Promise<Operation> {
@@ -46,8 +45,7 @@ export async function removeVms(
   }
   const write: Write = { operation: "virtualMachines.delete", method: "delete", path: vmPath(vm) };
   if (direct) return sendDelete(arm, write, force, call);
-  const possible = arm.apiVersion >= ATTACHMENTS_VERSION;
-  const wanted = context.deleteNicsAndOsDisk ?? settings.flag("deleteNicsAndOsDisk");
+  const { possible, wanted } = await takeAlongSetting(context, call);
   const left = await prepareAttachments(arm, vm, possible && wanted, call);
   const operation = await sendDelete(arm, write, force, call);
   if (left.length > 0) {

@@ -49,6 +49,33 @@ export function drainOptions(): Option[] {
   ];
 }
 
+export interface RemovalFlags extends DrainFlags {
+  readonly ignoreMinSize?: boolean;
+  readonly ignoreProtection?: boolean;
+  readonly onlyIfEmpty?: boolean;
+  readonly concurrency: number;
+  readonly volumeDetachTimeout?: number;
+}
+
+/** What a removal adds to `drainOptions`, for `removalSettings`. */
+export function removalOptions(): Option[] {
+  return [
+    new Option("--ignore-min-size", "allow a group to drop below its minimum"),
+    new Option(
+      "--ignore-protection",
+      "also remove a node marked scale-down-disabled, or with a safe-to-evict=false pod",
+    ),
+    new Option("--only-if-empty", "keep a node that runs more than DaemonSet and static pods"),
+    new Option("--concurrency <nodes>", "how many nodes to drain at once")
+      .argParser(integer({ min: 1 }))
+      .default(1),
+    new DurationOption(
+      "--volume-detach-timeout <duration>",
+      "how long to wait for a drained node's volumes to detach (default: 2m, or --timeout if less)",
+    ),
+  ];
+}
+
 /** As in kubectl the value needs its `=`, so that `--dry-run NODE` keeps its node. */
 export function dryRunOptions(): Option[] {
   return [

@@ -1,7 +1,7 @@
 import { plural } from "@nodegroups/core/internal";
-import type { DrainOptions, DrainProgress } from "@nodegroups/kubernetes";
+import type { DrainOptions, DrainProgress, RemoveNodesOptions } from "@nodegroups/kubernetes";
 import type { Context } from "../command.js";
-import type { DrainFlags, DryRunFlags } from "../flags/drain.js";
+import type { DrainFlags, DryRunFlags, RemovalFlags } from "../flags/drain.js";
 
 export function drainSettings(flags: DrainFlags & DryRunFlags): Omit<DrainOptions, "onProgress"> {
   return {
@@ -19,7 +19,18 @@ export function drainSettings(flags: DrainFlags & DryRunFlags): Omit<DrainOption
   };
 }
 
-/** Shows the progress of drains that run one after another. */
+export function removalSettings(flags: RemovalFlags & DryRunFlags): RemoveNodesOptions {
+  return {
+    ...drainSettings(flags),
+    ignoreMinSize: flags.ignoreMinSize,
+    ignoreProtection: flags.ignoreProtection,
+    onlyIfEmpty: flags.onlyIfEmpty,
+    concurrency: flags.concurrency,
+    volumeDetachTimeoutMs: flags.volumeDetachTimeout,
+  };
+}
+
+/** Shows the progress of the drain that was last heard from. */
 export function showDrain({
   logger,
   progress,

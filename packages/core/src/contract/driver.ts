@@ -276,6 +276,11 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   price?(group: G, list: PriceList, call: Call): Promise<number | undefined>;
   /** `missing` is a sure "no such VM" that could still be lag; `gone` is one seen terminated. */
   status(vm: Identity, call: Call): Promise<InstanceStatus | "missing">;
+  /**
+   * Asked when a Node's `vm` is `missing`, in case its providerID is wrong: the VMs that have one
+   * of the Node's names, given in lower case. Throws if the place that `vm` names cannot be listed.
+   */
+  findByName?(vm: Identity, names: readonly string[], call: Call): Promise<readonly Identity[]>;
   /** Throws `conflict` with status 412 when the ETag is stale. */
   setSize(
     group: G,
@@ -303,6 +308,8 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
     },
     call: Call,
   ): Promise<Operation>;
+  /** The ids of the NICs and disks that `remove` would not delete with this VM. It only reads. */
+  leftBehind?(group: G, vm: Identity, call: Call): Promise<readonly string[]>;
   /** No I/O. The cloud's own checks of rights and settings. `groups` may be empty. */
   probes?(groups: readonly Examined<G>[], specs: readonly Spec[]): readonly Probe[];
   /** A shell command that shows the quota or the restrictions that hold a group back. */

@@ -19,6 +19,13 @@ export interface Spare {
   readonly [SPARE]?: ((instanceId: string) => boolean) | undefined;
 }
 
+/** An option of a delete's dry run. It is our own check, so it gives no `write` event. */
+export const CHECK_ONLY: unique symbol = Symbol.for("nodegroups.checkOnly");
+
+export interface CheckOnly {
+  readonly [CHECK_ONLY]?: boolean;
+}
+
 export const BACKLOG: unique symbol = Symbol.for("nodegroups.backlog");
 
 /** What a group has been asked for and its cloud has not accepted yet. */

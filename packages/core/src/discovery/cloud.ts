@@ -115,7 +115,7 @@ export class Cloud {
       }
       const group = this.#groups.get(key) ?? new LiveGroup(link, listed, match, this.index);
       this.#groups.set(key, group);
-      markOurs(group.handle);
+      markOurs(group.handle, { link, definition: listed });
       const version = createHash("sha256").update(JSON.stringify(listed)).digest("base64");
       if (!full && !due.has(group) && !group.needsRead(version)) return [];
       const untouched = watches.get(key) ?? group.watch();

@@ -21,6 +21,7 @@ interface Options {
   /** How often these VMs' delete has been sent and cancelled. */
   readonly attempts?: number;
   readonly spare?: ((instanceId: string) => boolean) | undefined;
+  readonly checkOnly?: boolean;
   withdraw(withdrawal: Withdrawal, how: Turn | "dry-run" | "deferred"): Promise<void>;
 }
 
@@ -80,6 +81,7 @@ export class Removal implements Write {
 
   async preview(turn: Turn): Promise<void> {
     const { members, waiting, placeholders } = await this.#check(turn);
+    if (this.#options.checkOnly) return;
     await this.#options.withdraw({ placeholders, vms: [] }, "dry-run");
     for (const rest = [...members, ...waiting]; rest.length > 0; ) {
       await sendRemoval(this.#state, rest.splice(0, this.#batchSize), 0, undefined);

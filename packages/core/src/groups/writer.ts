@@ -2,7 +2,15 @@ import { manyListeners, withSignals } from "../calls/abort.js";
 import { hasCode, readError } from "../calls/failures.js";
 import type { Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
-import { type Backlog, HAND_OVER, type HandOver, SPARE, type Spare } from "../contract/hooks.js";
+import {
+  type Backlog,
+  CHECK_ONLY,
+  type CheckOnly,
+  HAND_OVER,
+  type HandOver,
+  SPARE,
+  type Spare,
+} from "../contract/hooks.js";
 import type { WriteOptions } from "../contract/provider.js";
 import { isMatch } from "../discovery/select.js";
 import { forgetWishes, type Withdrawal, withdraw } from "../ledger/accept.js";
@@ -18,7 +26,7 @@ import { sendResize } from "./send.js";
 import type { GroupState } from "./state.js";
 import { Waitlist } from "./waitlist.js";
 
-type Options = WriteOptions & HandOver & Spare;
+type Options = WriteOptions & HandOver & Spare & CheckOnly;
 
 /** A group's writes. Each takes its turn, reads afresh, checks, and only then goes to the gate. */
 export class Writer {
@@ -51,6 +59,7 @@ export class Writer {
       ignoreMinSize: options.ignoreMinSize === true,
       persistent: options[HAND_OVER] !== undefined,
       spare: options[SPARE],
+      checkOnly: options[CHECK_ONLY] === true,
       withdraw: (withdrawal, how) => this.#withdraw(withdrawal, how),
     });
     await this.#start(removal, options).catch((error: unknown) => {

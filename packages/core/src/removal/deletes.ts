@@ -1,5 +1,6 @@
 import { messageOf } from "../calls/failures.js";
 import { NodeGroupsError } from "../contract/errors.js";
+import { CHECK_ONLY } from "../contract/hooks.js";
 import type { CallOptions, NodeGroup, NodeGroupProvider } from "../contract/provider.js";
 import { plural } from "../parse/text.js";
 import { ours } from "./own.js";
@@ -30,7 +31,8 @@ export async function checkDelete(
   }
   const instances = victims.map(({ instance }) => instance);
   const own = ours(group);
-  if (own) return own.deleteNodes(instances, { dryRun: true, ignoreMinSize, signal });
+  const check = { dryRun: true, [CHECK_ONLY]: true, ignoreMinSize, signal };
+  if (own) return own.deleteNodes(instances, check);
   if (ignoreMinSize) return;
   // Any other group has the last word after the drain. This is only what its own figures rule out.
   const going = instances.filter(({ state, error }) => !error && state !== "deleting").length;
@@ -45,14 +47,15 @@ export async function checkDelete(
 export async function sendDelete(
   [group, victims]: Batch,
   { ignoreMinSize, signal }: DeleteOptions,
+  dryRun: boolean,
 ): Promise<Map<Victim, Verdict>> {
   const instances = victims.map(({ instance }) => instance);
   const options = { ignoreMinSize, signal };
   try {
     // An instance, unlike its id, cannot come to mean another VM during a long drain.
     const own = ours(group);
-    if (own) await own.deleteNodes(instances, options);
-    else
+    if (own) await own.deleteNodes(instances, { ...options, dryRun });
+    else if (!dryRun)
       await group.deleteNodes(
         instances.map(({ id }) => id),
         options,

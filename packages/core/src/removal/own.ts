@@ -1,9 +1,17 @@
+import type { DriverGroup } from "../contract/driver.js";
 import type { Group, NodeGroup } from "../contract/provider.js";
+import type { Link } from "../groups/link.js";
 
-const deletes = new WeakSet<object>();
+/** What is behind a group of ours. */
+interface Backing {
+  readonly link: Link;
+  readonly definition: DriverGroup;
+}
 
-export function markOurs(group: Group): void {
-  deletes.add(group.deleteNodes);
+const byDelete = new WeakMap<object, Backing>();
+
+export function markOurs(group: Group, backing: Backing): void {
+  byDelete.set(group.deleteNodes, backing);
 }
 
 /**
@@ -11,5 +19,9 @@ export function markOurs(group: Group): void {
  * delete, even that of a wrapper which has copied all else from one of ours.
  */
 export function ours(group: NodeGroup): Group | undefined {
-  return deletes.has(group.deleteNodes) ? (group as Group) : undefined;
+  return byDelete.has(group.deleteNodes) ? (group as Group) : undefined;
+}
+
+export function backingOf(group: NodeGroup): Backing | undefined {
+  return byDelete.get(group.deleteNodes);
 }

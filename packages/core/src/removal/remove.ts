@@ -1,4 +1,5 @@
-import type { NodeGroupProvider, V1NodeLike } from "../contract/provider.js";
+import { Serial } from "../calls/abort.js";
+import type { NodeGroup, NodeGroupProvider, V1NodeLike } from "../contract/provider.js";
 import {
   type Batch,
   checkDelete,
@@ -8,6 +9,7 @@ import {
   type Verdict,
   verdictNow,
 } from "./deletes.js";
+import { leftBehind } from "./left-behind.js";
 import { findVictims, type Victim, victimLabel } from "./victims.js";
 
 // The order of a removal. It is here, and the cluster's part behind `Evacuation`, so that deleting
@@ -17,6 +19,7 @@ import { findVictims, type Victim, victimLabel } from "./victims.js";
 export interface Evacuation {
   /** Throws if the batch cannot start. */
   begin(victims: readonly Victim[]): Promise<void>;
+  /** Called for every victim at once. The evacuation decides how many drain at a time. */
   drain(victim: Victim): Promise<string | undefined>;
   /** The last look before the delete. */
   confirm(victim: Victim): Promise<string | undefined>;
@@ -25,7 +28,7 @@ export interface Evacuation {
 }
 
 export interface RemovalHooks {
-  /** The checks have passed. They are dry runs, which the provider reports as writes. */
+  /** The nodes were found and have passed their checks. */
   readonly onChecked?: (() => void) | undefined;
   /** What it is doing now, in words. */
   readonly onStep?: ((step: string) => void) | undefined;
@@ -45,13 +48,15 @@ export interface Removal extends Verdict {
   readonly node: string;
   readonly providerID: string;
   readonly group: string;
+  /** The ids of the NICs and disks that are not deleted with it, if there are any. */
+  readonly leftBehind?: readonly string[];
 }
 
 const NOT_REACHED: Verdict = { outcome: "kept", reason: "The removal stopped before its delete." };
 
 /**
- * Deletes the VMs behind Node names and providerIDs, and answers for each name. It throws if the batch is
- * refused or cannot be cordoned.
+ * Deletes the VMs behind Node names and providerIDs, and answers for each name. It throws if the
+ * batch is refused or cannot be cordoned.
  */
 export async function removeVms(
   provider: NodeGroupProvider,
@@ -59,67 +64,115 @@ export async function removeVms(
   nodes: readonly V1NodeLike[],
   plan: RemovalPlan,
 ): Promise<Map<string, Removal>> {
-  const { evacuation, dryRun, signal } = plan;
-  const named = await findVictims(provider, names, nodes, signal);
+  const { evacuation, signal } = plan;
+  const named = await findVictims(provider, names, nodes, { byVmName: !evacuation, signal });
   const victims = [...new Set(named.values())];
   for (const batch of byGroup(victims)) await checkDelete(batch, plan);
   plan.onChecked?.();
 
-  const verdicts = new Map<Victim, Verdict>();
-  const undecided = (among: readonly Victim[]): Victim[] =>
-    among.filter((one) => !verdicts.has(one));
-  const decide = async (victim: Victim, verdict: Verdict): Promise<void> => {
-    verdicts.set(victim, verdict);
-    await evacuation?.conclude(victim, verdict);
-  };
-  const sift = async (step: "drain" | "confirm", among: readonly Victim[]): Promise<void> => {
-    for (const victim of among) {
-      const obstacle = await evacuation?.[step](victim).catch((error) => reasonOf(error, signal));
-      if (!obstacle) continue;
-      await decide(victim, { outcome: "kept", reason: `It did not drain. ${obstacle}` });
-    }
-  };
+  const run = new RemovalRun(provider, plan);
+  await run.remove(victims);
+  await plan.wait?.((limited) => run.stillDeleting(limited));
+  return new Map([...named].map(([name, victim]) => [name, run.resultOf(victim)]));
+}
 
-  try {
-    await evacuation?.begin(victims);
-    await sift("drain", victims);
-    for (const [group, drained] of byGroup(undecided(victims))) {
-      await sift("confirm", drained);
-      const going = undecided(drained);
-      if (going.length === 0) continue;
-      plan.onStep?.(`Deleting from ${group.name}`);
-      // A provider that is itself a dry run sends nothing, and reports what it would have.
-      const send = !dryRun || provider.dryRun;
-      const refused = send ? await sendDelete([group, going], plan) : undefined;
-      const taken: Verdict = { outcome: dryRun ? "planned" : "accepted" };
-      for (const victim of going) await decide(victim, refused?.get(victim) ?? taken);
-    }
-  } finally {
-    for (const victim of undecided(victims)) await decide(victim, NOT_REACHED);
+/** Takes the victims of a batch that has passed its checks to their verdicts. */
+class RemovalRun {
+  readonly #provider: NodeGroupProvider;
+  readonly #plan: RemovalPlan;
+  readonly #verdicts = new Map<Victim, Verdict>();
+  readonly #leftBehind = new Map<Victim, readonly string[]>();
+  /** For each group: the drained victims that wait for its delete in progress. */
+  readonly #queues = new Map<NodeGroup, { turns: Serial; waiting: Victim[] }>();
+
+  constructor(provider: NodeGroupProvider, plan: RemovalPlan) {
+    this.#provider = provider;
+    this.#plan = plan;
   }
 
-  await plan.wait?.(async (limited) => {
+  async remove(victims: readonly Victim[]): Promise<void> {
+    const { evacuation, dryRun } = this.#plan;
+    try {
+      await evacuation?.begin(victims);
+      // With no drain to wait for, each group's VMs go in one call.
+      const together = !evacuation || dryRun;
+      await Promise.all(
+        victims.map(async (victim) => {
+          if ((await this.#passes("drain", victim)) && !together) await this.#deleteSoon(victim);
+        }),
+      );
+      for (const batch of byGroup(this.#undecided(victims))) await this.#delete(batch);
+    } finally {
+      for (const victim of this.#undecided(victims)) await this.#decide(victim, NOT_REACHED);
+    }
+  }
+
+  /** Names the accepted deletes that have not ended, if there are any. */
+  async stillDeleting(signal: AbortSignal): Promise<string | undefined> {
     const going: string[] = [];
-    for (const [victim, { outcome }] of verdicts) {
+    for (const [victim, { outcome }] of this.#verdicts) {
       if (outcome !== "accepted") continue;
-      const verdict = await verdictNow(provider, victim, limited);
-      if (verdict) await decide(victim, verdict);
+      const verdict = await verdictNow(this.#provider, victim, signal);
+      if (verdict) await this.#decide(victim, verdict);
       else going.push(victimLabel(victim));
     }
     return going.length > 0 ? `Deleting ${going.join(", ")}` : undefined;
-  });
+  }
 
-  return new Map(
-    [...named].map(([name, victim]) => [
-      name,
-      {
-        node: victimLabel(victim),
-        providerID: victim.instance.id,
-        group: victim.group.id,
-        ...(verdicts.get(victim) ?? NOT_REACHED),
-      },
-    ]),
-  );
+  resultOf(victim: Victim): Removal {
+    const verdict = this.#verdicts.get(victim) ?? NOT_REACHED;
+    const left = verdict.outcome === "kept" ? [] : (this.#leftBehind.get(victim) ?? []);
+    return {
+      node: victimLabel(victim),
+      providerID: victim.instance.id,
+      group: victim.group.id,
+      ...verdict,
+      ...(left.length > 0 && { leftBehind: left }),
+    };
+  }
+
+  /** A group takes one delete at a time. The VMs that drain meanwhile share the next one. */
+  #deleteSoon(victim: Victim): Promise<void> {
+    const { group } = victim;
+    const queue = this.#queues.get(group) ?? { turns: new Serial(), waiting: [] };
+    this.#queues.set(group, queue);
+    queue.waiting.push(victim);
+    return queue.turns.run(() => this.#delete([group, queue.waiting.splice(0)]));
+  }
+
+  async #delete([group, drained]: Batch): Promise<void> {
+    const plan = this.#plan;
+    await Promise.all(
+      drained.map(async (one) => this.#leftBehind.set(one, await leftBehind(one, plan.signal))),
+    );
+    for (const victim of drained) await this.#passes("confirm", victim);
+    const going = this.#undecided(drained);
+    if (going.length === 0) return;
+    plan.onStep?.(`Deleting from ${group.name}`);
+    // A provider that is itself a dry run sends nothing, and reports what it would have.
+    const refused = await sendDelete([group, going], plan, plan.dryRun && !this.#provider.dryRun);
+    const taken: Verdict = { outcome: plan.dryRun ? "planned" : "accepted" };
+    for (const victim of going) await this.#decide(victim, refused.get(victim) ?? taken);
+  }
+
+  /** Keeps the VM if this step of the evacuation objects or fails. */
+  async #passes(step: "drain" | "confirm", victim: Victim): Promise<boolean> {
+    const { evacuation, signal } = this.#plan;
+    const reason = await evacuation?.[step](victim).catch(
+      (error) => `It did not drain. ${reasonOf(error, signal)}`,
+    );
+    if (reason) await this.#decide(victim, { outcome: "kept", reason });
+    return !reason;
+  }
+
+  async #decide(victim: Victim, verdict: Verdict): Promise<void> {
+    this.#verdicts.set(victim, verdict);
+    await this.#plan.evacuation?.conclude(victim, verdict);
+  }
+
+  #undecided(victims: readonly Victim[]): Victim[] {
+    return victims.filter((victim) => !this.#verdicts.has(victim));
+  }
 }
 
 function byGroup(victims: readonly Victim[]): Batch[] {

@@ -8,7 +8,6 @@ import type {
   NodeGroupProvider,
   V1NodeLike,
 } from "../contract/provider.js";
-import { hostNames } from "../discovery/hosts.js";
 import { isPlaceholderId } from "../ledger/placeholder-ids.js";
 import { nearest, quote } from "../parse/text.js";
 
@@ -32,19 +31,22 @@ export function victimLabel({ nodes, instance }: Victim): string {
 
 /**
  * The VM behind each Node name or providerID. Throws unless all are members. It refreshes only if
- * the provider's memory has no answer, as for a node that has just joined.
+ * the provider's memory has no answer, as for a node that has just joined. With `byVmName`, a VM
+ * that has no Node may be given by its own name.
  */
 export async function findVictims(
   provider: NodeGroupProvider,
   names: readonly string[],
   nodes: readonly V1NodeLike[],
-  signal: AbortSignal | undefined,
+  { byVmName, signal }: { readonly byVmName: boolean; readonly signal: AbortSignal | undefined },
 ): Promise<Map<string, Victim>> {
   try {
-    return lookUp(provider, names, nodes, { problems: [] });
+    return lookUp(provider, names, nodes, { problems: [] }, false);
   } catch (error) {
     if (!hasCode(error, "not-ready", "not-a-member", "not-found")) throw error;
-    return lookUp(provider, names, nodes, await provider.refresh({ full: true, signal }));
+    // Only a fresh and full reading shows that no other VM has the name.
+    const report = await provider.refresh({ full: true, signal });
+    return lookUp(provider, names, nodes, report, byVmName);
   }
 }
 
@@ -63,6 +65,7 @@ function lookUp(
   names: readonly string[],
   nodes: readonly V1NodeLike[],
   report: Pick<DiscoveryReport, "problems">,
+  byVmName: boolean,
 ): Map<string, Victim> {
   const byName = new Map(nodes.map((node) => [node.metadata?.name ?? "", node]));
   const byId = new Map<string, Victim & { nodes: string[] }>();
@@ -76,8 +79,9 @@ function lookUp(
         `${quote(name)} stands for a node that was never delivered.${how}`,
       );
     }
-    const node = isProviderId(name) ? name : byName.get(name);
-    if (!node) throw noSuchNode(provider, name, byName, report);
+    const node = isProviderId(name)
+      ? name
+      : (byName.get(name) ?? vmWithoutNode(provider, name, byName, report, byVmName));
     const found = provider.resolve(node);
     if (!found.group) throwIfIncomplete(report, `The group of ${quote(name)} was not found`);
     if (!found.group || !found.instance) {
@@ -97,41 +101,49 @@ function lookUp(
 }
 
 /** What a portal, a cloud's CLI or the VM itself may call it, in lower case. */
-function namesOf({ id, name }: Instance): (string | undefined)[] {
+function namesOf({ id, name, hostName }: Instance): (string | undefined)[] {
   const [set, , last] = id.split("/").slice(-3);
   const numbered = last !== undefined && /^\d+$/.test(last);
-  return [name, numbered ? `${set}_${last}` : last].map((one) => one?.toLowerCase());
+  return [name, hostName, numbered ? `${set}_${last}` : last].map((one) => one?.toLowerCase());
 }
 
-/** The nearest name to that of a VM that never joined is a healthy neighbour's, so VMs go first. */
-function noSuchNode(
+/** The id of the one VM that has this name and no Node, if `allowed`. Otherwise it throws, and says why. */
+function vmWithoutNode(
   provider: NodeGroupProvider,
   name: string,
   nodes: ReadonlyMap<string, V1NodeLike>,
   report: Pick<DiscoveryReport, "problems">,
-): NodeGroupsError {
+  allowed: boolean,
+): string {
   const missing = `The cluster has no Node ${quote(name)}`;
-  const hosts = hostNames({ metadata: { name } });
-  const hints = provider.nodeGroups().flatMap((group) =>
-    group
-      .instances()
-      .filter((vm) => namesOf(vm).some((one) => one && hosts.includes(one)))
-      .map(({ id }) => {
-        const [joined] =
-          [...nodes].find(([, node]) => {
-            const found = provider.resolve(node);
-            return found.group && found.instance?.id === id;
-          }) ?? [];
-        const vm = `That is a VM of ${quote(group.name)}`;
-        return joined === undefined
-          ? `${vm} that never joined, or whose Node was deleted. To delete it, give --no-drain and its providerID: ${id}`
-          : `${vm}, whose Node is ${quote(joined)}.`;
-      }),
-  );
-  if (hints.length === 0) {
+  const nodeOf = (id: string): string | undefined =>
+    [...nodes].find(([, node]) => {
+      const found = provider.resolve(node);
+      return found.group && found.instance?.id === id;
+    })?.[0];
+  const vmsNamed = (text: string): { group: string; id: string; node: string | undefined }[] =>
+    provider.nodeGroups().flatMap((group) =>
+      group
+        .instances()
+        .filter((vm) => !isPlaceholderId(vm.id) && namesOf(vm).includes(text.toLowerCase()))
+        .map(({ id }) => ({ group: group.name, id, node: nodeOf(id) })),
+    );
+  const exact = vmsNamed(name);
+  const only = exact.length === 1 && exact[0]?.node === undefined ? exact[0] : undefined;
+  const vms = exact.length > 0 ? exact : vmsNamed(name.replace(/\..*/, ""));
+  if (vms.length === 0 || (only && allowed)) {
     throwIfIncomplete(report, `${missing}, and not every VM could be listed`);
-    const guess = nearest(name, [...nodes.keys()]);
-    if (guess) hints.push(`The nearest is ${quote(guess)}.`);
   }
-  return new NodeGroupsError("not-found", [`${missing}.`, ...hints.slice(0, 3)].join(" "));
+  if (only && allowed) return only.id;
+
+  const hints = vms.map(({ group, id, node }) => {
+    const vm = `That is a VM of ${quote(group)}`;
+    if (node !== undefined) return `${vm}, whose Node is ${quote(node)}.`;
+    const how = only ? "add --no-drain. Its providerID is" : "give --no-drain and its providerID:";
+    return `${vm} that never joined, or whose Node was deleted. To delete it, ${how} ${id}`;
+  });
+  // The nearest name to that of a VM that never joined is a healthy neighbour's, so VMs go first.
+  const guess = hints.length === 0 && nearest(name, [...nodes.keys()]);
+  if (guess) hints.push(`The nearest is ${quote(guess)}.`);
+  throw new NodeGroupsError("not-found", [`${missing}.`, ...hints.slice(0, 3)].join(" "));
 }

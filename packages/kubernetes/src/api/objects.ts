@@ -36,6 +36,7 @@ export interface Node {
   };
   readonly status?: {
     readonly conditions?: readonly Condition[];
+    readonly volumesAttached?: readonly { readonly name: string }[];
     readonly nodeInfo?: { readonly bootID?: string };
   };
 }
@@ -57,7 +58,12 @@ export interface Pod {
   readonly spec?: {
     readonly terminationGracePeriodSeconds?: number;
     readonly tolerations?: readonly (Partial<NodeTaint> & { readonly operator?: string })[];
-    readonly volumes?: readonly { readonly emptyDir?: object }[];
+    readonly volumes?: readonly {
+      readonly name: string;
+      readonly emptyDir?: object;
+      readonly ephemeral?: object;
+      readonly persistentVolumeClaim?: { readonly claimName: string };
+    }[];
   };
   readonly status?: { readonly phase?: string };
 }

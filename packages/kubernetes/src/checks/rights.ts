@@ -17,6 +17,7 @@ export interface Right {
 export const JOURNAL = { namespace: "NAMESPACE", name: "NAME" } as const;
 
 const DRAINS = ["drain", "delete-nodes", "termination-handler"];
+const DETACHES = ["delete-nodes", "termination-handler --approve"];
 const FENCES = ["fence", "fence-controller", "unfence"];
 const WRITERS = ["scale", "delete-nodes", "serve"];
 
@@ -33,6 +34,8 @@ export const RIGHTS: readonly Right[] = [
   { verbs: ["list", "delete"], resource: "pods", commands: ["fence-controller"], without: "A fenced node's pods go up to 20 s later" },
   { verbs: ["list"], resource: "pods", commands: ["unfence"], without: "It waits the whole --timeout" },
   { verbs: ["get"], resource: "daemonsets.apps", commands: DRAINS },
+  { verbs: ["get", "list"], resource: "volumeattachments.storage.k8s.io", commands: DETACHES, without: "It waits for every volume that the Node lists, even a DaemonSet's" },
+  { verbs: ["get"], resource: "persistentvolumeclaims", commands: DETACHES, without: "It waits for the volumes of pods that stay, too" },
   { verbs: ["get"], resource: "infrastructures.config.openshift.io", name: "cluster", commands: DRAINS, without: "On OpenShift, only an annotation shows a single-node control plane" },
   { verbs: ["create"], resource: "events", namespace: "default", commands: ["delete-nodes", "termination-handler", ...FENCES], without: "No Events are recorded" },
   { verbs: ["get"], resource: "leases.coordination.k8s.io", namespace: "kube-node-lease", commands: ["fence --assume-rebooted"] },

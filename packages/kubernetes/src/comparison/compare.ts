@@ -17,9 +17,7 @@ import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { listNodes, readyCondition } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
-
-/** Cluster Autoscaler's own wait for a VM to register. */
-const JOIN_TIME_MS = 15 * 60_000;
+import { JOIN_TIME_MS } from "../joining/wait.js";
 
 export interface CompareNodesOptions extends CallOptions {
   /** A younger VM may still be joining, and is not listed. Default: 15 minutes. */

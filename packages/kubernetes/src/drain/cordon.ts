@@ -2,8 +2,9 @@ import type { CallOptions } from "@nodegroups/core";
 import { checkOptions } from "@nodegroups/core/internal";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
-import { patchNode } from "../api/nodes.js";
+import { type NodePatch, patchNode } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
+import { cordonOwner, takeCordon } from "../marks/cordon.js";
 import { DRAIN_RULES, dryRunMode } from "./options.js";
 import type { DrainOptions } from "./types.js";
 
@@ -26,12 +27,14 @@ export async function setCordon(
   options: DrainOptions,
 ): Promise<{ node: Node; changed: boolean }> {
   const mode = dryRunMode(options);
-  const differs = (node: Node): boolean => Boolean(node.spec?.unschedulable) !== wanted;
-  const patch = { spec: { unschedulable: wanted || null } };
+  const differs = (node: Node): boolean =>
+    Boolean(node.spec?.unschedulable) !== wanted || cordonOwner(node) === "termination";
+  const patch = (node: Node): NodePatch =>
+    wanted ? takeCordon(node) : { spec: { unschedulable: null } };
   const result = await patchNode(
     client,
     name,
-    (node) => (differs(node) && mode !== "client" ? patch : undefined),
+    (node) => (differs(node) && mode !== "client" ? patch(node) : undefined),
     { signal: options.signal, dryRun: mode === "server" },
   );
   return mode === "client" ? { ...result, changed: differs(result.node) } : result;

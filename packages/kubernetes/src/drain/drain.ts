@@ -12,21 +12,21 @@ import { getNode } from "../api/nodes.js";
 import type { Node, Pod } from "../api/objects.js";
 import { setCordon } from "./cordon.js";
 import { Departure, type Report } from "./departure.js";
-import { podFilter } from "./filters.js";
+import { type DrainSettings, podFilter, returnRule } from "./filters.js";
 import { abandonStuckPods, followPods, listPods, type PodList, persist } from "./observers.js";
 import { DRAIN_RULES, dryRunMode } from "./options.js";
 import { singleReplicaReason } from "./topology.js";
 import type { DrainedPod, DrainOptions, DrainResult } from "./types.js";
 
 const PARALLEL_REQUESTS = 16;
-/** Pods that tolerate the cordon can keep coming back. */
+/** Pods that bypass the scheduler can keep arriving. */
 const MOST_ROUNDS = 3;
 const NAMED_IN_REASON = 3;
 
 interface Run {
   readonly client: Client;
   readonly node: Node;
-  readonly options: DrainOptions & { readonly signal: AbortSignal };
+  readonly options: DrainSettings & { readonly signal: AbortSignal };
   readonly report: Report;
   /** Every pod seen so far. */
   readonly departures: Departure[];
@@ -57,9 +57,9 @@ export async function drain(
 export function drainCordoned(
   client: Client,
   nodeName: string,
-  options: DrainOptions,
+  options: DrainSettings,
 ): Promise<DrainResult> {
-  return run(client, options, async (limited) => ({
+  return run(client, { ...options, leaveReturning: true }, async (limited) => ({
     node: await getNode(client, nodeName, limited),
     changed: false,
   }));
@@ -67,7 +67,7 @@ export function drainCordoned(
 
 async function run(
   client: Client,
-  given: DrainOptions,
+  given: DrainSettings,
   cordon: (options: DrainOptions) => Promise<{ node: Node; changed: boolean }>,
 ): Promise<DrainResult> {
   const dryRun = dryRunMode(given) !== undefined;
@@ -134,9 +134,8 @@ async function empty(run: Run): Promise<void> {
 /** Records the pods not seen before, and returns those to evict. */
 async function select(run: Run, pods: readonly Pod[], last: boolean): Promise<Departure[]> {
   const { client, options, report, departures } = run;
-  const nameOf = ({ metadata }: Pod): string => `${metadata.namespace}/${metadata.name}`;
-  const uids = new Set(departures.map(({ pod }) => pod.metadata.uid));
-  const names = new Set(departures.map(({ pod }) => nameOf(pod)));
+  const earlier = departures.map(({ pod }) => pod);
+  const uids = new Set(earlier.map(({ metadata }) => metadata.uid));
   const filter = podFilter(client, options);
   const found = pods
     .filter((pod) => !uids.has(pod.metadata.uid))
@@ -144,12 +143,9 @@ async function select(run: Run, pods: readonly Pod[], last: boolean): Promise<De
   departures.push(...found);
   await Promise.all(
     found.map(async (departure) => {
-      const exclusion = await filter(departure.pod);
+      const { pod } = departure;
+      const exclusion = (await filter(pod)) ?? returnRule(pod, earlier, last, options);
       if (exclusion) departure.settle(exclusion.result, exclusion.reason);
-      else if (last || names.has(nameOf(departure.pod))) {
-        const reason = "it came back despite the cordon; use --pod-selector to leave it out";
-        departure.settle("blocked", reason);
-      }
     }),
   );
   const leaving = found.filter(({ result }) => !result);

@@ -9,7 +9,8 @@ import type { Decision } from "./reporter.js";
 import { type Member, type Roster, summarize } from "./roster.js";
 import type { FenceLostNodesOptions } from "./types.js";
 
-const CLOUD_LIMIT_MS = 30_000;
+/** Telling a deleted VM from a wrong providerID may take a listing of thousands of VMs. */
+const CLOUD_LIMIT_MS = 300_000;
 
 type Off = "stopped" | "gone";
 

@@ -41,7 +41,9 @@ export class Guards {
       const why = "somebody else has already marked it out of service";
       return { type: "skipped", reason: "out-of-service", why };
     }
-    const { workers, readyWorkers } = roster;
+    const { readyWorkers } = roster;
+    // The guard is against a partition, and a VM that is known to be off is no sign of one.
+    const workers = roster.workers - roster.offWorkers;
     const figure = Number.parseInt(this.#minHealthy, 10);
     const needed = this.#minHealthy.endsWith("%") ? Math.ceil((figure * workers) / 100) : figure;
     if (readyWorkers < needed) {

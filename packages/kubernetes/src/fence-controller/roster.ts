@@ -9,6 +9,8 @@ const NODES = "/api/v1/nodes";
 const PAGE_SIZE = 100;
 const SHORTEST_WATCH_MS = 1000;
 const CONTROL_PLANE = ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
+/** A cloud controller puts this taint on a Node whose VM is stopped. */
+const SHUTDOWN = "node.cloudprovider.kubernetes.io/shutdown";
 export const EXCLUDED = "remediation.medik8s.io/exclude-from-remediation";
 
 /** The little that is kept of a Node. */
@@ -22,6 +24,8 @@ export interface Summary {
   readonly excluded: boolean;
   /** Whose out-of-service taint it has. */
   readonly taint: "ours" | "theirs" | undefined;
+  /** It is not Ready, and its taints say that its VM is off. */
+  readonly off: boolean;
   /** From our mark, which can outlast the taint. */
   readonly fencedAt: string | undefined;
 }
@@ -34,6 +38,8 @@ export interface Member extends Summary {
 export function summarize(node: Node): Summary {
   const { name, uid, labels = {}, creationTimestamp } = node.metadata;
   const mark = readFenceMark(node);
+  const assumed = mark?.state === "fenced" && mark.evidence === "assumed-rebooted";
+  const shutDown = node.spec?.taints?.some(({ key }) => key === SHUTDOWN) ?? false;
   return {
     name,
     uid,
@@ -42,6 +48,7 @@ export function summarize(node: Node): Summary {
     controlPlane: CONTROL_PLANE.some((label) => label in labels),
     excluded: EXCLUDED in labels && labels[EXCLUDED] !== "false",
     taint: ourTaint(node) ? "ours" : isOutOfService(node) ? "theirs" : undefined,
+    off: !isReady(node) && (shutDown || (isOutOfService(node) && !assumed)),
     fencedAt: mark?.state === "fenced" ? mark.taintedAt : undefined,
   };
 }
@@ -63,6 +70,7 @@ export class Roster {
   current = false;
   workers = 0;
   readyWorkers = 0;
+  offWorkers = 0;
   readonly members = new Map<string, Member>();
 
   constructor(
@@ -139,5 +147,6 @@ export class Roster {
     if (!member || member.controlPlane) return;
     this.workers += change;
     if (member.ready) this.readyWorkers += change;
+    if (member.off) this.offWorkers += change;
   }
 }

@@ -15,10 +15,12 @@ export function readMark(node: Node, key: string): Record<string, unknown> | und
   }
 }
 
-/** The part of a Node patch that stores a mark, or removes it. */
-export function storeMark(
-  key: string,
-  mark: object | undefined,
-): { readonly annotations: Record<string, string | null> } {
+/** The `metadata` of a Node patch. */
+export interface Annotations {
+  readonly annotations: Record<string, string | null>;
+}
+
+/** Stores a mark, or removes it. */
+export function storeMark(key: string, mark: object | undefined): Annotations {
   return { annotations: { [key]: mark ? JSON.stringify({ v: VERSION, ...mark }) : null } };
 }

@@ -4,14 +4,13 @@ import type { Client } from "../api/client.js";
 import { type NodePatch, patchNode } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
 import {
-  cordonPatch,
-  FIELD_MANAGER,
-  hasExpired,
-  LEASE_MS,
-  markedCordon,
-  readRemovalMark,
-  releasePatch,
-} from "./mark.js";
+  cordonOwner,
+  FIELD_MANAGERS,
+  owningRemoval,
+  releaseRemovalCordon,
+  takeCordon,
+} from "../marks/cordon.js";
+import { hasExpired, LEASE_MS, readRemovalMark } from "../marks/removal.js";
 import type { Reporter } from "./reporter.js";
 
 const RENEW_MS = LEASE_MS / 5;
@@ -35,13 +34,13 @@ export class Cordons {
     this.#reporter = reporter;
   }
 
-  /** Cordons the Node, or takes over an earlier run's cordon. False if neither was needed. */
+  /** Cordons the Node, or takes the cordon of the handler or an earlier run. False if neither was needed. */
   async hold(name: string, { group, instance }: Victim): Promise<boolean> {
     this.#renewals ??= setInterval(() => void this.#renew(), RENEW_MS).unref();
     const { changed } = await this.#patch(name, (node) => {
-      const earlier = markedCordon(node);
+      const earlier = owningRemoval(node);
       if (earlier?.run === this.#run) return undefined;
-      if (node.spec?.unschedulable && !earlier) {
+      if (cordonOwner(node) === "other") {
         this.#held.delete(name);
         return undefined;
       }
@@ -53,24 +52,27 @@ export class Cordons {
       }
       this.#held.add(name);
       const state = this.#inDoubt.has(name) ? "deleting" : "draining";
-      return cordonPatch({ state, run: this.#run, group: group.id, providerID: instance.id });
+      return takeCordon(node, { state, run: this.#run, group: group.id, providerID: instance.id });
     });
     return changed;
   }
 
   /** Records that the delete is about to be sent, or says why it must not be. */
-  async commit({ metadata: { name, uid } }: Node): Promise<string | undefined> {
+  async commit(
+    { metadata: { name, uid } }: Node,
+    veto: (now: Node) => string | undefined,
+  ): Promise<string | undefined> {
     const obstacle = (node: Node): string | undefined => {
-      const mark = markedCordon(node);
+      const mark = owningRemoval(node);
       if (node.metadata.uid !== uid) return `${name} has registered anew, so it may have new pods.`;
-      if (mark) return mark.run === this.#run ? undefined : `Another run has taken over ${name}.`;
-      if (node.spec?.unschedulable && !this.#held.has(name)) return undefined;
+      if (mark) return mark.run === this.#run ? veto(node) : `Another run has taken over ${name}.`;
+      if (node.spec?.unschedulable && !this.#held.has(name)) return veto(node);
       return `Somebody uncordoned ${name}, so it may have new pods.`;
     };
     const { node } = await this.#patch(name, (now) => {
-      const mark = markedCordon(now);
+      const mark = owningRemoval(now);
       if (obstacle(now) || mark?.state !== "draining") return undefined;
-      return cordonPatch({ ...mark, state: "deleting" });
+      return takeCordon(now, { ...mark, state: "deleting" });
     });
     return obstacle(node);
   }
@@ -85,7 +87,7 @@ export class Cordons {
     }
     try {
       const { node, changed } = await this.#patch(name, (now) =>
-        readRemovalMark(now)?.run === this.#run ? releasePatch(now) : undefined,
+        readRemovalMark(now)?.run === this.#run ? releaseRemovalCordon(now) : undefined,
       );
       if (changed && !node.spec?.unschedulable) logger.info({}, `Uncordoned ${name}.`);
     } catch (error) {
@@ -107,9 +109,9 @@ export class Cordons {
       const due = Date.now() + LEASE_MS;
       // If every renewal fails and another run lifts the cordon, `commit` keeps the VM.
       await this.#patch(name, (node) => {
-        const mark = markedCordon(node);
+        const mark = owningRemoval(node);
         const stale = mark?.run === this.#run && Date.parse(mark.expires) < due;
-        return stale ? cordonPatch(mark) : undefined;
+        return stale ? takeCordon(node, mark) : undefined;
       }).catch(() => {});
     }
   }
@@ -119,6 +121,6 @@ export class Cordons {
     name: string,
     change: (node: Node) => NodePatch | undefined,
   ): ReturnType<typeof patchNode> {
-    return patchNode(this.#client, name, change, { fieldManager: FIELD_MANAGER });
+    return patchNode(this.#client, name, change, { fieldManager: FIELD_MANAGERS.removal });
   }
 }

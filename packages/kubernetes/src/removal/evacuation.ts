@@ -1,15 +1,22 @@
 import { NodeGroupsError } from "@nodegroups/core";
 import { type Evacuation, quote, type Verdict, type Victim } from "@nodegroups/core/internal";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Client } from "../api/client.js";
 import { getNode } from "../api/nodes.js";
-import type { Node } from "../api/objects.js";
+import type { Node, Pod } from "../api/objects.js";
 import { drainCordoned } from "../drain/drain.js";
+import { listPods } from "../drain/observers.js";
 import { dryRunMode } from "../drain/options.js";
-import type { DrainOptions, DrainProgress } from "../drain/types.js";
+import { isWorkload } from "../drain/pods.js";
+import type { DrainProgress } from "../drain/types.js";
+import { DETACH_TIMEOUT_MS, VolumeWait } from "../drain/volumes.js";
 import { Cordons } from "./cordons.js";
+import { protections, reasonToKeep, reasonToKeepPod } from "./protection.js";
 import type { Reporter } from "./reporter.js";
 import type { RemoveNodesOptions } from "./types.js";
-import { protections } from "./warnings.js";
+
+/** An empty node disrupts nothing, so it need not wait for a place under `concurrency`. */
+const PARALLEL_EMPTY_NODES = 16;
 
 type Options = Omit<RemoveNodesOptions, "ignoreMinSize" | "logger"> & {
   readonly onStep?: ((step: string) => void) | undefined;
@@ -27,17 +34,25 @@ export class NodeEvacuation implements Evacuation {
   readonly warnings = new Map<string, readonly string[]>();
   /** The Nodes that the run has started on, as they were then. */
   readonly #started = new Map<string, Node>();
+  /** The victims that stay without being touched, and why. */
+  readonly #refused = new Map<Victim, string>();
+  /** The victims that have pods to move. */
+  readonly #busy = new Set<Victim>();
+  readonly #limits: Record<"busy" | "empty", LimitFunction>;
   readonly #client: Client;
   readonly #reporter: Reporter;
   readonly #options: Options;
   readonly #cordons: Cordons;
+  readonly #volumes: VolumeWait;
   readonly #dryRun: boolean;
 
   constructor(client: Client, reporter: Reporter, options: Options) {
     this.#client = client;
     this.#reporter = reporter;
     this.#options = options;
+    this.#limits = { busy: pLimit(options.concurrency ?? 1), empty: pLimit(PARALLEL_EMPTY_NODES) };
     this.#cordons = new Cordons(client, reporter);
+    this.#volumes = new VolumeWait(client, options.signal);
     this.#dryRun = dryRunMode({ dryRun: options.dryRun }) !== undefined;
   }
 
@@ -54,36 +69,25 @@ export class NodeEvacuation implements Evacuation {
         `No Node in the cluster is ${quote(unknown.instance.id)}, so it cannot be drained. Check the kubeconfig's context, or add --no-drain if the VM never joined.`,
       );
     }
-    for (const victim of victims) {
-      for (const name of victim.nodes) {
-        this.#started.set(name, await getNode(this.#client, name, this.#options));
-        await this.#cordon(name, victim);
-        const message = `Draining the node, to delete its VM from ${victim.group.name}.`;
-        await this.#reporter.record(name, "Normal", "RemovalStarted", message);
-      }
-    }
+    for (const victim of victims) await this.#start(victim);
   }
 
-  drain(victim: Victim): Promise<string | undefined> {
-    return this.#firstObstacle(victim, async (node) => {
-      const { name } = node.metadata;
-      const options: DrainOptions = {
-        ...this.#options,
-        onProgress: (progress) => this.#tell(name, progress),
-      };
-      this.#options.onStep?.(`Draining ${name}`);
-      // The drains before it may have taken hours.
-      await this.#cordon(name, victim);
-      await this.#warn(node, options);
-      const { outcome, reason } = await drainCordoned(this.#client, name, options);
-      if (outcome === "drained") return undefined;
-      return outcome === "skipped" ? `${reason} Add --no-drain to delete it all the same.` : reason;
-    });
+  async drain(victim: Victim): Promise<string | undefined> {
+    const limit = this.#limits[this.#busy.has(victim) ? "busy" : "empty"];
+    const drain = (): Promise<string | undefined> =>
+      this.#firstObstacle(victim, ({ metadata }) => this.#drainNode(metadata.name, victim));
+    const obstacle = this.#refused.get(victim) ?? (await limit(drain));
+    if (obstacle || this.#dryRun) return obstacle;
+    // The next node can drain meanwhile.
+    for (const name of victim.nodes) await this.#awaitVolumes(name);
+    return undefined;
   }
 
   async confirm(victim: Victim): Promise<string | undefined> {
     if (this.#dryRun) return undefined;
-    return this.#firstObstacle(victim, (node) => this.#cordons.commit(node));
+    return this.#firstObstacle(victim, (node) =>
+      this.#cordons.commit(node, (now) => reasonToKeep(now, [], this.#options)),
+    );
   }
 
   /** A node whose delete may have landed keeps its cordon. */
@@ -97,6 +101,63 @@ export class NodeEvacuation implements Evacuation {
 
   close(): void {
     this.#cordons.close();
+  }
+
+  /** Cordons the victim's Nodes, unless one of them must stay. */
+  async #start(victim: Victim): Promise<void> {
+    const found = await Promise.all(victim.nodes.map((name) => this.#read(name)));
+    for (const { node, pods } of found) {
+      const reason = reasonToKeep(node, pods, this.#options);
+      if (reason) return void this.#refused.set(victim, reason);
+      if (pods.some(isWorkload)) this.#busy.add(victim);
+    }
+    for (const { node } of found) {
+      const { name } = node.metadata;
+      this.#started.set(name, node);
+      await this.#cordon(name, victim);
+      const message = `Draining the node, to delete its VM from ${victim.group.name}.`;
+      await this.#reporter.record(name, "Normal", "RemovalStarted", message);
+    }
+  }
+
+  async #drainNode(name: string, victim: Victim): Promise<string | undefined> {
+    const options = this.#options;
+    options.onStep?.(`Draining ${name}`);
+    // The drains before it may have taken hours.
+    await this.#cordon(name, victim);
+    const { node, pods } = await this.#read(name);
+    const obstacle = reasonToKeep(node, pods, options);
+    if (obstacle) return obstacle;
+    for (const warning of protections(node, pods)) {
+      await this.#warn(name, "RemovalOverridesProtection", warning);
+    }
+    const { outcome, reason } = await drainCordoned(this.#client, name, {
+      ...options,
+      ignoreDaemonSets: options.ignoreDaemonSets || options.onlyIfEmpty,
+      veto: (pod) => reasonToKeepPod(pod, options),
+      onProgress: (progress) => this.#tell(name, progress),
+    });
+    if (outcome === "drained") return undefined;
+    const advice = outcome === "skipped" ? " Add --no-drain to delete it all the same." : "";
+    return `It did not drain. ${reason}${advice}`;
+  }
+
+  async #awaitVolumes(name: string): Promise<void> {
+    const { timeoutMs, volumeDetachTimeoutMs } = this.#options;
+    const limitMs = volumeDetachTimeoutMs ?? Math.min(DETACH_TIMEOUT_MS, timeoutMs || Infinity);
+    const onWait = (): void => this.#options.onStep?.(`Waiting for ${name}'s volumes to detach`);
+    const warning = await this.#volumes.untilDetached(name, limitMs, onWait);
+    if (warning) await this.#warn(name, "RemovalVolumesAttached", warning);
+  }
+
+  /** It takes no pod selector, since every pod goes with the VM. */
+  async #read(name: string): Promise<{ node: Node; pods: readonly Pod[] }> {
+    const { signal, chunkSize } = this.#options;
+    const [node, { items }] = await Promise.all([
+      getNode(this.#client, name, { signal }),
+      listPods(this.#client, name, { signal, chunkSize }),
+    ]);
+    return { node, pods: items };
   }
 
   async #firstObstacle(
@@ -117,14 +178,10 @@ export class NodeEvacuation implements Evacuation {
     }
   }
 
-  async #warn(node: Node, options: DrainOptions): Promise<void> {
-    const { name } = node.metadata;
-    const warnings = await protections(this.#client, node, options);
-    this.warnings.set(name, warnings);
-    for (const warning of warnings) {
-      this.#reporter.logger.warn({}, warning);
-      await this.#reporter.record(name, "Warning", "RemovalOverridesProtection", warning);
-    }
+  async #warn(name: string, reason: string, warning: string): Promise<void> {
+    this.warnings.set(name, [...(this.warnings.get(name) ?? []), warning]);
+    this.#reporter.logger.warn({}, warning);
+    await this.#reporter.record(name, "Warning", reason, warning);
   }
 
   async #tell(node: string, progress: DrainProgress): Promise<void> {

@@ -3,7 +3,8 @@ import { messageOf, type Removal } from "@nodegroups/core/internal";
 import type { Client } from "../api/client.js";
 import { patchNode } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
-import { FIELD_MANAGER, hasExpired, readRemovalMark, releasePatch } from "./mark.js";
+import { FIELD_MANAGERS, releaseRemovalCordon } from "../marks/cordon.js";
+import { hasExpired, type RemovalMark, readRemovalMark } from "../marks/removal.js";
 import type { Reporter } from "./reporter.js";
 
 /** Deals with what earlier runs left on Nodes. */
@@ -44,17 +45,15 @@ export class Recovery {
 
   /** Undoes the removals whose lease has run out, unless the VM is going or gone. */
   async undoAbandoned(nodes: readonly Node[]): Promise<void> {
-    const left = (state: string): Node[] =>
-      nodes.filter((node) => {
-        const mark = readRemovalMark(node);
-        return mark?.state === state && hasExpired(mark);
-      });
-    for (const node of left("draining")) await this.#undo(node);
-
-    const sent = left("deleting").filter((node) => this.#mayStay(node));
+    await this.undoAbandonedDrains(nodes);
+    const sent = abandoned(nodes, "deleting").filter((node) => this.#mayStay(node));
     if (sent.length === 0) return;
     await this.#provider.refresh({ full: true, signal: this.#signal });
     for (const node of sent) if (this.#stays(node)) await this.#undo(node);
+  }
+
+  async undoAbandonedDrains(nodes: readonly Node[]): Promise<void> {
+    for (const node of abandoned(nodes, "draining")) await this.#undo(node);
   }
 
   /** Undoes the earlier drains of nodes that this run was to take over, and then refused. */
@@ -90,8 +89,8 @@ export class Recovery {
       const { node, changed } = await patchNode(
         this.#client,
         name,
-        (now) => (same(now) ? releasePatch(now) : undefined),
-        { fieldManager: FIELD_MANAGER, signal: this.#signal },
+        (now) => (same(now) ? releaseRemovalCordon(now) : undefined),
+        { fieldManager: FIELD_MANAGERS.removal, signal: this.#signal },
       );
       if (!changed || node.spec?.unschedulable || !listed.spec?.unschedulable) return;
       const message = `Uncordoned ${name}, whose removal an earlier run left unfinished.`;
@@ -105,4 +104,11 @@ export class Recovery {
       );
     }
   }
+}
+
+function abandoned(nodes: readonly Node[], state: RemovalMark["state"]): Node[] {
+  return nodes.filter((node) => {
+    const mark = readRemovalMark(node);
+    return mark?.state === state && hasExpired(mark);
+  });
 }

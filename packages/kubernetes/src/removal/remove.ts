@@ -2,6 +2,7 @@ import { type NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
 import {
   checkOptions,
   hasMethods,
+  MILLISECONDS,
   type Removal,
   type RemovalHooks,
   RULE,
@@ -20,11 +21,18 @@ import type { RemoveNodesOptions, RemoveNodesResult } from "./types.js";
 const RULES: Readonly<Record<keyof RemoveNodesOptions, Rule>> = {
   ...DRAIN_RULES,
   ignoreMinSize: RULE.switch,
+  ignoreProtection: RULE.switch,
+  onlyIfEmpty: RULE.switch,
+  concurrency: [
+    "a whole number of 1 or more",
+    (value) => Number.isSafeInteger(value) && Number(value) >= 1,
+  ],
+  volumeDetachTimeoutMs: MILLISECONDS,
   logger: ["a logger", (value) => hasMethods(value, "debug", "info", "warn", "error")],
 };
 
 /**
- * Cordons the nodes, drains them and deletes their VMs. A node that stays loses our cordon again.
+ * Cordons the nodes, and deletes each VM once its node has drained. A node that stays is uncordoned.
  * It throws if the batch is refused or cannot be cordoned, or is cancelled before any delete.
  * It also undoes what a crashed run left on other nodes, and with no names does only that.
  */
@@ -44,12 +52,13 @@ export async function removeNodes(
     nodeNames,
     options,
   );
-  const nodes = [...removals].map(([name, { node, outcome, reason }]) => {
+  const nodes = [...removals].map(([name, { node, outcome, reason, leftBehind }]) => {
     const message = [reason ?? [], warnings.get(node) ?? []].flat().join(" ");
     return {
       name,
       outcome: outcome === "kept" || outcome === "unknown" ? outcome : ("removed" as const),
       ...(message && { message }),
+      ...(leftBehind && { leftBehind }),
     };
   });
   // Once a VM may be going, the caller needs the result more than the signal's reason.
@@ -87,7 +96,11 @@ export async function drainAndRemove(
   const rest = names.filter((name) => !finished.has(name));
   try {
     const plan = { ...hooks, ignoreMinSize, signal, dryRun, evacuation };
-    const removed = rest.length > 0 ? await removeVms(provider, rest, nodes, plan) : [];
+    const removed =
+      rest.length > 0 ? await removeVms(provider, rest, nodes, plan) : new Map<string, Removal>();
+    // A node that was kept untouched may still have the cordon of a crashed run.
+    const kept = named.filter(({ metadata }) => removed.get(metadata.name)?.outcome === "kept");
+    if (!dryRun && !signal?.aborted) await recovery.undoAbandonedDrains(kept);
     const all = [...finished, ...removed].sort(([a], [b]) => names.indexOf(a) - names.indexOf(b));
     return { removals: new Map(all), warnings: evacuation.warnings, dryRun };
   } catch (error) {

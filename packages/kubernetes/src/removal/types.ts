@@ -1,10 +1,18 @@
 import type { Logger } from "@nodegroups/core";
 import type { DrainOptions, DrainProgress } from "../drain/types.js";
 
-/** The options of `drain` hold for each node in turn. */
+/** The options of `drain` hold for each node. */
 export interface RemoveNodesOptions extends Omit<DrainOptions, "onProgress"> {
   /** Allow a group to drop below its minimum. */
   readonly ignoreMinSize?: boolean | undefined;
+  /** Remove a node marked `scale-down-disabled`, or with a `safe-to-evict=false` pod, too. */
+  readonly ignoreProtection?: boolean | undefined;
+  /** Keep any node that has a pod other than DaemonSet, static and finished ones. */
+  readonly onlyIfEmpty?: boolean | undefined;
+  /** How many nodes may drain at once. Default: 1. Empty nodes do not count. */
+  readonly concurrency?: number | undefined;
+  /** How long a drained node's volumes get to detach. Default: 2 minutes, or `timeoutMs` if less. */
+  readonly volumeDetachTimeoutMs?: number | undefined;
   /** What it throws is ignored. */
   readonly onProgress?: ((progress: DrainProgress & { readonly node: string }) => void) | undefined;
   readonly logger?: Logger | undefined;
@@ -18,7 +26,9 @@ export interface RemoveNodesResult {
     readonly name: string;
     /** `removed`: the cloud accepted the delete. `unknown`: its reply was lost. */
     readonly outcome: "removed" | "kept" | "unknown";
-    /** Why it was not removed, and any protection that the removal overruled. */
+    /** Why it was not removed, and any warnings. */
     readonly message?: string;
+    /** The ids of the NICs and disks that are not deleted with the VM, if there are any. */
+    readonly leftBehind?: readonly string[];
   }[];
 }

@@ -1,13 +1,18 @@
 import { backOffMs, plural } from "@nodegroups/core/internal";
 import type { Client } from "../api/client.js";
 import { drainCordoned } from "../drain/drain.js";
+import { isSpared } from "../drain/filters.js";
 import type { DrainProgress, DrainResult } from "../drain/types.js";
+import { VolumeWait } from "../drain/volumes.js";
 import type { Notifier } from "./notifier.js";
 import type { Entry } from "./schedule.js";
+import type { TerminationOptions } from "./types.js";
 
 /** How long a drain that is already late waits before it says what holds it up. */
 const LEAST_PATIENCE_MS = 10_000;
 const MOST_PATIENCE_MS = 3_600_000;
+/** The events after which the VM does not come back. Any other may also be cancelled. */
+const FINAL_EVENT = /^(preempt|terminate)$/i;
 
 interface Run {
   /** The events that it is for, and their deadline. */
@@ -17,7 +22,7 @@ interface Run {
 
 /** Keeps one drain going in the background for as long as an event needs it. */
 export class Evacuation {
-  readonly #finished = new Map<string, "drained" | "skipped">();
+  readonly #finished = new Map<string, DrainResult>();
   readonly #toldBlocked = new Set<string>();
   #run: Run | undefined;
   #ended: Promise<void> = Promise.resolve();
@@ -27,11 +32,16 @@ export class Evacuation {
     private readonly client: Client,
     private readonly node: string,
     private readonly notifier: Notifier,
-    private readonly dryRun: boolean,
+    private readonly options: TerminationOptions,
   ) {}
 
   isDrainedFor(id: string): boolean {
-    return this.#finished.get(id) === "drained";
+    return this.#finished.get(id)?.outcome === "drained";
+  }
+
+  /** Drained, with no pod spared for want of `force` or `deleteEmptyDirData`. */
+  isEmptiedFor(id: string): boolean {
+    return this.isDrainedFor(id) && !this.#finished.get(id)?.pods.some(isSpared);
   }
 
   /** Starts, stops or hurries the drain to suit these events, most urgent first. Returns at once. */
@@ -60,11 +70,14 @@ export class Evacuation {
 
   async #drain(run: Run, first: Entry, entries: readonly Entry[]): Promise<void> {
     const { signal } = run.stop;
+    const { force, deleteEmptyDirData, approve, dryRun } = this.options;
+    const final = entries.some(({ event }) => FINAL_EVENT.test(event.type));
     const work = async (): Promise<void> => {
       const result = await drainCordoned(this.client, this.node, {
-        // The VM is going whatever its pods would prefer.
-        force: true,
-        deleteEmptyDirData: true,
+        // Unowned pods and emptyDir data outlast a reboot, and an eviction would end them for good.
+        force: final || force,
+        deleteEmptyDirData: final || deleteEmptyDirData,
+        spareUnrecoverable: true,
         ignoreDaemonSets: true,
         continueOnError: true,
         deadline: new Date(first.deadline),
@@ -72,10 +85,14 @@ export class Evacuation {
           Math.max(first.deadline - Date.now(), LEAST_PATIENCE_MS),
           MOST_PATIENCE_MS,
         ),
-        dryRun: this.dryRun,
+        dryRun,
         onProgress: (progress) => this.#log(progress),
         signal,
       });
+      if (approve && !dryRun && result.outcome === "drained") {
+        const warning = await new VolumeWait(this.client, signal).untilDetached(this.node);
+        if (warning) this.notifier.log(warning);
+      }
       if (!signal.aborted) this.#conclude(result, first, entries);
     };
     await this.notifier.attempt("drain", work, signal);
@@ -85,7 +102,8 @@ export class Evacuation {
     this.#retry = { key: run.key, failures, at: Date.now() + backOffMs(failures) };
   }
 
-  #conclude({ outcome, reason, pods }: DrainResult, { event }: Entry, all: readonly Entry[]): void {
+  #conclude(result: DrainResult, { event }: Entry, all: readonly Entry[]): void {
+    const { outcome, reason, pods } = result;
     if (outcome === "blocked") {
       if (this.#toldBlocked.has(event.id)) return;
       this.#toldBlocked.add(event.id);
@@ -93,14 +111,18 @@ export class Evacuation {
       this.notifier.tell({ type: "drain-blocked", event, message });
       return;
     }
-    for (const each of all) this.#finished.set(each.event.id, outcome);
+    for (const each of all) this.#finished.set(each.event.id, result);
     if (outcome === "skipped") {
       const message = `${this.node} was not drained for ${event.type}. ${reason}`;
       this.notifier.tell({ type: "drain-skipped", event, message });
       return;
     }
-    const left = plural(pods.filter(({ result }) => result !== "skipped").length, "pod");
-    const message = `Drained ${this.node} of ${left} for ${event.type}.`;
+    const left = plural(pods.filter((pod) => pod.result !== "skipped").length, "pod");
+    const [example, ...more] = pods.filter(isSpared);
+    const spared = example
+      ? ` Left ${plural(more.length + 1, "pod")} running, such as ${example.namespace}/${example.name}: ${example.reason}.`
+      : "";
+    const message = `Drained ${this.node} of ${left} for ${event.type}.${spared}`;
     this.notifier.tell({ type: "drained", event, message });
   }
 

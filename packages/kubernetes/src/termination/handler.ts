@@ -4,8 +4,9 @@ import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { getNode, type NodePatch, nodePath, patchNode } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
+import { FIELD_MANAGERS } from "../marks/cordon.js";
 import { Evacuation } from "./evacuation.js";
-import { asIfPatched, FIELD_MANAGER, type Plan, planMarks } from "./marks.js";
+import { asIfPatched, type Plan, planMarks } from "./marks.js";
 import { Notifier } from "./notifier.js";
 import { checkTerminationOptions } from "./options.js";
 import { pauseMs, tickMs } from "./pace.js";
@@ -46,7 +47,7 @@ class Handler {
   ) {
     this.#schedule = new Schedule(options);
     this.#notifier = new Notifier(client, node, options);
-    this.#evacuation = new Evacuation(client, node, this.#notifier, options.dryRun ?? false);
+    this.#evacuation = new Evacuation(client, node, this.#notifier, options);
   }
 
   /** The poll, the API server and the approval each take their own time, and hold up no other. */
@@ -119,7 +120,7 @@ class Handler {
         due: due.map(({ event }) => event),
         hasPassed: (id) => this.#schedule.hasPassed(id) || this.#schedule.isPutOff(id, now),
         taint: this.options.taint,
-        drained: due.some(({ event }) => this.#evacuation.isDrainedFor(event.id)),
+        emptied: due.some(({ event }) => this.#evacuation.isEmptiedFor(event.id)),
       });
       // No eviction may follow the uncordon.
       if (!plan.cordoned) this.#evacuation.follow([]);
@@ -135,7 +136,10 @@ class Handler {
   async #patch(change: (node: Node) => NodePatch | undefined): Promise<void> {
     const { signal, dryRun } = this.options;
     if (!dryRun) {
-      await patchNode(this.client, this.node, change, { signal, fieldManager: FIELD_MANAGER });
+      await patchNode(this.client, this.node, change, {
+        signal,
+        fieldManager: FIELD_MANAGERS.termination,
+      });
       return;
     }
     const node = this.#dryRunNode ?? (await getNode(this.client, this.node, { signal }));

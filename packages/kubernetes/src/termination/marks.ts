@@ -1,31 +1,22 @@
 import { isDeepStrictEqual } from "node:util";
-import { isRecord } from "@nodegroups/core/internal";
 import type { NodePatch } from "../api/nodes.js";
 import type { Node, NodeTaint } from "../api/objects.js";
-import { readMark, storeMark } from "../marks/stored.js";
-
-/** The key of both the annotation and the taint. */
-const KEY = "nodegroups/termination";
-/** The API server records who set each field, so a person's cordon shows even after a restart. */
-export const FIELD_MANAGER = "nodegroups-termination";
-
-export interface MarkedEvent {
-  readonly id: string;
-  readonly type: string;
-}
-
-interface Mark {
-  readonly events: readonly MarkedEvent[];
-  /** `theirs`: it was there before us. `lifted`: somebody undid ours. */
-  readonly cordon: "ours" | "theirs" | "lifted";
-}
+import { cordonOwner } from "../marks/cordon.js";
+import { storeMark } from "../marks/stored.js";
+import {
+  TERMINATION_KEY as KEY,
+  type MarkedEvent,
+  readTerminationMark,
+  type TerminationMark,
+} from "../marks/termination.js";
 
 export interface Wanted {
   /** Most urgent first. */
   readonly due: readonly MarkedEvent[];
   readonly hasPassed: (id: string) => boolean;
   readonly taint: string | undefined;
-  readonly drained: boolean;
+  /** No pod is left that a `NoExecute` taint would take against our will. */
+  readonly emptied: boolean;
 }
 
 export interface Plan {
@@ -47,7 +38,7 @@ export function planMarks(node: Node, wanted: Wanted): Plan {
     ...added.map(({ id, type }) => ({ id, type })),
   ];
   const cordoned = node.spec?.unschedulable === true;
-  const ours = cordoned && before?.cordon === "ours" && !cordonedByAnother(node);
+  const ours = cordonOwner(node) === "termination";
 
   if (events.length === 0) {
     if (!before) return { marked: false, cordoned };
@@ -59,7 +50,7 @@ export function planMarks(node: Node, wanted: Wanted): Plan {
   // Whoever lifts our cordon overrules us, until another event comes.
   const overruled = !ours && added.length === 0 && before?.cordon !== "theirs";
   const cordon = overruled ? "lifted" : ours || !cordoned ? "ours" : "theirs";
-  const mark: Mark = { events, cordon };
+  const mark: TerminationMark = { events, cordon };
   const spec = {
     ...(cordon === "ours" && !cordoned && { unschedulable: true }),
     ...planTaint(node, wanted, added[0]),
@@ -72,27 +63,10 @@ export function planMarks(node: Node, wanted: Wanted): Plan {
   };
 }
 
-function readTerminationMark(node: Node): Mark | undefined {
-  const { events, cordon } = readMark(node, KEY) ?? {};
-  if (!Array.isArray(events) || events.length === 0) return undefined;
-  if (!events.every((event) => isRecord(event) && typeof event.id === "string")) return undefined;
-  return {
-    events: events.map(({ id, type }) => ({ id, type: String(type) })),
-    cordon: cordon === "ours" || cordon === "theirs" ? cordon : "lifted",
-  };
-}
-
-function cordonedByAnother({ metadata }: Node): boolean {
-  return (metadata.managedFields ?? []).some(
-    ({ manager, fieldsV1 }) =>
-      manager !== FIELD_MANAGER && "f:unschedulable" in (fieldsV1?.["f:spec"] ?? {}),
-  );
-}
-
 /** A taint that somebody removed comes back only with a new event. */
-function planTaint(node: Node, { taint, drained }: Wanted, added?: MarkedEvent): NodePatch["spec"] {
+function planTaint(node: Node, { taint, emptied }: Wanted, added?: MarkedEvent): NodePatch["spec"] {
   if (!taint) return {};
-  const effect = taint === "NoExecute" && !drained ? "NoSchedule" : taint;
+  const effect = taint === "NoExecute" && !emptied ? "NoSchedule" : taint;
   const present = node.spec?.taints?.find(({ key }) => key === KEY);
   if (added) return setTaint(node, { key: KEY, value: eventWord(added), effect });
   const upgrade = present && effect === "NoExecute" && present.effect !== effect;

@@ -13,6 +13,8 @@ const RULES: Readonly<Record<keyof TerminationOptions, Rule>> = {
     (value) => isRecord(value) && Object.values(value).every((action) => ACTIONS.has(action)),
   ],
   leadTimeMs: ["0 or more milliseconds", (value) => typeof value === "number" && value >= 0],
+  force: RULE.switch,
+  deleteEmptyDirData: RULE.switch,
   approve: RULE.switch,
   taint: ['"NoSchedule", "PreferNoSchedule" or "NoExecute"', (value) => EFFECTS.has(value)],
   kubernetesEvents: RULE.switch,

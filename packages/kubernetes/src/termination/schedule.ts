@@ -10,7 +10,7 @@ const DEFAULT_ACTIONS: Readonly<Record<string, TerminationAction>> = {
   redeploy: "drain",
   terminate: "drain",
 };
-/** A cordon can be undone. A drain that deletes unowned pods and `emptyDir` data cannot. */
+/** A cordon can be undone. An eviction cannot. */
 const UNKNOWN_TYPE_ACTION = "cordon";
 const LEAD_TIME_MS = 900_000;
 /** A Preempt's, assumed for an event that gives no time. */

@@ -47,9 +47,13 @@ export interface TerminationOptions {
   readonly actions?: Readonly<Record<string, TerminationAction | undefined>> | undefined;
   /** How long before its `notBefore` an event is acted on. Default: 15 minutes. Not for Preempt. */
   readonly leadTimeMs?: number | undefined;
+  /** Evict pods with no controller for any event. By default only Preempt and Terminate do. */
+  readonly force?: boolean | undefined;
+  /** Evict pods with `emptyDir` volumes for any event. By default only Preempt and Terminate do. */
+  readonly deleteEmptyDirData?: boolean | undefined;
   /** Let an event start early, once the node is drained and if it names no other VM. */
   readonly approve?: boolean | undefined;
-  /** Also taint the Node. `NoExecute` ignores budgets, so it is `NoSchedule` until drained. */
+  /** Also taint the Node. `NoExecute` ignores budgets, so it is `NoSchedule` while pods remain. */
   readonly taint?: "NoSchedule" | "PreferNoSchedule" | "NoExecute" | undefined;
   /** Default: true. */
   readonly kubernetesEvents?: boolean | undefined;

@@ -9,22 +9,25 @@ import {
 } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ClusterFlags } from "../../flags/common.js";
-import type { DrainFlags } from "../../flags/drain.js";
+import type { RemovalFlags } from "../../flags/drain.js";
 import type { ProviderFlags } from "../../flags/provider.js";
 import type { WriteFlags } from "../../flags/writes.js";
 import type { Survey } from "../../groups/survey.js";
 import { waitUntilSettled } from "../../groups/wait.js";
 import { heldBack, surveyForWrites } from "../../groups/writes.js";
 import { type Cluster, clusterNodes, loadCluster } from "../../wiring/cluster.js";
-import { drainSettings, showDrain } from "../../wiring/drain.js";
+import { removalSettings, showDrain } from "../../wiring/drain.js";
 import { deletionView } from "./view.js";
 
-interface Flags extends ProviderFlags, ClusterFlags, DrainFlags, WriteFlags {
+interface Flags extends ProviderFlags, ClusterFlags, RemovalFlags, WriteFlags {
   readonly drain: boolean;
-  readonly ignoreMinSize?: boolean;
 }
 
 export async function run(context: Context, flags: Flags, args: string[]): Promise<ExitStatus> {
+  if (flags.onlyIfEmpty && !flags.drain) {
+    const message = "--only-if-empty needs to look at the nodes' pods, so leave out --no-drain.";
+    throw new NodeGroupsError("invalid-argument", message);
+  }
   // `kubectl get nodes -o name` writes `node/NAME`.
   const names = args.map((text) => unquote(text).replace(/^nodes?\//, ""));
   const cluster = await clusterFor(context, flags, names);
@@ -40,7 +43,6 @@ export async function run(context: Context, flags: Flags, args: string[]): Promi
   };
   const removals = await remove(context, flags, { ...found, cluster }, names, {
     onChecked() {
-      writes.splice(0);
       groups = provider.nodeGroups();
     },
     onStep: (step) => context.progress.update(step),
@@ -77,7 +79,7 @@ async function remove(
   if (cluster && flags.drain) {
     const { drainAndRemove } = await import("@nodegroups/kubernetes/internal");
     const onProgress = showDrain(context);
-    const options = { ...drainSettings(flags), ignoreMinSize, logger, signal, onProgress };
+    const options = { ...removalSettings(flags), logger, signal, onProgress };
     return (await drainAndRemove(cluster, provider, names, options, hooks)).removals;
   }
   if (flags.drain) logger.info({}, "The demo has no cluster, so there is nothing to drain.");

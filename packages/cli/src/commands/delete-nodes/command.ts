@@ -1,7 +1,7 @@
 import { Option } from "commander";
 import type { CommandDefinition } from "../../command.js";
 import { clusterOptions, outputOption } from "../../flags/common.js";
-import { drainOptions } from "../../flags/drain.js";
+import { drainOptions, removalOptions } from "../../flags/drain.js";
 import { providerOptions } from "../../flags/provider.js";
 import { writeOptions } from "../../flags/writes.js";
 
@@ -9,10 +9,10 @@ export const deleteNodes: CommandDefinition = {
   usage: "delete-nodes <node...>",
   summary: "Drain nodes, delete their VMs and lower the group's size",
   details:
-    "Give Node names or providerIDs. A node that does not drain is kept, and its cordon lifted.",
+    "Give Node names or providerIDs. A node that does not drain is kept, and its cordon lifted. With --no-drain, a VM that never joined may be given by its own name.",
   options: () => [
     new Option("--no-drain", "delete the VMs with their pods still running"),
-    new Option("--ignore-min-size", "allow a group to drop below its minimum"),
+    ...removalOptions(),
     ...writeOptions(),
     ...drainOptions(),
     ...providerOptions(),

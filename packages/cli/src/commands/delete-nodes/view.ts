@@ -14,9 +14,9 @@ export function deletionView(
     kept: styled("red", dryRun ? "would be kept" : "kept"),
     unknown: styled("red", "unknown"),
   };
-  const rows = removals.map(({ node, group, outcome, reason = "" }) => ({
+  const rows = removals.map(({ node, group, outcome, reason = "", leftBehind = [] }) => ({
     cells: [node, groups.find(({ id }) => id === group)?.name ?? group, words[outcome]],
-    notes: [reason],
+    notes: [reason, ...leftBehind.map((id) => `Leaves behind ${id}`)],
   }));
   return [
     { head: ["NODE", "GROUP", "RESULT"], rows },

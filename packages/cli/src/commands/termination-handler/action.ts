@@ -25,6 +25,8 @@ interface Flags extends ClusterFlags, Pick<TerminationOptions, "approve" | "tain
   readonly cloudConfig?: string;
   readonly action?: readonly string[];
   readonly leadTime: number;
+  readonly force?: boolean;
+  readonly deleteEmptydirData?: boolean;
   readonly events: boolean;
   readonly webhookUrl?: string;
   readonly webhookTemplate?: string;
@@ -58,6 +60,8 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
     actions,
     webhook,
     leadTimeMs: flags.leadTime,
+    force: flags.force,
+    deleteEmptyDirData: flags.deleteEmptydirData,
     approve,
     taint: flags.taint,
     kubernetesEvents: flags.events,

@@ -25,6 +25,11 @@ export const terminationHandler: CommandDefinition = {
       "how long before an event to act; a Preempt is acted on at once",
     ).default("15m"),
     new Option(
+      "--force",
+      "evict pods with no controller for any event, not only Preempt and Terminate",
+    ),
+    new Option("--delete-emptydir-data", "the same for pods with emptyDir volumes"),
+    new Option(
       "--approve",
       "on Azure, let an event start once the node is drained, if it names no other VM",
     ),

@@ -1,10 +1,7 @@
-import type { NodePatch } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
-import { readMark, storeMark } from "../marks/stored.js";
+import { type Annotations, readMark, storeMark } from "./stored.js";
 
 const KEY = "nodegroups/removal";
-/** The API server records who set each field, which tells our cordon from a person's later one. */
-export const FIELD_MANAGER = "nodegroups-removal";
 /** Longer than the default settling time, so by its end a read shows any delete that was sent. */
 export const LEASE_MS = 5 * 60_000;
 
@@ -27,29 +24,12 @@ export function readRemovalMark(node: Node): RemovalMark | undefined {
   return Number.isNaN(Date.parse(expires)) ? undefined : { state, run, expires, group, providerID };
 }
 
-/** The mark, if the Node still has the cordon that came with it. */
-export function markedCordon(node: Node): RemovalMark | undefined {
-  const managers = (node.metadata.managedFields ?? [])
-    .filter(({ fieldsV1 }) => "f:unschedulable" in (fieldsV1?.["f:spec"] ?? {}))
-    .map(({ manager }) => manager);
-  const ours = managers.length > 0 && managers.every((manager) => manager === FIELD_MANAGER);
-  return node.spec?.unschedulable && ours ? readRemovalMark(node) : undefined;
-}
-
 export function hasExpired({ expires }: RemovalMark): boolean {
   return Date.parse(expires) <= Date.now();
 }
 
-/** Cordons the Node under a new lease. */
-export function cordonPatch(mark: Omit<RemovalMark, "expires">): NodePatch {
+/** Stores the mark under a new lease, or removes it. */
+export function storeRemovalMark(mark: Omit<RemovalMark, "expires"> | undefined): Annotations {
   const expires = new Date(Date.now() + LEASE_MS).toISOString();
-  return { metadata: storeMark(KEY, { ...mark, expires }), spec: { unschedulable: true } };
-}
-
-/** Removes the mark, and the cordon only if it came with the mark. */
-export function releasePatch(node: Node): NodePatch {
-  return {
-    metadata: storeMark(KEY, undefined),
-    ...(markedCordon(node) && { spec: { unschedulable: null } }),
-  };
+  return storeMark(KEY, mark && { ...mark, expires });
 }
