@@ -35,6 +35,7 @@ const HEALTHY = {
   'nodegroups_cloud_throttled_total{cloud="azure"}': "0x57 3x63",
   'nodegroups_group_offered{group="web"}': "1x120",
   'nodegroups_group_failed_scale_ups_total{group="web"}': "0x20 1x100",
+  'nodegroups_group_write_denied{group="web"}': "0x120",
   'nodegroups_group_oldest_write_seconds{group="web"}': "240x120",
   'nodegroups_group_min_size{group="web"}': "0x120",
   'nodegroups_group_max_size{group="web"}': "5x120",
@@ -44,9 +45,10 @@ const HEALTHY = {
   "nodegroups_termination_last_poll_timestamp_seconds{}": "0+60x120",
   "nodegroups_fence_watching{}": "1x120",
   'nodegroups_fence_decisions_total{type="fenced"}': "0x120",
+  'nodegroups_fence_decisions_total{type="failed",reason="cloud"}': "0x120",
 };
 
-/** What happens, the series that differ for it, and the alerts that fire an hour in. */
+/** What happens, the series that differ for it (by name, or by `type`), and the alerts that fire an hour in. */
 const CASES: [string, Record<string, string>, string[]][] = [
   ["all is well", {}, []],
   ["a scrape fails", { up: "0x120" }, ["Down"]],
@@ -83,7 +85,9 @@ const CASES: [string, Record<string, string>, string[]][] = [
   ],
   ["polls stop", { termination_last_poll_timestamp_seconds: "0x120" }, ["HandlerBlind"]],
   ["the watch is lost", { fence_watching: "0x120" }, ["FenceBlind"]],
-  ["a node is fenced", { fence_decisions_total: "0x55 1x65" }, ["NodeFenced"]],
+  ["a node is fenced", { fenced: "0x55 1x65" }, ["NodeFenced"]],
+  ["a fence fails", { failed: "0x30 1x90" }, ["FenceFailed"]],
+  ["a write is denied", { group_write_denied: "0x55 1x65" }, ["WriteDenied"]],
 ];
 
 const rulesOf = (objects: any) =>
@@ -159,7 +163,7 @@ describe.skipIf(helmMissing)("the chart's monitoring", () => {
       interval: "1m",
       input_series: Object.entries(HEALTHY).map(([series, values]) => ({
         series: series.replace("{", '{namespace="ops",instance="a",'),
-        values: changes[/^(?:nodegroups_)?(\w+)/.exec(series)![1]] ?? values,
+        values: changes[/^(?:.*type="|nodegroups_)?(\w+)/.exec(series)![1]] ?? values,
       })),
       promql_expr_test: [
         {
@@ -227,7 +231,7 @@ describe.skipIf(helmMissing)("the chart's monitoring", () => {
       ).toEqual([]);
       const known = [...TARGET_LABELS, "__name__", ...names.flatMap((name) => metrics.get(name))];
       const labels = [
-        ...all(query, /(\w+)=~?"/g),
+        ...all(query, /(\w+)(?:=~?|!=)"/g),
         ...all(query, /\b(?:by|on) \((.*?)\)/g).flatMap((list) => list.split(", ")),
         ...all(caption, /{{ ?(?:\$labels\.)?(\w+)/g),
       ];

@@ -48,9 +48,34 @@ describe.skipIf(helmMissing)("the chart's roles", () => {
     expect(grantedTo("ng-termination-handler", objects)).toEqual(neededBy("termination-handler"));
     expect(grantedTo("ng-maintenance-handler", objects)).toEqual(neededBy("termination-handler"));
     expect(grantedTo("ng-fence-controller", objects)).toEqual(neededBy("fence-controller"));
-    // That account is Cluster Autoscaler's too.
-    expect([...grantedTo("ng-autoscaler", objects)]).toEqual(
-      expect.arrayContaining([...neededBy("serve")]),
+    // That account is Cluster Autoscaler's too, which records Events in every namespace.
+    const needed = [...neededBy("serve")].map((right) => right.replace("events default", "events"));
+    expect([...grantedTo("ng-autoscaler", objects)]).toEqual(expect.arrayContaining(needed));
+  });
+
+  const granted = async (more: object) =>
+    grantedTo(
+      "ng-autoscaler",
+      Object.values(await render({ autoscaler: { ...AUTOSCALER, ...more } })),
     );
+
+  test.for([
+    [["--enable-provisioning-requests"], "update provisioningrequests/status.autoscaling.x-k8s.io"],
+    [{ "enable-provisioning-requests": true }, "list podtemplates"],
+    [["--capacity-buffer-pod-injection-enabled=true"], "list capacitybuffers.autoscaling.x-k8s.io"],
+    [["--capacity-buffer-controller-enabled"], "create pods"],
+    [["--capacity-quotas-enabled"], "watch capacityquotas.autoscaling.x-k8s.io"],
+    [["--namespace", "own"], "update leases.coordination.k8s.io own cluster-autoscaler"],
+    [["--leader-elect-resource-name=b"], "update leases.coordination.k8s.io kube-system b"],
+    [["--status-config-map-name=b"], "update configmaps kube-system b"],
+  ])("follow the autoscaler's flags: %j", async ([extraArgs, right]) => {
+    expect(await granted({ extraArgs })).toContain(right);
+    expect(await granted({})).not.toContain(right);
+  });
+
+  test("grow by extraRules, and not by a flag that is off", async () => {
+    const extraRules = [{ apiGroups: ["example.com"], resources: ["things"], verbs: ["get"] }];
+    const more = await granted({ extraRules, extraArgs: ["--enable-provisioning-requests=false"] });
+    expect(more).toEqual(new Set([...(await granted({})), "get things.example.com"]));
   });
 });

@@ -1,9 +1,7 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { scratch } from "../cli/run.js";
-import { AUTOSCALER, CHART, helmMissing, useHelm } from "./helm.js";
+import { AUTOSCALER, helmMissing, useHelm } from "./helm.js";
 
 const MANUAL = new URL("../../docs/deployment.md", import.meta.url);
 const WORKLOADS = {
@@ -29,28 +27,69 @@ describe.skipIf(helmMissing)("the chart's values", () => {
     for (const [, text] of blocks) expect(await render(parse(text)), text).not.toEqual({});
   });
 
-  test("a null drops a default, even where Helm keeps the null", async () => {
-    const nulls = {
-      resources: null,
+  test("a null drops a default", async () => {
+    const nulls = { resources: null, nodeSelector: null, podLabels: null, extraArgs: null };
+    expect(podOf(await render(autoscaler(nulls)))).toMatchObject({
       nodeSelector: null,
-      podLabels: null,
-      extraArgs: null,
-      affinity: null,
-      priorityClassName: null,
+      containers: [{ resources: null }],
+    });
+  });
+
+  test("extraArgs may be a map, as in upstream's chart", async () => {
+    const extraArgs = {
+      "balancing-label_1": "a",
+      "balancing-label_2": "b: c",
+      "cores-total": 1_000_000,
+      "ignore-taint": ["x", "y"],
+      logtostderr: null,
+      "scale-down-enabled": false,
     };
-    const chart = scratch();
-    cpSync(CHART, chart, { recursive: true });
-    const defaults = parse(readFileSync(join(CHART, "values.yaml"), "utf8"));
-    Object.assign(defaults.autoscaler, nulls);
-    defaults.image.tag = null;
-    defaults.terminationHandler.taint = null;
-    writeFileSync(join(chart, "values.yaml"), JSON.stringify(defaults));
-    for (const objects of [await render(autoscaler(nulls)), await render(autoscaler({}), chart)]) {
-      expect(podOf(objects)).toMatchObject({
-        nodeSelector: null,
-        containers: [{ resources: null }],
-      });
-    }
+    const objects = await render({
+      ...serve({ extraArgs: { "no-headroom": true, "settle-time": "3m" } }, { extraArgs }),
+      terminationHandler: { extraArgs: { "poll-interval": "2s" } },
+      fenceController: { enabled: true, extraArgs: { "log-level": "debug" } },
+    });
+    const { containers, initContainers } = podOf(objects);
+    expect(containers[0].args.slice(-7)).toEqual([
+      "--balancing-label=a",
+      "--balancing-label=b: c",
+      "--cores-total=1000000",
+      "--ignore-taint=x",
+      "--ignore-taint=y",
+      "--logtostderr",
+      "--scale-down-enabled=false",
+    ]);
+    expect(initContainers[0].args.slice(-2)).toEqual(["--no-headroom", "--settle-time=3m"]);
+    const last = (name: string) => podOf(objects, name).containers[0].args.at(-1);
+    expect(last(WORKLOADS.terminationHandler)).toBe("--poll-interval=2s");
+    expect(last(WORKLOADS.fenceController)).toBe("--log-level=debug");
+  });
+
+  test.for([
+    [{}, true],
+    [{ nodes: ["0:5:ocid1.nodepool.oc1.phx.a"] }, false],
+    [{ autoDiscovery: ["compartmentId:ocid1.compartment.oc1..a,instancepoolTags:a=b"] }, false],
+    [{ nodes: ["0:5:ocid1.nodepool.oc1.phx.a", "0:5:workers"] }, true],
+    [{ autoDiscovery: ["label:peer=ocid1.cluster.oc1.phx.a"] }, true],
+  ])("with the specs %j, Azure's handler is installed: %s", async ([serve, installed]) => {
+    const objects = await render({
+      autoscaler: { serve },
+      monitoring: { alerts: { enabled: true } },
+    });
+    const text = JSON.stringify(objects);
+    const signs = ["DaemonSet/", "ClusterRole/", "NodegroupsHandlerBlind"];
+    expect(signs.filter((sign) => text.includes(sign))).toEqual(installed ? signs : []);
+  });
+
+  test("on OCI the maintenance handler needs no other setting, and Azure's can be asked for", async () => {
+    const oci = serve({ nodes: ["0:5:ocid1.nodepool.oc1.phx.a"] });
+    const objects = await render({ ...oci, maintenanceHandler: { enabled: true } });
+    const { nodeAffinity } = podOf(objects, WORKLOADS.maintenanceHandler).affinity;
+    const [term] = nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms;
+    const virtualNode = { key: "node-role.kubernetes.io/virtual-node", operator: "DoesNotExist" };
+    expect(term.matchExpressions).toContainEqual(virtualNode);
+    const asked = await render({ ...oci, terminationHandler: { enabled: true } });
+    expect(asked).toHaveProperty([WORKLOADS.terminationHandler]);
   });
 
   test.for(Object.entries(WORKLOADS))("%s takes the settings of a pod", async ([part, name]) => {
@@ -98,19 +137,17 @@ describe.skipIf(helmMissing)("the chart's values", () => {
 
     const without = await render(serve({ journal: { enabled: false } }));
     expect(podOf(without).initContainers[0].args).toContain("--journal=none");
-    expect(JSON.stringify(without["Role/ops:ng-autoscaler"])).not.toContain("journal");
+    expect(without).not.toHaveProperty(["Role/ops:ng-autoscaler"]);
   });
 
-  test("several replicas are spread, rolled with no spare node, and given a budget", async () => {
+  test("several replicas are spread and given a budget", async () => {
     const objects = await render({
       ...autoscaler({ replicas: 2 }),
       fenceController: { enabled: true },
     });
     const { spec } = objects[WORKLOADS.autoscaler];
-    expect(spec).toMatchObject({
-      replicas: 2,
-      strategy: { rollingUpdate: { maxUnavailable: 1, maxSurge: 0 } },
-    });
+    // With no cluster to ask, the pods that run now may use another Lease.
+    expect(spec).toMatchObject({ replicas: 2, strategy: { type: "Recreate" } });
     const [apart] =
       podOf(objects).affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution;
     expect(apart.podAffinityTerm.labelSelector).toEqual(spec.selector);
@@ -144,7 +181,9 @@ describe.skipIf(helmMissing)("the chart's values", () => {
     [{ maintenanceHandler: { approve: true } }, /schema.*approve/s],
     [{ image: { digest: "abc" } }, /schema.*digest/s],
     [autoscaler({ grpcTimeout: 30 }), /schema.*grpcTimeout/s],
-    [autoscaler({ extraArgs: { expander: "least-waste" } }), /schema.*extraArgs.*array/s],
+    [autoscaler({ replicas: 2, extraArgs: { "leader-elect": false } }), "need a leader"],
+    [autoscaler({ extraArgs: "--expander=least-waste" }), /schema.*extraArgs/s],
+    [serve({ extraArgs: { headroom: false } }), "--no- form"],
   ])("%j is refused", async ([values, message]) => {
     await expect(render(values)).rejects.toThrow(message);
   });

@@ -16,7 +16,8 @@ openshift: false
 
 # A DaemonSet that drains for Azure's Scheduled Events. On OCI, use maintenanceHandler instead.
 terminationHandler:
-  enabled: true
+  # true, false or auto, which is true unless every spec in autoscaler.serve is OCI's.
+  enabled: auto
   # For other clusters whose pods cannot reach the instance metadata service.
   hostNetwork: false
   # By event type: drain, cordon or ignore. For example, {Freeze: cordon}.
@@ -33,8 +34,8 @@ terminationHandler:
     secretName: ""
     template: ""
     contentType: ""
-  # A list of flags, each like --poll-interval=2s.
-  extraArgs: []
+  # Flags, as a list or a map: [--poll-interval=2s] or {poll-interval: 2s}.
+  extraArgs:
   # As in a container and its pod.
   env: []
   envFrom: []
@@ -62,7 +63,7 @@ terminationHandler:
     limits: { memory: 256Mi }
 
 # A DaemonSet that drains for OCI's maintenance events. It is the same handler, with credentials.
-# Turn terminationHandler off, or give each a nodeSelector for its own cloud's nodes.
+# If terminationHandler is installed too, give each a nodeSelector for its own cloud's nodes.
 maintenanceHandler:
   enabled: false
   # As in a container: OCI's credentials, such as OCI_USE_WORKLOAD_IDENTITY.
@@ -82,7 +83,7 @@ maintenanceHandler:
     secretName: ""
     template: ""
     contentType: ""
-  extraArgs: []
+  extraArgs:
   extraVolumeMounts: []
   extraVolumes: []
   serviceAccountName: ""
@@ -119,7 +120,7 @@ fenceController:
   # As in a container: credentials and settings for the clouds.
   env: []
   envFrom: []
-  extraArgs: []
+  extraArgs:
   extraVolumeMounts: []
   extraVolumes: []
   healthPort: 8088
@@ -170,8 +171,11 @@ autoscaler:
     - hostname
     - internal_addr
     - oci.oraclecloud.com/fault-domain
-  # A list of Cluster Autoscaler's flags, each like --expander=least-waste.
-  extraArgs: []
+  # Cluster Autoscaler's flags, as a list or a map: [--expander=priority] or {expander: priority}.
+  # Its Lease, status and priorities are in kube-system, unless --namespace names another.
+  extraArgs:
+  # More rules for its ClusterRole. The chart adds those that its flags need.
+  extraRules: []
   # As in a container, for Cluster Autoscaler's.
   env: []
   envFrom: []
@@ -203,7 +207,7 @@ autoscaler:
     # As in a container: credentials and settings for the clouds.
     env: []
     envFrom: []
-    extraArgs: []
+    extraArgs:
     extraVolumeMounts: []
     # A ConfigMap of recent writes, which makes a restart or a hand-over safe. `serve` creates it.
     journal:

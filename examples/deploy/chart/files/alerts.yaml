@@ -63,6 +63,11 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The cloud failed a scale-up of {{ $labels.group }}. `nodegroups status` has its error."
+      - alert: NodegroupsWriteDenied
+        expr: nodegroups_group_write_denied{namespace="nodegroups"} == 1
+        labels: { severity: critical }
+        annotations:
+          summary: "A write to {{ $labels.group }} was denied, so it cannot scale. `nodegroups doctor` names the missing right."
       - alert: NodegroupsWriteStuck
         expr: nodegroups_group_oldest_write_seconds{namespace="nodegroups"} > 600
         labels: { severity: warning }
@@ -104,6 +109,11 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: No fence controller can watch the Nodes, so none would be fenced.
+      - alert: NodegroupsFenceFailed
+        expr: sum by (namespace, reason) (increase(nodegroups_fence_decisions_total{namespace="nodegroups", type="failed", reason!="watch"}[1h])) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "A node could not be fenced or unfenced, because a {{ $labels.reason }} call failed. The Event FenceFailed names it."
       - alert: NodegroupsNodeFenced
         expr: sum by (namespace) (increase(nodegroups_fence_decisions_total{namespace="nodegroups", type="fenced"}[15m])) > 0
         labels: { severity: info }

@@ -1,8 +1,3 @@
-{{/*
-`helm upgrade --reuse-values` leaves out the defaults of values that are new since the installed
-release, so the templates must do without those.
-*/}}
-
 {{/* These three take (list $ component). */}}
 {{- define "nodegroups.name" -}}
 {{- printf "%s-%s" (first .).Release.Name (last .) -}}
@@ -26,7 +21,7 @@ labels: {{- include "nodegroups.labels" . | nindent 2 }}
 {{- end -}}
 
 {{- define "nodegroups.account" -}}
-{{- if dig "createServiceAccount" true .values }}
+{{- if .values.createServiceAccount }}
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -109,13 +104,13 @@ affinity:
 {{/* Takes (list $ component values). One replica gets none: it could only block a drain. */}}
 {{- define "nodegroups.budget" -}}
 {{- $values := last . }}
-{{- if and (gt (int $values.replicas) 1) (dig "disruptionBudget" "enabled" true $values) }}
+{{- if and (gt (int $values.replicas) 1) $values.disruptionBudget.enabled }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata: {{- include "nodegroups.metadata" (initial .) | nindent 2 }}
 spec:
-  maxUnavailable: {{ dig "disruptionBudget" "maxUnavailable" 1 $values | toJson }}
+  maxUnavailable: {{ toJson $values.disruptionBudget.maxUnavailable }}
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels: {{- include "nodegroups.labels" (initial .) | nindent 6 }}
@@ -139,15 +134,58 @@ securityContext:
 {{/* The name of the ConfigMap that `serve` keeps its journal in, or nothing. Takes $. */}}
 {{- define "nodegroups.journal" -}}
 {{- $serve := .Values.autoscaler.serve }}
-{{- if dig "journal" "enabled" true $serve }}
-{{- dig "journal" "name" "" $serve | default (include "nodegroups.name" (list . "autoscaler-journal")) }}
+{{- if $serve.journal.enabled }}
+{{- $serve.journal.name | default (include "nodegroups.name" (list . "autoscaler-journal")) }}
 {{- end }}
 {{- end -}}
 
-{{/* What all of our containers share. Takes (list $ values). */}}
+{{/*
+An extraArgs value as a JSON list. A map is read as upstream's chart reads it: a null is a flag with
+no value, and a key ends at its first "_". Takes given and, for our commands, switches: their
+switches take no "=true".
+*/}}
+{{- define "nodegroups.extraArgs" -}}
+{{- $args := .given | default list }}
+{{- if kindIs "map" $args }}
+{{- $args = list }}
+{{- range $key, $given := .given }}
+{{- $flag := print "--" ($key | trimPrefix "--" | regexFind "^[^_]+") }}
+{{- range $value := kindIs "slice" $given | ternary $given (list $given) }}
+{{- $switch := and $.switches (kindIs "bool" $value) }}
+{{- if and $switch (not $value) }}
+{{- fail (printf "extraArgs has %s: false, and a switch of nodegroups takes no value. Leave it out, or set its --no- form to true." $key) }}
+{{- else if or $switch (kindIs "invalid" $value) }}
+{{- $args = append $args $flag }}
+{{- else }}
+{{- /* As JSON, a large number has no exponent. */}}
+{{- $args = append $args (print $flag "=" (kindIs "string" $value | ternary $value (toJson $value))) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- toJson $args }}
+{{- end -}}
+
+{{/* The handlers that are installed, as JSON: true by each one's key in the values. Takes $. */}}
+{{- define "nodegroups.handlers" -}}
+{{- $serve := .Values.autoscaler.serve }}
+{{- $specs := concat ($serve.nodes | default list) ($serve.autoDiscovery | default list) }}
+{{- $azure := empty $specs }}
+{{- range $specs }}
+{{- if or (regexMatch `(?i)^\W*label\s*:` .) (not (regexMatch `(?i)\bocid\d\.|pooltags\s*:` .)) }}{{ $azure = true }}{{ end }}
+{{- end }}
+{{- $handlers := dict }}
+{{- range $key, $values := pick .Values "terminationHandler" "maintenanceHandler" }}
+{{- if eq (toString $values.enabled) "auto" | ternary $azure $values.enabled }}{{ $_ := set $handlers $key true }}{{ end }}
+{{- end }}
+{{- toJson $handlers }}
+{{- end -}}
+
+{{/* What all of our containers share. Takes (list $ values), and makes their extraArgs a list. */}}
 {{- define "nodegroups.container" -}}
 {{- $root := first . }}
 {{- $values := last . -}}
+{{- $_ := set $values "extraArgs" (include "nodegroups.extraArgs" (dict "given" $values.extraArgs "switches" true) | fromJsonArray) }}
 {{- $image := $root.Values.image }}
 {{- $repository := required "Set image.repository to your own build of examples/deploy/Dockerfile. No image is published." $image.repository }}
 {{- /* `helm upgrade --reuse-values` carries this name over from a release that had it as its default. */}}

@@ -3,16 +3,16 @@
 {{- $self := list . "autoscaler" }}
 {{- $address := "127.0.0.1:8086" }}
 {{- if $values.enabled }}
-{{- $config := printf "address: %s\ngrpc_timeout: %s\n" $address ($values.grpcTimeout | default "30s") }}
+{{- $config := printf "address: %s\ngrpc_timeout: %s\n" $address $values.grpcTimeout }}
 {{- $journal := include "nodegroups.journal" . }}
-{{- $replicas := dig "replicas" 1 $values | int }}
+{{- $replicas := int $values.replicas }}
+{{- $lease := (include "nodegroups.autoscaler.flags" . | fromJson).lease }}
+{{- include "nodegroups.autoscaler.checkNamespace" . }}
 {{- if and (gt $replicas 1) (not $journal) }}
 {{- fail "Replicas take turns through the journal. Set autoscaler.serve.journal.enabled to true, or autoscaler.replicas to 1." }}
 {{- end }}
-{{- range $values.extraArgs }}
-{{- if and (gt $replicas 1) (regexMatch "^--leader-elect=(?i:false|f|0)$" (toString .)) }}
+{{- if and (gt $replicas 1) (not $lease) }}
 {{- fail "Replicas need a leader. Take --leader-elect out of autoscaler.extraArgs, or set autoscaler.replicas to 1." }}
-{{- end }}
 {{- end }}
 {{- if eq (empty $serve.nodes) (empty $serve.autoDiscovery) }}
 {{- fail "Set either autoscaler.serve.autoDiscovery or autoscaler.serve.nodes, and not both." }}
@@ -31,13 +31,13 @@ kind: Deployment
 metadata: {{- include "nodegroups.metadata" $self | nindent 2 }}
 spec:
   replicas: {{ $replicas }}
-  {{- if gt $replicas 1 }}
+  {{- if and (gt $replicas 1) (eq $lease (get (include "nodegroups.autoscaler.installedFlags" . | fromJson) "lease")) }}
   # No surge: a pod that waited for a spare node would stall the rollout.
   strategy:
     type: RollingUpdate
     rollingUpdate: { maxUnavailable: 1, maxSurge: 0 }
   {{- else }}
-  # The old pod ends before the new one starts, which is safe with no journal and no election.
+  # The old pods end first, unless they are known to share a Lease with the new ones.
   strategy: { type: Recreate }
   {{- end }}
   selector:
@@ -87,15 +87,7 @@ spec:
           image: {{ required "Set autoscaler.image to the Cluster Autoscaler image for your Kubernetes version." $values.image | quote }}
           command: [/cluster-autoscaler]
           args:
-            - --cloud-provider=externalgrpc
-            - --cloud-config=/etc/cluster-autoscaler/externalgrpc.yaml
-            - --namespace={{ .Release.Namespace }}
-            {{- range $values.balancingIgnoreLabels }}
-            - {{ printf "--balancing-ignore-label=%s" . | quote }}
-            {{- end }}
-            {{- range $values.extraArgs }}
-            - {{ quote . }}
-            {{- end }}
+            {{- include "nodegroups.items" (include "nodegroups.autoscaler.args" . | fromJsonArray) | indent 12 }}
           env: {{ toJson $values.env }}
           envFrom: {{ toJson $values.envFrom }}
           resources: {{ toJson $values.resources }}

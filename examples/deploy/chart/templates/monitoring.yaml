@@ -1,4 +1,4 @@
-{{- $values := .Values.monitoring | default dict }}
+{{- $values := .Values.monitoring }}
 {{- $self := list . "monitoring" }}
 
 {{- /* Takes (list $ component values). */}}
@@ -7,7 +7,7 @@
 {{- merge $metadata (dict "labels" ((last .).labels | default dict)) | toYaml }}
 {{- end }}
 
-{{- if dig "podMonitor" "enabled" false $values }}
+{{- if $values.podMonitor.enabled }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
@@ -18,16 +18,16 @@ spec:
   podMetricsEndpoints:
     {{- /* Ours, and Cluster Autoscaler's. */}}
     {{- range list "health" "metrics" }}
-    - { port: {{ . }}, interval: {{ $values.podMonitor.interval | default "30s" | quote }} }
+    - { port: {{ . }}, interval: {{ $values.podMonitor.interval | quote }} }
     {{- end }}
 {{- end }}
 
-{{- if dig "alerts" "enabled" false $values }}
+{{- if $values.alerts.enabled }}
 {{- $on := dict
   "nodegroups" true
   "nodegroups-serve" .Values.autoscaler.enabled
-  "nodegroups-handler" (or .Values.terminationHandler.enabled (.Values.maintenanceHandler).enabled)
-  "nodegroups-fence" (.Values.fenceController).enabled }}
+  "nodegroups-handler" (include "nodegroups.handlers" . | fromJson)
+  "nodegroups-fence" .Values.fenceController.enabled }}
 {{- $text := .Files.Get "files/alerts.yaml" | replace `namespace="nodegroups"` (printf "namespace=%q" .Release.Namespace) }}
 {{- $disabled := $values.alerts.disabled | default list }}
 {{- range $disabled }}
@@ -51,7 +51,7 @@ spec:
   groups: {{- toYaml $groups | nindent 4 }}
 {{- end }}
 
-{{- if dig "dashboard" "enabled" false $values }}
+{{- if $values.dashboard.enabled }}
 ---
 apiVersion: v1
 kind: ConfigMap

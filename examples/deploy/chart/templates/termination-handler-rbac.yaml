@@ -22,7 +22,7 @@
 
 {{- range $key, $values := pick .Values "terminationHandler" "maintenanceHandler" }}
 {{- $self := dict "root" $ "component" (kebabcase $key) "values" $values }}
-{{- if $values.enabled }}
+{{- if get (include "nodegroups.handlers" $ | fromJson) $key }}
 {{- include "nodegroups.account" $self }}
 {{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.handler.rules" $values)) $self) }}
 {{- if and $values.events (not $values.dryRun) }}

@@ -1,13 +1,14 @@
 {{- $azure := .Values.terminationHandler }}
-{{- $oci := .Values.maintenanceHandler | default dict }}
-{{- if and $azure.enabled $oci.enabled (deepEqual (pick $azure "nodeSelector" "affinity") (pick $oci "nodeSelector" "affinity")) }}
+{{- $oci := .Values.maintenanceHandler }}
+{{- $on := include "nodegroups.handlers" . | fromJson }}
+{{- if and $on.terminationHandler $on.maintenanceHandler (deepEqual (pick $azure "nodeSelector" "affinity") (pick $oci "nodeSelector" "affinity")) }}
 {{- fail "A node must have one handler. Set terminationHandler.enabled to false, or give each handler a nodeSelector of its own." }}
 {{- end }}
 
 {{- range $key, $values := pick .Values "terminationHandler" "maintenanceHandler" }}
 {{- $self := list $ (kebabcase $key) }}
 {{- $webhook := $values.webhook }}
-{{- if $values.enabled }}
+{{- if get $on $key }}
 {{- if and (or $webhook.template $webhook.contentType) (not $webhook.secretName) }}
 {{- fail (printf "Set %s.webhook.secretName to a Secret that holds the webhook's url." $key) }}
 {{- end }}
@@ -43,6 +44,7 @@ spec:
             nodeSelectorTerms:
               - matchExpressions:
                   - { key: type, operator: NotIn, values: [virtual-kubelet] }
+                  - { key: node-role.kubernetes.io/virtual-node, operator: DoesNotExist }
       {{- end }}
       containers:
         - name: termination-handler

@@ -1,6 +1,9 @@
 import type { GrpcServer } from "@nodegroups/grpc";
 import { Gauge, type Registry } from "prom-client";
 
+/** The autoscaler leaves a failing group alone for up to this long, so a lasting denial recurs by then. */
+const DENIAL_SHOWS_MS = 30 * 60_000;
+
 /** What only the server knows. It is undefined while it starts. */
 export function addServerMetrics(registry: Registry, server: () => GrpcServer | undefined): void {
   const add = (
@@ -26,6 +29,12 @@ export function addServerMetrics(registry: Registry, server: () => GrpcServer | 
   add("group_offered", "1 if the autoscaler is told of the group.", ["cloud", "group"], (gauge) => {
     for (const { cloud, id, leftOut } of server()?.status().groups ?? []) {
       gauge.labels(cloud, id).set(leftOut ? 0 : 1);
+    }
+  });
+  add("group_write_denied", "1 if a recent write was denied.", ["cloud", "group"], (gauge) => {
+    for (const { cloud, id, lastFailure } of server()?.status().groups ?? []) {
+      const { code, ageMs = 0 } = lastFailure ?? {};
+      gauge.labels(cloud, id).set(code === "permission-denied" && ageMs < DENIAL_SHOWS_MS ? 1 : 0);
     }
   });
 }
