@@ -1,14 +1,13 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { simulateAzure, simulateOci, simulateScheduledEvents } from "@nodegroups/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { rig } from "../autoscaler/rig.js";
-import { file, scratch, spawnCli } from "../cli/run.js";
+import { file, scratch } from "../cli/run.js";
 import { AutoscalerClient } from "../grpc/support/client.js";
 import { addNode, listen } from "../lifecycle/fixtures.js";
 import { freePorts } from "../support/control-plane/processes.js";
 import { podPath, until, useControlPlane } from "../support/control-plane.js";
+import { runWorkload } from "./container.js";
 import { AUTOSCALER, CHART, helmMissing, IMAGE, useHelm } from "./helm.js";
 
 /** Waits for `serve` to stand by, and expects the containers to pass every probe then. */
@@ -61,49 +60,7 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
     return review.status.allowed;
   }
 
-  /** Does a kubelet's part: runs the command with a container's arguments, variables and files. */
-  async function runContainer({ metadata, spec }, container, nodeName, moreEnv = {}) {
-    const { namespace } = metadata;
-    const pod = spec.template.spec;
-    const read = async (kind, name) => {
-      const { data } = await plane.api.get(`/api/v1/namespaces/${namespace}/${kind}/${name}`);
-      const decode = kind === "secrets" ? atob : String;
-      return Object.fromEntries(Object.entries(data).map(([key, text]) => [key, decode(text)]));
-    };
-    const { kubeconfig } = await plane.serviceAccount(pod.serviceAccountName, { namespace });
-    const env = { KUBECONFIG: kubeconfig, ...moreEnv };
-    for (const {
-      name,
-      value,
-      valueFrom: { fieldRef, secretKeyRef: secret } = {},
-    } of container.env ?? []) {
-      env[name] = secret ? (await read("secrets", secret.name))[secret.key] : value;
-      if (fieldRef?.fieldPath === "spec.nodeName") env[name] = nodeName;
-    }
-    let { args } = container;
-    for (const { name, mountPath } of container.volumeMounts ?? []) {
-      const { configMap, secret } = pod.volumes.find((volume) => volume.name === name);
-      const files = await (secret
-        ? read("secrets", secret.secretName)
-        : read("configmaps", configMap.name));
-      const folder = scratch();
-      for (const [key, text] of Object.entries(files)) writeFileSync(join(folder, key), text);
-      args = args.map((arg) => arg.replace(mountPath, folder));
-    }
-    expect(args).toContain(`--health-address=:${container.ports[0].containerPort}`);
-    const { output, child, ended } = spawnCli([...args, "--health-address=127.0.0.1:0"], { env });
-    const [, port] = await until("the health port", () => {
-      if (child.exitCode !== null) throw new Error(output.stderr);
-      return /"port":(\d+)/.exec(output.stderr);
-    });
-    for (const { httpGet } of [container.livenessProbe, container.readinessProbe]) {
-      await until(
-        httpGet.path,
-        async () => (await fetch(`http://127.0.0.1:${port}${httpGet.path}`)).ok,
-      );
-    }
-    return Object.assign(output, { port, stop: () => child.kill("SIGKILL") && ended });
-  }
+  const runContainer = runWorkload.bind(undefined, plane);
 
   const addSecret = (namespace, name, stringData) =>
     plane.api.post(`/api/v1/namespaces/${namespace}/secrets`, { metadata: { name }, stringData });
@@ -283,7 +240,7 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
     onTestFinished(() => client.close());
     const [sidecar] = autoscaler.spec.template.spec.initContainers;
     const start = () => runContainer(autoscaler, sidecar, undefined, env);
-    return { autoscaler, sidecar, client, start, group: cloud.group("a") };
+    return { autoscaler, sidecar, client, start, cloud, group: cloud.group("a") };
   }
 
   test("serve is one replica, on the loopback address that the autoscaler is given", async () => {
@@ -295,6 +252,39 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
       "--address=127.0.0.1:8086",
     ]);
     await start();
+  });
+
+  test("serve records failed scale-ups as Events, and shows a denied write in its metrics", async () => {
+    const { client, start, cloud, group } = await installServe("events");
+    await until("the grant", () => may("events", "create", "configmaps", { as: "autoscaler" }));
+    const { port } = await start();
+    const denied = async () =>
+      /write_denied{.*} (\d)/.exec(
+        await (await fetch(`http://127.0.0.1:${port}/metrics`)).text(),
+      )[1];
+    const recorded = (reason) =>
+      until(reason, async () => {
+        const selector = `involvedObject.kind=NodeGroup,reason=${reason}`;
+        return (await plane.api.get(`/api/v1/namespaces/default/events?fieldSelector=${selector}`))
+          .items[0];
+      });
+
+    for (const [reason, code] of [
+      ["OutOfResources", "AllocationFailed"],
+      ["ScaleUpFailed", "InternalExecutionError"],
+    ]) {
+      group.behave({ operationMs: 50, launchFailure: { code } });
+      await client.increase(group.id, 1);
+      expect(await recorded(reason)).toMatchObject({
+        type: "Warning",
+        involvedObject: { name: "a" },
+        message: expect.stringContaining(`1 node to a (${code})`),
+      });
+    }
+    expect(await denied()).toBe("0");
+    cloud.inject({ method: "PATCH", status: 403 });
+    await expect(client.increase(group.id, 1)).rejects.toThrow("PERMISSION_DENIED");
+    expect(await denied()).toBe("1");
   });
 
   test("a standby sidecar passes its probes, so it stalls no rollout", async () => {
@@ -371,7 +361,7 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
         await plane.kubelet.addPod(node, { node, annotations, owner: null });
 
       // The test is the other replica, since two on one host would take each other's name.
-      const leases = "/apis/coordination.k8s.io/v1/namespaces/real/leases";
+      const leases = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases";
       await plane.api.post(leases, {
         metadata: { name: "cluster-autoscaler" },
         spec: { holderIdentity: "other", leaseDurationSeconds: 600 },

@@ -31,6 +31,7 @@ export function useHelm(plane?: { kubeconfig: string }) {
     return (await promisify(execFile)(program, args, { env })).stdout;
   }
   return Object.assign(helm, {
+    program: () => program,
     /** The objects of a release `ng` in the namespace `ops`, by `Kind/name`. It needs no cluster. */
     async render(values: object, chart = CHART): Promise<Record<string, any>> {
       const options = [

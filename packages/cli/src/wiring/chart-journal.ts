@@ -13,20 +13,20 @@ const TIMEOUT_MS = 10_000;
 export async function chartJournal(
   { logger, signal }: Context,
   cluster: Cluster,
-  timeoutMs = TIMEOUT_MS,
 ): Promise<string | undefined> {
   const { Client, chartReleases } = await import("@nodegroups/kubernetes/internal");
-  const releases = await chartReleases(new Client(cluster), { signal, timeoutMs }).catch(
-    (error: unknown) => {
-      if (!(error instanceof NodeGroupsError)) throw error;
-      const orGrant = error.status === 403 ? ", or grant list on deployments.apps" : "";
-      throw new NodeGroupsError(
-        error.code,
-        `Could not look for the Helm chart's journal, which every writer of its groups must share. ${error.message} Give --journal configmap:NAMESPACE/RELEASE-autoscaler-journal, or a directory if no chart is installed${orGrant}.`,
-        error,
-      );
-    },
-  );
+  const releases = await chartReleases(new Client(cluster), {
+    signal,
+    timeoutMs: TIMEOUT_MS,
+  }).catch((error: unknown) => {
+    if (!(error instanceof NodeGroupsError)) throw error;
+    const orGrant = error.status === 403 ? ", or grant list on deployments.apps" : "";
+    throw new NodeGroupsError(
+      error.code,
+      `Could not look for the Helm chart's journal, which every writer of its groups must share. ${error.message} Give --journal configmap:NAMESPACE/RELEASE-autoscaler-journal, or a directory if no chart is installed${orGrant}.`,
+      error,
+    );
+  });
   const shared = releases.filter(({ journal = "" }) => /^configmap:/i.test(journal));
   if (new Set(shared.map(({ journal }) => journal)).size > 1) {
     const choices = inProse(shared.map(({ name, journal }) => `${journal} for ${name}`));

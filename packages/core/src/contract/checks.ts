@@ -8,7 +8,8 @@ export interface Check {
     | "hazard"
     | "vm-without-node"
     | "node-without-vm"
-    | "provider-id";
+    | "provider-id"
+    | "autoscaler";
   /** What it is about: a cloud, a scope, a spec, a group's or a VM's id, or a Node's name. */
   readonly subject: string;
   /** `unknown` is what could not be tested. */

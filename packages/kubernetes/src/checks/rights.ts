@@ -37,7 +37,7 @@ export const RIGHTS: readonly Right[] = [
   { verbs: ["get", "list"], resource: "volumeattachments.storage.k8s.io", commands: DETACHES, without: "It waits for every volume that the Node lists, even a DaemonSet's" },
   { verbs: ["get"], resource: "persistentvolumeclaims", commands: DETACHES, without: "It waits for the volumes of pods that stay, too" },
   { verbs: ["get"], resource: "infrastructures.config.openshift.io", name: "cluster", commands: DRAINS, without: "On OpenShift, only an annotation shows a single-node control plane" },
-  { verbs: ["create"], resource: "events", namespace: "default", commands: ["delete-nodes", "termination-handler", ...FENCES], without: "No Events are recorded" },
+  { verbs: ["create"], resource: "events", namespace: "default", commands: ["delete-nodes", "serve", "termination-handler", ...FENCES], without: "No Events are recorded" },
   { verbs: ["get"], resource: "leases.coordination.k8s.io", namespace: "kube-node-lease", commands: ["fence --assume-rebooted"] },
   { verbs: ["get", "patch"], resource: "configmaps", ...JOURNAL, commands: WRITERS },
   { verbs: ["create"], resource: "configmaps", namespace: JOURNAL.namespace, commands: WRITERS },

@@ -54,10 +54,12 @@ export async function examineCluster(
 
   progress.update("Listing the cluster's Nodes");
   const client = new Client(cluster);
-  const rights = withSignals([signal], (own) =>
+  const { findOtherWriters } = await import("./writers.js");
+  const others = findOtherWriters(context, cluster, flags);
+  const rights = withSignals([signal], async (own) =>
     permissionChecks(client, {
       commands: flags.for,
-      journal,
+      journal: configMapOf((await others).journal ?? ""),
       timeoutMs: flags.timeout,
       signal: own,
     }),
@@ -83,6 +85,6 @@ export async function examineCluster(
             { nodes, listedAt, report },
             { joinTimeMs: flags.joinTime, signal },
           );
-    return [...(await rights), ...compared];
+    return [...(await rights), ...compared, ...(await others).checks(report)];
   };
 }

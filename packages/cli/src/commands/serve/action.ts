@@ -10,6 +10,7 @@ import { hasSpecs } from "../../groups/survey.js";
 import { serveHealth } from "../../wiring/health.js";
 import { openJournal } from "../../wiring/journal.js";
 import { openProvider } from "../../wiring/provider.js";
+import { failureRecorder } from "./events.js";
 import { JournalHealth } from "./journal-health.js";
 import { addServerMetrics } from "./metrics.js";
 
@@ -46,13 +47,18 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
   const metrics = new ProviderMetrics();
   const journal = await openJournal(context, flags);
   const watched = journal && new JournalHealth(journal);
+  const recordFailure = await failureRecorder(context, flags);
+  let server: GrpcServer | undefined;
   const provider = await openProvider(context, flags, {
     dryRun: flags.dryRun,
     journal: watched?.journal,
-    onEvent: (event) => metrics.count(event),
+    onEvent: (event) => {
+      metrics.count(event);
+      // A standby sees the leader's failures too.
+      if (event.type === "scale-up-failed" && !server?.standby) recordFailure?.(event);
+    },
   });
 
-  let server: GrpcServer | undefined;
   addServerMetrics(metrics.registry, () => server);
   await serveHealth(context, flags.healthAddress, {
     registry: metrics.registry,
