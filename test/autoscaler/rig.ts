@@ -105,10 +105,24 @@ export async function rig(
     return server;
   }
 
-  function startAutoscaler() {
-    const autoscaler = run(
+  /** It holds its Lease under its host's name, so each of several needs a `hostname` of its own. */
+  function startAutoscaler(moreFlags: readonly string[] = [], hostname?: string) {
+    const renamed = [
+      "unshare",
+      "--map-root-user",
+      "--uts",
+      "sh",
+      "-c",
+      'hostname "$0" && exec "$@"',
+    ];
+    const [program, ...before] = [
+      ...(hostname ? [...renamed, hostname] : []),
       process.env.CLUSTER_AUTOSCALER!,
+    ];
+    const autoscaler = run(
+      program,
       [
+        ...before,
         "--cloud-provider=externalgrpc",
         `--cloud-config=${cloudConfig}`,
         `--kubeconfig=${plane.kubeconfig}`,
@@ -121,12 +135,14 @@ export async function rig(
         "--expander=priority",
         "--v=4",
         ...flags,
+        ...moreFlags,
       ],
       bare,
     );
     const loops = () => timedLoops(autoscaler.output());
     return {
       log: autoscaler.output,
+      stop: autoscaler.stop,
       loops,
       async runLoops(count: number) {
         const goal = loops().length + count;

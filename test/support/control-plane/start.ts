@@ -28,6 +28,8 @@ export interface Identity {
 export interface ControlPlane extends Identity {
   api: Api;
   kubelet: FakeKubelet;
+  /** The folder that holds kubectl. */
+  bin: string;
   /** A scratch folder that `stop()` removes. */
   dir: string;
   kubectl(...args: string[]): Promise<{ code: number; stdout: string; stderr: string }>;
@@ -166,6 +168,7 @@ async function launch(
     ...admin,
     api,
     kubelet,
+    bin,
     kubectl: (...args) =>
       new Promise((resolve) => {
         const own = [`--kubeconfig=${admin.kubeconfig}`, `--cache-dir=${dir}/kubectl`];
