@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { simulateAzure } from "@nodegroups/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { ociCloud } from "./oci-cloud.js";
 import { BIN, file, scratch, spawnCli } from "./run.js";
 
 const LOG_MODULES = new URL("log-modules.mjs", import.meta.url).href;
@@ -85,7 +86,8 @@ it("says so when core is from another commit", async () => {
   const bin = installWith();
   const core = join(dirname(bin), "../node_modules/@nodegroups/core");
   mkdirSync(core);
-  writeFileSync(join(core, "package.json"), '{ "exports": { ".": "./package.json" } }');
+  writeFileSync(join(core, "package.json"), '{ "exports": { ".": "./index.mjs" } }');
+  writeFileSync(join(core, "index.mjs"), "export class NodeGroupsError {}");
   expect(await spawnCli(["discover"], { bin }).ended).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("from different commits"),
@@ -144,4 +146,27 @@ it.each(["SIGINT", "SIGTERM"] as const)("stops on %s while it waits for input", 
   );
   child.kill(signal);
   expect(await ended).toMatchObject({ status: 1, stderr: "error: Interrupted.\n" });
+});
+
+it.each([
+  ["a terminal closes", "SIGHUP", {}, true],
+  ["npx repeats a Ctrl-C", "SIGINT", { npm_lifecycle_event: "npx" }, true],
+  ["Ctrl-C is pressed twice", "SIGINT", {}, false],
+] as const)("cleans up or not when %s", async (_, signal, more, cleansUp) => {
+  const tags = { "nodegroups-trial": "true" };
+  const { cloud, env } = await ociCloud([
+    { name: "spare", tags, behaviour: { operationMs: Infinity } },
+  ]);
+  const group = cloud.group("spare");
+  const { child, output, ended } = spawnCli(["trial", group.id], { env: { ...env, ...more } });
+  await vi.waitFor(() => expect(group.vms()).toHaveLength(2), 50_000);
+  child.stderr.on("data", function repeat() {
+    if (!output.stderr.includes("Emptying")) return;
+    child.stderr.off("data", repeat);
+    child.kill(signal);
+    if (cleansUp) group.behave({ operationMs: 0 });
+  });
+  child.kill(signal);
+  const { status, stdout } = await ended;
+  expect([status, stdout.includes("is empty again")]).toEqual([1, cleansUp]);
 });

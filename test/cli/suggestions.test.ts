@@ -47,9 +47,9 @@ it("writes out the values of a configuration that came from standard input", asy
 });
 
 it("begins with npx if the user's own command did", async () => {
-  const env = { npm_lifecycle_event: "npx", npm_lifecycle_script: "nodegroups" };
+  const env = { npm_lifecycle_event: "npx", npm_lifecycle_script: "'nodegroups'" };
   const { stdout } = await run(["doctor", "--demo", "--nodes", "1:5:web"], { env });
-  expect(stdout).toContain("$ npx nodegroups delete-nodes ");
+  expect(stdout).toContain("$ npx --no-install nodegroups delete-nodes ");
 });
 
 it("completes a command inside a sentence, and keeps it on one line", async () => {

@@ -15,6 +15,6 @@ export interface Io {
 /** Whether the user typed `npx nodegroups`, and so may have no `nodegroups` on the path. */
 export function isUnderNpx(env: Io["env"]): boolean {
   return (
-    env.npm_lifecycle_event === "npx" && /^"?nodegroups"?$/.test(env.npm_lifecycle_script ?? "")
+    env.npm_lifecycle_event === "npx" && /^['"]?nodegroups\b/.test(env.npm_lifecycle_script ?? "")
   );
 }

@@ -2,11 +2,15 @@ import { runProgram } from "./program.js";
 
 const { stdout, stderr, env } = process;
 const stopping = new AbortController();
+/** npm and npx pass on a Ctrl-C that the terminal has sent us too, so one press can arrive twice. */
+const echoMs = env.npm_lifecycle_event ? 1000 : 0;
+let firstSignalAt: number | undefined;
 
 for (const name of ["SIGINT", "SIGTERM"]) {
   process.on(name, () => {
     // The first signal lets writes in flight finish. The second does not wait.
-    if (stopping.signal.aborted) process.exit(1);
+    firstSignalAt ??= performance.now();
+    if (stopping.signal.aborted && performance.now() - firstSignalAt >= echoMs) process.exit(1);
     stopping.abort();
   });
 }

@@ -14,8 +14,9 @@ import type { LoadedCommand } from "../loaded-command.js";
 // A library suggests a command as a whole `fix`, or in backticks inside a sentence. It quotes the
 // words with core's `shell`, and leaves the user's flags to this file.
 
-const WHOLE_COMMAND = /^(?:az|oci|kubectl|(?:npx )?nodegroups) /;
-const INLINE_COMMAND = /`((?:az|oci|kubectl|(?:npx )?nodegroups) (?:'[^']*'|\\.|[^`'\\])*)`/g;
+const WHOLE_COMMAND = /^(?:az|oci|kubectl|(?:npx --no-install )?nodegroups) /;
+const INLINE_COMMAND =
+  /`((?:az|oci|kubectl|(?:npx --no-install )?nodegroups) (?:'[^']*'|\\.|[^`'\\])*)`/g;
 
 /**
  * The flags that say which clouds, groups, cluster and journal are meant. Others, such as
@@ -49,7 +50,8 @@ export class Suggestions {
     this.#running = running;
     this.#all = all;
     this.#configPath = configPath;
-    this.#program = isUnderNpx(env) ? "npx nodegroups" : "nodegroups";
+    // Pasted in another folder, plain npx would fetch a stranger's package of that name.
+    this.#program = isUnderNpx(env) ? "npx --no-install nodegroups" : "nodegroups";
   }
 
   /** One of our commands, such as `command("scale", "web", "--by", "-2")`. */
