@@ -44,3 +44,13 @@ it("sees the last VM of a pool go, although the pool goes with it", async () => 
   const { status, stdout } = await run("delete-nodes", cloud.vms()[0]!.providerID, ...flags);
   expect([status, JSON.parse(stdout).nodes]).toMatchObject([0, [{ outcome: "deleted" }]]);
 });
+
+it("creates no VM twice when --to is repeated while reads lag", async () => {
+  const { cloud, run } = await azureCloud([{ name: "Edge", kind: "standalone", size: 1 }]);
+  cloud.group("Edge").behave({ lagMs: 4000 });
+  const template = ["--vm-template", `Edge=${file("vm.json", cloud.vmTemplate())}`];
+  const args = ["--to", "2", "--nodes", "1:5:Edge", "--journal", scratch(), ...template];
+  await run("scale", "Edge", ...args);
+  const { stdout } = await run("scale", "Edge", ...args);
+  expect([JSON.parse(stdout).outcome, cloud.vms().length]).toEqual(["unchanged", 2]);
+});

@@ -1,7 +1,10 @@
-import type { Behaviour } from "@nodegroups/testing";
-import { expect, it, vi } from "vitest";
+import { createProvider, fileJournal } from "@nodegroups/core";
+import { oci } from "@nodegroups/oci";
+import { type Behaviour, simulateOci } from "@nodegroups/testing";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { growTo } from "../../packages/cli/src/commands/scale/to-size.js";
 import { ociCloud } from "./oci-cloud.js";
-import { scratch, start } from "./run.js";
+import { run, scratch, start } from "./run.js";
 
 async function pool(behaviour?: Behaviour) {
   const { cloud, env, spec } = await ociCloud([
@@ -177,11 +180,40 @@ it("waits with --to for nodes that an earlier run asked for", async () => {
   expect(await ended).toMatchObject({ status: 0, stdout: expect.stringContaining("4 running") });
 });
 
-// The second increase would fit under the maximum with 4, and pass it with 5.
-it.each([4, 5])("adds nothing twice when --to %i is repeated while reads lag", async (size) => {
-  const { cloud, group, scale } = await pool({ lagMs: 1500 });
-  const args = ["--to", `${size}`, "--journal", scratch(), "-o", "json"];
-  expect((await scale(...args)).json().outcome).toBe("accepted");
-  expect((await scale(...args)).json()).toMatchObject({ outcome: "unchanged", targetSize: size });
-  expect([group.size, cloud.writes().length]).toEqual([size, 1]);
+it("counts --to from an earlier run's size, although the cloud's reads lag", async () => {
+  const { cloud, group, scale } = await pool({ lagMs: 1000 });
+  const to = (size: string) => scale("--to", size, "--journal", journal, "-o", "json");
+  const journal = scratch();
+  expect((await to("4")).json().outcome).toBe("accepted");
+  expect((await to("4")).json()).toMatchObject({ outcome: "unchanged", targetSize: 4 });
+  expect((await to("5")).json()).toMatchObject({ previousSize: 4, targetSize: 5 });
+  expect((await to("4")).json().error.message).toContain("api has 5 VMs");
+  expect([group.size, cloud.writes().length]).toEqual([5, 2]);
+});
+
+it("does not make --to wait for a size that a delete has since lowered", async () => {
+  const { cloud, env, spec } = await ociCloud([{ name: "api", size: 2, tags: { on: "yes" } }]);
+  const flags = [...spec, "--journal", scratch(), "--wait-timeout", "20s"];
+  await run(["scale", "api", "--to", "3", ...flags], { env });
+  await run(["delete-nodes", "--no-drain", cloud.vms()[0]!.providerID, ...flags], { env });
+  const { stdout, stderr } = await run(["scale", "api", "--to", "2", ...flags], { env });
+  expect([stdout, stderr]).toEqual([expect.stringContaining("Nothing to change"), ""]);
+});
+
+// The increase that was planned would fit under the maximum with 4, and pass it with 5.
+it.each([4, 5])("works --to %i out again if another writer gets there first", async (size) => {
+  const cloud = await simulateOci({ groups: [{ name: "api", size: 2 }] });
+  onTestFinished(() => cloud.close());
+  const open = async () => {
+    const clouds = [oci({ ...cloud.options, env: {} })];
+    const provider = createProvider({ clouds, nodes: [`1:6:${cloud.group("api").id}`], journal });
+    onTestFinished(() => provider.close());
+    await provider.refresh();
+    return provider.nodeGroups()[0]!;
+  };
+  const journal = fileJournal(scratch());
+  const [ours, theirs] = [await open(), await open()];
+  await theirs.increaseSize(size - 3);
+  expect(await growTo(ours, size, [], new AbortController().signal)).toBe(size - 1);
+  expect(cloud.group("api").size).toBe(size);
 });

@@ -4,6 +4,7 @@ import type { ProviderFlags } from "../flags/provider.js";
 import type { WriteFlags } from "../flags/writes.js";
 import { withoutLogsOf } from "../output/logger.js";
 import { openJournal } from "../wiring/journal.js";
+import { RecentWrites } from "./recent-writes.js";
 import { requireSpecs, type Survey, type SurveyOptions, survey } from "./survey.js";
 
 export type Write = Omit<Extract<ProviderEvent, { type: "write" }>, "type" | "dryRun">;
@@ -13,13 +14,15 @@ export async function surveyForWrites(
   context: Context,
   flags: ProviderFlags & WriteFlags,
   enough: SurveyOptions["enough"],
-): Promise<Survey & { readonly writes: Write[] }> {
+): Promise<Survey & { readonly writes: Write[]; readonly recent: RecentWrites }> {
   requireSpecs(flags);
   const writes: Write[] = [];
+  const recent = new RecentWrites();
+  const journal = await openJournal(context, flags);
   const found = await survey(context, flags, {
     enough,
     dryRun: flags.dryRun,
-    journal: await openJournal(context, flags),
+    journal: journal && recent.watch(journal),
     logger: flags.dryRun ? withoutLogsOf("action", context.logger) : context.logger,
     onEvent(event) {
       if (event.type !== "write") return;
@@ -27,7 +30,7 @@ export async function surveyForWrites(
       writes.push(write);
     },
   });
-  return { ...found, writes };
+  return { ...found, writes, recent };
 }
 
 /** A dry run's writes are its result. A real run has logged each as it was accepted. */

@@ -21,6 +21,7 @@ import { notChecked, type ScaleOutcome, type ScaleResult, scaleView } from "./vi
 interface Flags extends ProviderFlags, ClusterFlags, WriteFlags {
   readonly by?: number;
   readonly to?: number;
+  readonly settleTime: number;
 }
 
 /** Refreshes until `pending` returns nothing. False if it gave up. */
@@ -39,6 +40,9 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
       return pending();
     });
 
+  if (flags.to !== undefined) {
+    await requireCurrent(group, () => found.recent.lagging(group, flags.settleTime), wait);
+  }
   context.progress.update(`Scaling ${group.name}`);
   const before = new Set(delivered(group));
   const { from, by } = await sendIncrease(context, group, flags, writes);
@@ -79,6 +83,16 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
     ...steps,
   ]);
   return ["accepted", "done", "unchanged"].includes(outcome) ? 0 : 1;
+}
+
+/** `--to` counts from the target, so that must include what an earlier run has just asked for. */
+async function requireCurrent(group: NodeGroup, lagging: () => boolean, wait: Wait): Promise<void> {
+  const waiting = `${group.name}: waiting for the cloud to show an earlier write`;
+  if (await wait(() => (lagging() ? waiting : undefined))) return;
+  throw new NodeGroupsError(
+    "conflict",
+    `Nothing was sent, because the size of ${group.name} does not show an earlier write yet. Try again after the settling time.`,
+  );
 }
 
 /** Works out the change that the flags ask for, and sends it if it adds nodes. */

@@ -13,7 +13,7 @@ export function delivered(group: NodeGroup): string[] {
 
 /**
  * Adds nodes until the target is `size`, and returns the target that it started from. An increase
- * is relative and may wait for an earlier write to show, so one whose base has moved is cancelled
+ * is relative and may have to wait, so one whose base another writer has moved is cancelled
  * just before it is sent, and worked out again. `writes` fills as the cloud accepts them.
  */
 export async function growTo(
