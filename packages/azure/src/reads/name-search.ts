@@ -1,4 +1,5 @@
-import { Cache, type Call, type Identity } from "@nodegroups/core/driver";
+import { NodeGroupsError } from "@nodegroups/core";
+import { Cache, type Call, hasCode, type Identity } from "@nodegroups/core/driver";
 import { unless } from "../arm/errors.js";
 import { listPath, setPath, subscriptionPath } from "../arm/paths.js";
 import type { Session } from "../config/session.js";
@@ -54,8 +55,7 @@ export class NameSearch {
     const subscriptions = [missing, ...others].map((one) => one.subscription.toLowerCase());
     const wider = await Promise.all([
       ...others.map((place) => search(place).catch(unless("not-found"))),
-      // A role on one resource group may not list the subscription.
-      ...[...new Set(subscriptions)].map((one) => search(one).catch(unless("permission-denied"))),
+      ...[...new Set(subscriptions)].map((one) => search(one).catch(unlessRefused)),
     ]);
     const elsewhere = wider.flatMap((vms) => vms ?? []);
     const own = await search(missing).catch((error: unknown) => {
@@ -92,6 +92,13 @@ export class NameSearch {
       return (await listing.catch(unless("not-found"))) ?? [];
     });
   }
+}
+
+/** A role on one resource group may not list the subscription. A passing fault is no answer. */
+function unlessRefused(error: unknown): undefined {
+  if (!(error instanceof NodeGroupsError) || hasCode(error, "throttled", "unavailable"))
+    throw error;
+  return undefined;
 }
 
 /** The VM's resource name, in lower case. */
