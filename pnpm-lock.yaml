@@ -50,6 +50,9 @@ importers:
       node-forge:
         specifier: ^1.4.5
         version: 1.4.5
+      oci-autoscaling:
+        specifier: 2.139.1
+        version: 2.139.1
       oci-common:
         specifier: 2.139.1
         version: 2.139.1
@@ -241,6 +244,9 @@ importers:
 
   packages/oci:
     dependencies:
+      oci-autoscaling:
+        specifier: 2.139.1
+        version: 2.139.1
       oci-common:
         specifier: 2.139.1
         version: 2.139.1
@@ -2090,6 +2096,9 @@ packages:
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
     engines: {node: '>=12.20.0'}
+
+  oci-autoscaling@2.139.1:
+    resolution: {integrity: sha512-pU51kuNhZ5B5uOik0tJwG1O56xMxJ7nI5zsDt3/Er85I1PRxD2i4CVlELRZ9ssauzbKAYqK3uLsSQXHcTsTBcw==}
 
   oci-common@2.139.1:
     resolution: {integrity: sha512-BFtUQlNlzOJjjfmTyXnGUy2C/A29/qLUUMJ3FSkuxUleDqXI7mrm4WeAXfOX/1SgdrcWA77OuBIeaylqb5+r7g==}
@@ -4102,6 +4111,13 @@ snapshots:
   object-assign@4.1.1: {}
 
   obug@2.2.1: {}
+
+  oci-autoscaling@2.139.1:
+    dependencies:
+      oci-common: 2.139.1
+      opossum: 5.0.1
+    transitivePeerDependencies:
+      - encoding
 
   oci-common@2.139.1:
     dependencies:

@@ -26,7 +26,8 @@ describe.each(KINDS)("a %s", (kind) => {
   it.each([
     [/workRequests/, "warn", [isOke ? "read cluster-work-requests" : "inspect work-requests"]],
     [/\/instances\/ocid/, "warn", ["read instances"]],
-    [/shapes/, "fail", ["inspect instances"]],
+    [/shapes/, "warn", ["inspect instances"]],
+    [/MaintenanceEvents/, "warn", ["{INSTANCE_MAINTENANCE_EVENT_INSPECT}"]],
     [/Pools$/, "fail", [isOke ? "read cluster-node-pools" : "read instance-pools"]],
     ...(isOke
       ? []
@@ -38,10 +39,26 @@ describe.each(KINDS)("a %s", (kind) => {
       ({ id }) => id === "permission",
     );
     expect(found).toMatchObject([{ status, subject: COMPARTMENT }]);
-    expect(JSON.parse(argumentsOf(found[0].fix, { SUBJECT: "group ops" }).at(-1)!)).toEqual(
+    const words = argumentsOf(found[0].fix, { SUBJECT: "group ops", HOME_REGION: "home" });
+    expect(words.join(" ")).toMatch(/ --region home .* --name [a-z-]+ /);
+    expect(JSON.parse(words.at(-1)!)).toEqual(
       grants.map((grant) => `Allow group ops to ${grant} in compartment id ${COMPARTMENT}`),
     );
   });
+
+  it.each([undefined, "ocid1.capacityreservation.oc1.phx.a"])(
+    "needs the right to use a reservation only if it has one: %s",
+    async (capacityReservationId) => {
+      const body = { nodeConfigDetails: { placementConfigs: [{ capacityReservationId }] } };
+      const sim = await simulator([
+        { name: "pool", kind, body, launchDetails: { capacityReservationId } },
+      ]);
+      const [untried] = findings(await connect(sim).provider.check(), "permission");
+      expect(untried.message.includes("use compute-capacity-reservations")).toBe(
+        Boolean(capacityReservationId),
+      );
+    },
+  );
 
   it("is held short by a service limit", async () => {
     const limits = [{ name: "standard-e4-core-count", value: 6 }];
@@ -56,7 +73,7 @@ describe.each(KINDS)("a %s", (kind) => {
   });
 
   it("is not called allowed after a read that never answered", async () => {
-    const sim = await simulator([{ name: "pool", kind, size: 1 }]);
+    const sim = await simulator([{ name: "pool", kind, size: 1, shape: "VM.Standard2.4" }]);
     const { provider } = connect(sim, patienceFor({ effect: "hang" }));
     await provider.refresh();
     sim.inject({ path: /\/instances\/ocid/, effect: "hang" });
@@ -92,4 +109,59 @@ it("finds the pools that OKE's own autoscaler sizes", async () => {
   expect(argumentsOf(found[0].fix)).toContain(CLUSTER);
   sim.inject({ path: "addons", status: 404 });
   expect(findings(await provider.check(), "hazard")).toMatchObject([{ status: "unknown" }]);
+});
+
+it("finds the instance pools that OCI autoscales", async () => {
+  const sim = await simulator(
+    ["enabled", "disabled", undefined].map((autoscaling) => ({
+      name: `${autoscaling}`,
+      kind: "instance-pool",
+      autoscaling,
+    })),
+  );
+  const { provider } = connect(sim);
+  const found = findings(await provider.check(), "hazard");
+  expect(found).toMatchObject([{ status: "warn", subject: sim.group("enabled").id }]);
+  expect(argumentsOf(found[0].fix).slice(-2)).toEqual(["--is-enabled", "false"]);
+  sim.inject({ path: "autoScalingConfigurations", status: 404 });
+  expect(findings(await provider.check(), "hazard")).toMatchObject([{ status: "unknown" }]);
+});
+
+it("asks for no autoscaling configuration where only other endpoints are overridden", async () => {
+  const sim = await simulator([{ name: "pool", kind: "instance-pool" }]);
+  const endpoints = { ...sim.options.endpoints, autoscaling: undefined };
+  const { provider } = connect({
+    groups: () => sim.groups(),
+    options: { ...sim.options, endpoints },
+  });
+  expect(findings(await provider.check(), "hazard")).toMatchObject([
+    { status: "unknown", message: expect.stringContaining("give endpoints.autoscaling") },
+  ]);
+});
+
+const placed = (...configs) => ({
+  body: {
+    nodeConfigDetails: {
+      placementConfigs: configs.map((preemptibleNodeConfig, at) => ({
+        availabilityDomain: `x:AD-${at + 1}`,
+        preemptibleNodeConfig,
+      })),
+    },
+  },
+});
+const launched = (launchDetails) => ({ kind: "instance-pool", launchDetails });
+
+it.each([
+  ["Node cycling is on", { body: { nodePoolCyclingDetails: { isNodeCyclingEnabled: true } } }],
+  ["nodes are preemptible, so", placed({}, {})],
+  ["preemptible in AD-2 only", placed(undefined, {})],
+  ["nothing drains them", launched({ preemptibleInstanceConfig: {} })],
+  ["reboots its VMs", launched({ availabilityConfig: { isLiveMigrationPreferred: false } })],
+  ["reboots its VMs", launched({ preferredMaintenanceAction: "REBOOT" })],
+  ["leaves a VM stopped", launched({ availabilityConfig: { recoveryAction: "STOP_INSTANCE" } })],
+])("names a setting under which OCI acts by itself: %s", async (words, pool) => {
+  const sim = await simulator([{ name: "pool", size: 1, ...pool }]);
+  expect(findings(await connect(sim).provider.check(), "hazard")).toMatchObject([
+    { status: "warn", subject: sim.group("pool").id, message: expect.stringContaining(words) },
+  ]);
 });

@@ -114,13 +114,59 @@ test("a stock-out of one size of a flexible shape leaves the others alone", asyn
   expect(all.map(({ nodes }) => nodes)).toEqual([0, 20, 20]);
 });
 
-test("goes by a limit's name where its definition may not be read", async () => {
-  const { sim, headroom } = await start({
-    limits: [{ name: "standard-a1-memory-regional-count", value: 32 }],
-    groups: [{ name: "a", shape: "VM.Standard.A1.Flex" }],
+test("does not hold back a launch that a default capacity reservation would serve", async () => {
+  const { sim, group, headroom } = await start({
+    limits: [{ name: CORES, value: 8, reserved: 8 }],
+    groups: [{ name: "a" }],
   });
-  sim.inject({ path: "/limitDefinitions", status: 404 });
+  expect(await headroom("a")).toMatchObject({
+    nodes: 20,
+    unknown: Array(2).fill(expect.stringContaining("default reservation")),
+  });
+  await group("a").increaseSize(4);
+  await group("a").settled();
+  expect(sim.group("a").vms()).toHaveLength(4);
+});
+
+test("goes by the limit where reservations may not be read", async () => {
+  const { sim, headroom } = await start({
+    limits: [{ name: CORES, value: 4 }],
+    groups: [{ name: "a" }],
+  });
+  sim.inject({ path: "-reserved-count", status: 404 });
   expect(await headroom("a")).toMatchObject({ nodes: 2, unknown: [] });
+});
+
+test("counts the room of each of an instance configuration's options", async () => {
+  const sim = await simulateOci({
+    limits: [
+      { name: CORES, value: 0 },
+      { name: "standard2-core-count", value: 12 },
+    ],
+    groups: [{ name: "a", kind: "instance-pool" }],
+  });
+  const options = ["VM.Standard.E4.Flex", "VM.Standard2.4"].map((shape) => ({
+    launchDetails: { shape },
+  }));
+  sim.inject({ path: "/instanceConfigurations/", body: { instanceDetails: { options } } });
+  const { headroom } = await manage(oci({ ...sim.options, env: {} }), sim, sim.groups());
+  expect(await headroom("a")).toMatchObject({ nodes: 3, unknown: [] });
+});
+
+test.each([
+  ["VM.GPU2.1", ["gpu2-count", "default-shape"], { nodes: 1, unknown: [] }],
+  [
+    "VM.Standard.x86.Generic",
+    ["standard-x86-generic-core-count"],
+    { nodes: 20, unknown: [expect.stringContaining("several series")] },
+  ],
+])("reads the limits that the real %s names", async (shape, quotaNames, expected) => {
+  const { headroom } = await start({
+    shapes: [{ shape, ocpus: 12, memoryInGBs: 72, gpus: 1, quotaNames }],
+    limits: [{ name: quotaNames[0]!, value: 1 }],
+    groups: [{ name: "a", shape }],
+  });
+  expect(await headroom("a")).toMatchObject(expected);
 });
 
 test.each([

@@ -97,9 +97,9 @@ describe("what the oci command prints", () => {
     expect(groups).toMatchObject([{ name: "workers", instances: [{ id: VM, state: "running" }] }]);
     expect((await provider.nodeGroups()[0]!.template()).capacity).toEqual({
       cpu: "4",
-      memory: "32Gi",
+      memory: "31560Mi",
       pods: "20",
-      "ephemeral-storage": "120Gi",
+      "ephemeral-storage": "30Gi",
     });
   });
 
@@ -173,7 +173,7 @@ describe("an instance pool", () => {
       (await discover([pool("a"), ...more], options)).provider.nodeGroups()[0]!.template();
     await expect(template()).rejects.toThrow(/instance-configuration get/);
     await expect(template(configuration)).rejects.toThrow(/compute shape list/);
-    expect((await template(configuration, shapes)).capacity).toMatchObject({ memory: "15Gi" });
+    expect((await template(configuration, shapes)).capacity).toMatchObject({ memory: "14475Mi" });
   });
 });
 

@@ -1,9 +1,14 @@
 import { inspect } from "node:util";
 import { gzipSync } from "node:zlib";
+import { parseQuantity } from "@nodegroups/core";
 import { describe, expect, test } from "vitest";
 import { connect, KINDS, onePool, paths, simulator, TAGS } from "./support.js";
 
 const templateOf = async (options) => (await onePool(options)).group.template();
+const withScript = (script) => {
+  const metadata = { user_data: Buffer.from(script).toString("base64") };
+  return { body: { nodeMetadata: metadata }, launchDetails: { metadata } };
+};
 const gpuTaint = (key) => [{ key, value: "present", effect: "NoSchedule" }];
 
 describe.each(KINDS)("the template of an empty %s", (kind) => {
@@ -16,7 +21,7 @@ describe.each(KINDS)("the template of an empty %s", (kind) => {
     expect(
       await templateOf({ kind, shape, shapeConfig: { ocpus: 4, memoryInGBs: 24 } }),
     ).toMatchObject({
-      capacity: { cpu, memory: "24Gi", pods: "110" },
+      capacity: { cpu, memory: "23520Mi", pods: "110" },
       labels: { "kubernetes.io/arch": arch },
       taints: [],
     });
@@ -26,7 +31,8 @@ describe.each(KINDS)("the template of an empty %s", (kind) => {
     "has an x86 GPU shape's GPUs, with shape config %j",
     async (shapeConfig) => {
       expect(await templateOf({ kind, shape: "VM.GPU.A10.1", shapeConfig })).toMatchObject({
-        allocatable: { cpu: "30", memory: "240Gi", "nvidia.com/gpu": "1" },
+        capacity: { cpu: "30", memory: "240600Mi" },
+        allocatable: { "nvidia.com/gpu": "1" },
         labels: { "kubernetes.io/arch": "amd64" },
         taints: gpuTaint("nvidia.com/gpu"),
       });
@@ -99,17 +105,50 @@ describe.each(KINDS)("the template of an empty %s", (kind) => {
 
   test("scales a flexible shape's default memory to its OCPUs", async () => {
     const { capacity } = await templateOf({ kind, shapeConfig: { ocpus: 3 } });
-    expect(capacity).toMatchObject({ cpu: "6", memory: "48Gi" });
+    expect(capacity).toMatchObject({ cpu: "6", memory: "47640Mi" });
   });
 
   test.each([
-    [undefined, "60Gi"],
-    ["85Gi", "85Gi"],
-    ["plenty", "60Gi"],
-  ])("with a 100 GB boot volume and storage tag %s has %s", async (tag, storage) => {
-    const tags = { ...TAGS, "cluster-autoscaler/node-ephemeral-storage": tag };
-    expect((await templateOf({ kind, tags })).allocatable["ephemeral-storage"]).toBe(storage);
-  });
+    [undefined, "", "30Gi"],
+    [undefined, "# /usr/libexec/oci-growfs -y", "30Gi"],
+    [undefined, "#cloud-config\ngrowpart:\n  mode: 'off'", "30Gi"],
+    [undefined, "/usr/libexec/oci-growfs -y", "60Gi"],
+    [undefined, "#cloud-config\ngrowpart:\n  mode: auto", "60Gi"],
+    ["85Gi", "", "85Gi"],
+    ["plenty", "", "30Gi"],
+  ])(
+    "with a 100 GB boot volume, storage tag %s and script %j has %s",
+    async (tag, script, storage) => {
+      const tags = { ...TAGS, "cluster-autoscaler/node-ephemeral-storage": tag };
+      const { allocatable } = await templateOf({ kind, tags, ...withScript(script) });
+      expect(allocatable["ephemeral-storage"]).toBe(storage);
+    },
+  );
+
+  // Nodes that users have published: the first four in oracle/karpenter-provider-oci issue 7.
+  test.each([
+    ["A1", 2, 8, "capacity", "memory", "7657Mi"],
+    ["A1", 4, 12, "capacity", "memory", "11669Mi"],
+    ["A1", 5, 50, "capacity", "memory", "49825Mi"],
+    ["A1", 8, 128, "capacity", "memory", "128292Mi"],
+    ["E4", 12, 24, "allocatable", "memory", "19.98Gi"],
+    ["E4", 12, 24, "allocatable", "cpu", "23763m"],
+    ["E4", 8, 32, "allocatable", "memory", "28.1Gi"],
+    ["E4", 8, 32, "allocatable", "cpu", "15783m"],
+  ])(
+    "on %s with %i OCPUs and %i GB has a %s %s just under a real node's %s",
+    async (series, ocpus, memoryInGBs, part, resource, real) => {
+      const template = await templateOf({
+        kind,
+        shape: `VM.Standard.${series}.Flex`,
+        shapeConfig: { ocpus, memoryInGBs },
+        ...withScript("bash /etc/oke/oke-install.sh"),
+      });
+      const share = parseQuantity(template[part][resource]) / parseQuantity(real);
+      expect(share).toBeLessThanOrEqual(1);
+      expect(share).toBeGreaterThan(0.96);
+    },
+  );
 
   test.each(["VM.Standard.E4.Flex", "VM.Standard2.4"])(
     "on %s has its place's labels",
@@ -163,8 +202,8 @@ describe("a node pool's template", () => {
     expect(await group.template()).toMatchObject({
       labels: { name: "pool", tier: "gold" },
       taints: [{ key: "team", value: "ml", effect: "NoSchedule" }],
-      capacity: { cpu: "4", memory: "16Gi", pods: "50" },
-      allocatable: { cpu: "3800m", memory: "15Gi" },
+      capacity: { cpu: "4", memory: "15480Mi", pods: "50" },
+      allocatable: { cpu: "3700m", memory: "14256Mi" },
     });
     pool.update({ body: { nodeMetadata: { "kubelet-extra-args": "" } } });
     await provider.refresh({ full: true });
@@ -178,6 +217,41 @@ describe("a node pool's template", () => {
     const nodePoolPodNetworkOptionDetails = { cniType: "OCI_VCN_IP_NATIVE", maxPodsPerNode };
     const body = { nodeConfigDetails: { nodePoolPodNetworkOptionDetails } };
     expect((await templateOf({ body })).capacity.pods).toBe(pods);
+  });
+
+  test.each([
+    [8, "--max-pods=256", "256"],
+    [8, "", "110"],
+    [2, "--max-pods=256", "64"],
+  ])("with %i secondary VNICs of 32 addresses and flags %j holds %s", async (count, args, pods) => {
+    const vnic = (at) => ({ ipCount: 32, applicationResources: [at === 0 ? "front" : "back"] });
+    const body = {
+      secondaryVnics: Array.from({ length: count }, (_, at) => ({ createVnicDetails: vnic(at) })),
+      nodeConfigDetails: { nodePoolPodNetworkOptionDetails: { cniType: "OCI_VCN_IP_NATIVE" } },
+      nodeMetadata: { "kubelet-extra-args": args },
+    };
+    expect(await templateOf({ body })).toMatchObject({
+      allocatable: {
+        pods,
+        "oke-application-resource.oci.oraclecloud.com/front": "32",
+        "oke-application-resource.oci.oraclecloud.com/back": `${32 * (count - 1)}`,
+      },
+      taints: [{ key: "oci.oraclecloud.com/application-resource-only", effect: "NoSchedule" }],
+    });
+  });
+
+  test("has no taint for secondary VNICs without application resources", async () => {
+    const body = { secondaryVnics: [{ createVnicDetails: { ipCount: 16 } }] };
+    expect(await templateOf({ body })).toMatchObject({ capacity: { pods: "16" }, taints: [] });
+  });
+
+  test("is on demand if its first placement is", async () => {
+    const placementConfigs = [
+      { availabilityDomain: "x:AD-1" },
+      { availabilityDomain: "x:AD-2", preemptibleNodeConfig: {} },
+    ];
+    const { group } = await onePool({ body: { nodeConfigDetails: { placementConfigs } } });
+    expect([group.spot, (await group.template()).taints]).toEqual([false, []]);
   });
 
   test("marks preemptible nodes", async () => {
@@ -206,8 +280,16 @@ describe("an instance pool's template", () => {
   test.each([
     [{ shapeConfig: { ocpus: undefined, vcpus: 6 } }, "6"],
     [{ platformConfig: { type: "AMD_VM", isSymmetricMultiThreadingEnabled: false } }, "2"],
+    [{ platformConfig: { type: "GENERIC_BM", percentageOfCoresEnabled: 50 } }, "2"],
   ])("with %j has %s CPUs", async (launchDetails, cpu) => {
     expect((await templateOf({ kind, launchDetails })).capacity.cpu).toBe(cpu);
+  });
+
+  test.each([
+    [{}, { cpu: "4", memory: "15380Mi" }],
+    [{ apiserver_host: "10.0.0.1" }, { cpu: "3815m", memory: "12617Mi" }],
+  ])("has OKE's reservations only if it joins OKE: %j", async (metadata, allocatable) => {
+    expect(await templateOf({ kind, launchDetails: { metadata } })).toMatchObject({ allocatable });
   });
 
   test("reads the metadata that Oracle's Terraform module sets", async () => {
@@ -218,14 +300,25 @@ describe("an instance pool's template", () => {
     });
   });
 
-  test("takes the first of several launch options", async () => {
+  test("promises only what all of its launch options have", async () => {
     const sim = await simulator([{ name: "pool", kind, size: 1 }]);
-    const options = [{ instanceType: "compute", launchDetails: { shape: "VM.Standard2.4" } }];
+    const options = ["VM.GPU.A10.1", "VM.Standard2.4"].map((shape) => ({
+      launchDetails: { shape },
+    }));
     const body = { instanceDetails: { instanceType: "instance_options", options } };
     sim.inject({ path: "/instanceConfigurations/", status: 200, body });
     const { provider } = connect(sim);
     await provider.refresh();
     const [group] = provider.nodeGroups();
-    expect((await group!.template()).capacity).toMatchObject({ cpu: "8", memory: "60Gi" });
+    const { capacity, labels, taints } = await group!.template();
+    expect(capacity).toEqual({
+      cpu: "8",
+      memory: "59700Mi",
+      pods: "110",
+      "ephemeral-storage": "30Gi",
+    });
+    expect(taints).toEqual(gpuTaint("nvidia.com/gpu"));
+    expect(labels["kubernetes.io/arch"]).toBe("amd64");
+    expect(labels).not.toHaveProperty(["node.kubernetes.io/instance-type"]);
   });
 });

@@ -169,6 +169,65 @@ describe("OCI's list", () => {
     expect(listCalls()).toHaveLength(1);
   });
 
+  const row = (displayName, metricName, value, partNumber = displayName) => ({
+    ...{ partNumber, displayName, metricName },
+    currencyCodeLocalizations: [
+      { currencyCode: "USD", prices: [{ model: "PAY_AS_YOU_GO", value }] },
+    ],
+  });
+  const OCPU = "OCPU Per Hour";
+
+  test("finds the parts of a series that is newer than our table by their names", async () => {
+    const items = [
+      row("OCI - Compute - Standard - E9 Ax - OCPU", OCPU, 0.1),
+      row("OCI - Compute - Standard - E9 Ax  - Memory", "Gigabytes Per Hour", 0.01),
+      row("Compute Cloud@Customer - Compute - Standard - E9 Ax - OCPU", OCPU, 7),
+      row("Oracle Cloud VMware Solution - BM.Standard.E9.Ax - Hourly Commit", OCPU, 7),
+      row("Compute - Standard - E9 OCPU", OCPU, 0.2),
+      row("Compute - Dense I/O - E9 OCPU", OCPU, 0.1),
+      row("Compute - Dense I/O - E9 Memory", "Gigabyte Per Hour", 0.01),
+      row("Compute - Dense I/O - E9 NVMe", "NVMe Terabyte Per Hour", 1),
+      row("Oracle Cloud Infrastructure - Compute - GPU - Z900", "GPU Per Hour", 5),
+      row("OCI - Compute - GPU - Z901", "GPU Per Hour", 5, "one"),
+      row("OCI - Compute - GPU - Z901", "GPU Per Hour", 6, "another"),
+    ];
+    const cases = Object.entries({
+      "VM.Standard.E9.Ax.Flex": 0.36,
+      "VM.Standard.E9.Flex": undefined,
+      "VM.DenseIO.E9.Flex": 7.16,
+      "BM.GPU.Z900.8": 40,
+      "BM.GPU.Z900-v2.8": 40,
+      "BM.GPU.Z901.8": undefined,
+    });
+    const shapes = cases.map(([shape]) => ({ shape, ocpus: 2, memoryInGBs: 16, gpus: 8 }));
+    const groups = cases.map(([shape], at) => ({ name: `g${at}`, shape }));
+    const { sim, price } = await start("oci", groups, { simulated: { shapes } });
+    sim.inject({ path: LIST, body: { items } });
+    const prices = await Promise.all(groups.map(({ name }) => price(name)));
+    expect(prices.map((one) => one?.hourly)).toEqual(cases.map(([, hourly]) => hourly));
+  });
+
+  test.each([
+    ["BM.HPC.E5.144", { B96531: 0.044 }, 0.088],
+    ["VM.Standard.B1.2", { B91120: 0.0638 }, 0.1276],
+    ["BM.GPU.MI355X.8", { B111758: 8.6 }, 68.8],
+    ["VM.Standard4.Ax.Flex", { B112141: 0.1, B112142: 0.01 }, 0.36],
+  ])("prices %s by its part numbers", async (shape, prices, hourly) => {
+    const simulated = { prices, shapes: [{ shape, ocpus: 2, memoryInGBs: 16, gpus: 8 }] };
+    const { price } = await start("oci", [{ name: "a", shape }], { simulated });
+    expect((await price())?.hourly).toBe(hourly);
+  });
+
+  test("takes the dearest of an instance configuration's options", async () => {
+    const { sim, price } = await start("oci", [{ name: "a", kind: "instance-pool" }]);
+    const options = ["VM.Standard2.1", "VM.Standard2.4"].map((shape) => ({
+      launchDetails: { shape },
+    }));
+    sim.inject({ path: "/instanceConfigurations/", body: { instanceDetails: { options } } });
+    later(3_600_000);
+    expect((await price())?.hourly).toBe(0.2552);
+  });
+
   test("gives no price from half of a shape's parts", async () => {
     const simulated = { prices: { B93114: 0 } };
     expect(await (await start("oci", [{ name: "a" }], { simulated })).price()).toBeUndefined();

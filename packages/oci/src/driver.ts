@@ -50,9 +50,9 @@ export function oci(options: OciOptions = {}): CloudAdapter {
     async needs(group, call) {
       const { kind, instanceType, compartmentId } = group;
       if (kind === "instance-pool") {
-        // Both are cached. Asked for later, each would queue behind every pool's configuration.
+        // The shape is cached. Asked for later, it would queue behind every pool's configuration.
         await limits
-          .scopes(compartmentId, call)
+          .checkReachable(call)
           .then(async () => instanceType && shapes(call)(instanceType, compartmentId))
           .catch(cloudFailure);
       }
@@ -77,7 +77,8 @@ export function oci(options: OciOptions = {}): CloudAdapter {
       return pools[group.kind].remove(group, member, { token, etag }, call);
     },
     limitsCommand: () => LIMITS_COMMAND,
-    probes: (groups, specs) => probes(api, groups, specs),
+    probes: (groups, specs) =>
+      probes(api, groups, specs, (group, call) => pools[group.kind].blueprint(group, call)),
     isBusy: ({ cloudCode }) => cloudCode === "IncorrectState",
     neverSupersedesDeletes: true,
     observe(observer) {

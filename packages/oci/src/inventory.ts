@@ -73,7 +73,7 @@ async function template(
     return { ...shape, shape: name };
   };
   if (group.kind === "node-pool") {
-    return poolTemplate(group, { ...group.blueprint, kubelet: group.kubelet }, lookUp);
+    return poolTemplate(group, { ...group.blueprint, bootstrap: group.bootstrap }, lookUp);
   }
   const blueprint = catalogue.blueprint(group.configurationId);
   if (!blueprint) {

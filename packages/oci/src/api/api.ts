@@ -3,7 +3,7 @@ import { type Call, type Exchange, invalidConfig, type Send } from "@nodegroups/
 import { observed, Renewal } from "@nodegroups/core/internal";
 import { loadCredential } from "../auth/credential.js";
 import { shared } from "../auth/shared.js";
-import { type Credential, isSame, type SigningKey } from "../auth/signature.js";
+import { type Credential, isSame, type SigningKey, tenancyOf } from "../auth/signature.js";
 import { checkRegion, type OciOptions } from "../config/options.js";
 import { loadSettings, type Settings } from "../config/settings.js";
 import type { Network } from "./network.js";
@@ -30,6 +30,7 @@ export class Api {
   readonly #services = new Map<unknown, Promise<unknown>>();
   readonly #renewal = new Renewal();
   #settings: Promise<Settings> | undefined;
+  #lastKey: SigningKey | undefined;
   #credential: Send<Credential> | undefined;
 
   constructor(options: OciOptions) {
@@ -82,6 +83,25 @@ export class Api {
     return this.#settings;
   }
 
+  /** Throws unless it may be asked: whoever overrides OKE or Compute expects no call to OCI itself. */
+  async checkReachable(service: "limits" | "autoscaling", logger: Logger): Promise<void> {
+    const settings = await this.settings(logger);
+    if (settings[service] || !(settings.containerEngine ?? settings.compute)) return;
+    throw invalidConfig(
+      `Other OCI endpoints are overridden, so give endpoints.${service} (OCI_${service.toUpperCase()}_HOST_OVERRIDE) too.`,
+    );
+  }
+
+  /** Whether requests are signed as a pod, which no group or dynamic group can hold. */
+  async isWorkload(logger: Logger): Promise<boolean> {
+    return !this.#options.auth && (await this.settings(logger)).method === "workload-identity";
+  }
+
+  /** The tenancy of whoever signed the latest request, if the key names one. */
+  get tenancyId(): string | undefined {
+    return this.#lastKey && tenancyOf(this.#lastKey);
+  }
+
   /** Reads the settings and loads the SDK, neither of which counts against a request's time. */
   #open<C extends SdkClient>(service: Service<C>, logger: Logger): Promise<Run<C>> {
     let opened = this.#services.get(service) as Promise<Run<C>> | undefined;
@@ -114,6 +134,7 @@ export class Api {
       }
       const signIn = async (refused?: SigningKey): Promise<SigningKey> => {
         const key = await credential.signingKey(signal, refused);
+        this.#lastKey = key;
         return refused && isSame(key, refused) ? refused : key;
       };
       return this.#renewal.send(signIn, (key) =>

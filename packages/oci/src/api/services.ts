@@ -1,3 +1,4 @@
+import type { AutoScalingClient } from "oci-autoscaling";
 import type { ClientConfiguration, HttpClient } from "oci-common";
 import type { ContainerEngineClient } from "oci-containerengine";
 import type { LimitsClient } from "oci-limits";
@@ -11,7 +12,7 @@ export interface SdkClient {
 
 /** One of the SDK's clients. Its package is slow to load, so it waits for a call. */
 export interface Service<C extends SdkClient> {
-  readonly endpoint: "containerEngine" | "compute" | "limits";
+  readonly endpoint: "containerEngine" | "compute" | "limits" | "autoscaling";
   load(): Promise<
     new (
       params: { httpClient: HttpClient },
@@ -38,4 +39,9 @@ export const computeWorkRequests: Service<WorkRequestClient> = {
 export const limits: Service<LimitsClient> = {
   endpoint: "limits",
   load: async () => (await import("oci-limits")).LimitsClient,
+};
+
+export const autoscaling: Service<AutoScalingClient> = {
+  endpoint: "autoscaling",
+  load: async () => (await import("oci-autoscaling")).AutoScalingClient,
 };

@@ -1,5 +1,5 @@
 import { shared } from "./shared.js";
-import { type Credential, isSame, type SigningKey } from "./signature.js";
+import { type Credential, claimsOf, isSame, type SigningKey } from "./signature.js";
 
 /** For a token that does not say when it ends. */
 const ASSUMED_LIFE_MS = 600_000;
@@ -22,7 +22,8 @@ export function sessions(
   const renew = async (signal: AbortSignal): Promise<Session> => {
     try {
       const key = await open(signal);
-      const expiresAt = expiryOf(key.keyId) ?? Date.now() + ASSUMED_LIFE_MS;
+      const { exp } = claimsOf(key);
+      const expiresAt = typeof exp === "number" ? exp * 1000 : Date.now() + ASSUMED_LIFE_MS;
       current = { key, expiresAt, renewAt: (Date.now() + expiresAt) / 2 };
     } catch (error) {
       if (!current || Date.now() >= current.expiresAt) throw error;
@@ -37,14 +38,4 @@ export function sessions(
       Object.assign(current, { renewAt: 0, expiresAt: 0 });
     return (await session(signal)).key;
   };
-}
-
-/** A session's key id is `ST$<jwt>`. */
-function expiryOf(keyId: string): number | undefined {
-  try {
-    const { exp } = JSON.parse(Buffer.from(keyId.split(".")[1] ?? "", "base64").toString());
-    return typeof exp === "number" ? exp * 1000 : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -23,6 +23,21 @@ export function isSame(one: SigningKey, other: SigningKey | undefined): boolean 
   return one.keyId === other?.keyId && one.key.equals(other.key);
 }
 
+/** A session's key id is `ST$<jwt>`. Any other has no claims. */
+export function claimsOf({ keyId }: SigningKey): Readonly<Record<string, unknown>> {
+  try {
+    return { ...JSON.parse(Buffer.from(keyId.split(".")[1] ?? "", "base64").toString()) };
+  } catch {
+    return {};
+  }
+}
+
+/** A user's key id is `<tenancy>/<user>/<fingerprint>`. */
+export function tenancyOf(key: SigningKey): string | undefined {
+  const { res_tenant, tenant } = claimsOf(key);
+  return /^ocid1\.tenancy\.[\w.-]+/.exec(String(res_tenant ?? tenant ?? key.keyId))?.[0];
+}
+
 export function parseKey(pem: string, passphrase: string | undefined, source: string): KeyObject {
   try {
     const key = createPrivateKey({ key: pem, passphrase: passphrase ?? "" });

@@ -1,15 +1,17 @@
 import { type Check, NodeGroupsError } from "@nodegroups/core";
-import { type Call, cloudFailure, type Examined } from "@nodegroups/core/driver";
+import { type Call, cloudFailure } from "@nodegroups/core/driver";
 import { groupBy, inProse, shell, untested } from "@nodegroups/core/internal";
 import type { Api } from "../api/api.js";
 import { isDenied } from "../api/errors.js";
 import { compute, computeWorkRequests, containerEngine } from "../api/services.js";
 import { keyOf, parseOcid } from "../ids/ocid.js";
-import type { OciGroup } from "../pools/group.js";
 import type { Place } from "../specs/parse.js";
+import { needsShape } from "../templates/template.js";
+import { policyCommand } from "./policy.js";
+import type { CheckedPool } from "./pool.js";
 import { type Read, RIGHTS, type Right } from "./rights.js";
 
-type Pools = readonly Examined<OciGroup>[];
+type Pools = readonly CheckedPool[];
 
 /** One read for each right, on one pool that stands for the rest. Undefined with nothing to read. */
 function readsIn(
@@ -69,23 +71,29 @@ function readsIn(
   };
 }
 
-function policyCommand(grants: readonly string[], compartmentId: string): string {
-  const name = `nodegroups-${grants.join(" ").replaceAll(" ", "-")}`;
-  // A JSON list, in which the shell fills in only the subject.
-  const statements = grants.map((grant) => {
-    const rest = JSON.stringify(` to ${grant} in compartment id ${compartmentId}`).slice(1);
-    return shell`'"Allow '"$SUBJECT"${rest}`;
-  });
-  return `${shell`oci iam policy create --compartment-id ${compartmentId} --name ${name} --description nodegroups`} --statements '['${statements.join(",")}']'`;
-}
-
 const quoted = (grants: readonly string[]): string =>
   inProse(
     grants.map((grant) => `"${grant}"`),
     Number.POSITIVE_INFINITY,
   );
 
-function findingOf(right: Right, subject: string, error: NodeGroupsError): Check {
+/** The rights of one kind of pool, less those that these pools do without. */
+function rightsOf(kind: Place["kind"], pools: Pools): Right[] {
+  const options = pools.flatMap((pool) => pool.options ?? []);
+  const reserves = options.some(({ launchesOn }) => launchesOn === "reservation");
+  return RIGHTS.filter((right) => (right.kind ?? kind) === kind)
+    .filter((right) => reserves || !right.forReservations)
+    .map((right) =>
+      right.tried === "shapes" && !options.some(needsShape) ? { ...right, optional: true } : right,
+    );
+}
+
+function findingOf(
+  right: Right,
+  subject: string,
+  error: NodeGroupsError,
+  workload: boolean,
+): Check {
   const { grants, without, optional } = right;
   if (!isDenied(error)) {
     return untested(
@@ -99,7 +107,7 @@ function findingOf(right: Right, subject: string, error: NodeGroupsError): Check
     subject,
     status: optional ? "warn" : "fail",
     message: `${without}. It takes ${quoted(grants)} in this compartment. ${error.message}`,
-    fix: policyCommand(grants, subject),
+    fix: policyCommand(grants, subject, workload),
   };
 }
 
@@ -116,22 +124,24 @@ async function checkCompartment(
         ({ group }) => group.kind === place.kind && keyOf(group.compartmentId) === keyOf(subject),
       );
       const reads = readsIn(api, place, pools, call);
-      return RIGHTS.filter(({ kind = place.kind }) => kind === place.kind).map(async (right) => {
+      return rightsOf(place.kind, pools).map(async (right) => {
         const { tried } = right;
-        if (tried === "quota") return [];
+        if (tried === "elsewhere") return [];
         const read = tried === "write" ? undefined : reads[tried]();
         return [{ right, result: await read?.then(() => true, cloudFailure) }];
       });
     }),
   );
+  const workload = await api.isWorkload(call.logger);
   const findings: Check[] = [];
   const allowed: string[] = [];
   const untried: string[] = [];
   for (const all of groupBy(outcomes.flat(), ({ right }) => right.grants.join())) {
     const [{ right }] = all;
-    const failed = all.find(({ result }) => result instanceof NodeGroupsError);
+    const failures = all.filter(({ result }) => result instanceof NodeGroupsError);
+    const failed = failures.find((one) => !one.right.optional) ?? failures[0];
     if (failed?.result instanceof NodeGroupsError)
-      findings.push(findingOf(failed.right, subject, failed.result));
+      findings.push(findingOf(failed.right, subject, failed.result, workload));
     else (all.some(({ result }) => result) ? allowed : untried).push(...right.grants);
   }
   const about = { id: "permission", subject } as const;

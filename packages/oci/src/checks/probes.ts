@@ -1,9 +1,18 @@
-import type { Examined, Probe, Spec } from "@nodegroups/core/driver";
+import {
+  type Call,
+  cloudFailure,
+  type Examined,
+  type Probe,
+  type Spec,
+} from "@nodegroups/core/driver";
 import type { Api } from "../api/api.js";
 import type { OciGroup } from "../pools/group.js";
 import { selectorsOf } from "../specs/parse.js";
-import { hazardChecks } from "./hazards.js";
+import { type Blueprint, optionsOf } from "../templates/blueprint.js";
+import { autoscalerChecks } from "./autoscalers.js";
 import { permissionChecks } from "./permissions.js";
+import type { CheckedPool } from "./pool.js";
+import { settingChecks } from "./settings.js";
 
 export const LIMITS_COMMAND =
   'oci limits value list --service-name compute --compartment-id "$TENANCY_ID" --all';
@@ -12,22 +21,38 @@ export function probes(
   api: Api,
   groups: readonly Examined<OciGroup>[],
   specs: readonly Spec[],
+  blueprintOf: (group: OciGroup, call: Call) => Promise<Blueprint>,
 ): Probe[] {
+  const pools = (call: Call): Promise<CheckedPool[]> =>
+    Promise.all(
+      groups.map(async (pool) => ({
+        ...pool,
+        options: await blueprintOf(pool.group, call).then(
+          optionsOf,
+          (error: unknown) => void cloudFailure(error),
+        ),
+      })),
+    );
   return [
     {
       id: "permission",
       question: "what the policies allow",
-      run: (call) => permissionChecks(api, selectorsOf(specs), groups, call),
+      run: async (call) => permissionChecks(api, selectorsOf(specs), await pools(call), call),
     },
     {
       id: "hazard",
       question: "whether another autoscaler is on",
       run: (call) =>
-        hazardChecks(
+        autoscalerChecks(
           api,
           groups.map(({ group }) => group),
           call,
         ),
+    },
+    {
+      id: "hazard",
+      question: "whether OCI removes or restarts VMs by itself",
+      run: async (call) => (await pools(call)).flatMap(settingChecks),
     },
   ];
 }

@@ -14,10 +14,12 @@ export interface Right {
   readonly commands: string;
   /** What happens without it. */
   readonly without: string;
-  /** A `write` cannot be tried. The `quota` check tries its own. */
-  readonly tried: Read | "write" | "quota";
+  /** A `write` cannot be tried. The quota and hazard checks try their own reads, `elsewhere`. */
+  readonly tried: Read | "write" | "elsewhere";
   /** Scaling works without it. */
   readonly optional?: true;
+  /** Only pools that launch into a capacity reservation need it. */
+  readonly forReservations?: true;
 }
 
 const LISTING = "every command that lists groups";
@@ -36,15 +38,18 @@ export const RIGHTS: readonly Right[] = [
   { grants: ["read instance-pools"], kind: "instance-pool", commands: LISTING, tried: "pools", without: UNLISTED },
   { grants: ["read instance-pools", "inspect instances"], kind: "instance-pool", commands: LISTING, tried: "members", without: UNREAD },
   { grants: ["read cluster-work-requests"], kind: "node-pool", commands: LISTING, tried: "work requests", without: NO_CAUSE, optional: true },
-  { grants: ["inspect work-requests"], kind: "instance-pool", commands: LISTING, tried: "work requests", without: NO_CAUSE, optional: true },
-  { grants: ["inspect instances"], commands: TEMPLATE, tried: "shapes", without: NO_TEMPLATE },
+  { grants: ["inspect work-requests"], kind: "instance-pool", commands: LISTING, tried: "work requests", without: `${NO_CAUSE}. Reading its cause also takes the rights to scale the pool`, optional: true },
+  { grants: ["inspect instances"], commands: TEMPLATE, tried: "shapes", without: `Quota is unknown. ${NO_TEMPLATE}, unless it states its OCPUs and memory and has no GPU` },
   { grants: ["read instance-configurations"], kind: "instance-pool", commands: TEMPLATE, tried: "configuration", without: `${NO_TEMPLATE}, and spot is unknown` },
-  { grants: ["read resource-availability"], commands: "scale --dry-run, discover -o wide, serve, doctor", tried: "quota", without: "Quota is unknown", optional: true },
+  { grants: ["read resource-availability"], commands: "scale --dry-run, discover -o wide, serve, doctor", tried: "elsewhere", without: "Quota is unknown", optional: true },
+  { grants: ["read clusters"], kind: "node-pool", commands: "doctor", tried: "elsewhere", without: "Whether OKE's own autoscaler is on is unknown", optional: true },
+  { grants: ["inspect auto-scaling-configurations"], kind: "instance-pool", commands: "doctor", tried: "elsewhere", without: "Whether OCI autoscales a pool is unknown", optional: true },
   { grants: ["manage cluster-node-pools"], kind: "node-pool", commands: WRITING, tried: "write", without: REFUSED },
   { grants: ["manage instance-pools", "manage volume-family"], kind: "instance-pool", commands: WRITING, tried: "write", without: REFUSED },
   { grants: ["manage instance-family", "use subnets", "use vnics", "read virtual-network-family", "inspect compartments"], commands: WRITING, tried: "write", without: REFUSED },
+  { grants: ["use compute-capacity-reservations"], commands: WRITING, tried: "write", without: "A pool with a capacity reservation launches nothing", forReservations: true },
   { grants: ["use tag-namespaces"], kind: "instance-pool", commands: WRITING, tried: "write", without: "A pool with defined tags launches nothing. Grant it where their namespace is" },
   { grants: ["read instances"], commands: "fence, fence-controller, termination-handler", tried: "instance", without: "No node can be fenced or drained for maintenance, and a failed OKE node may pass for one that is starting", optional: true },
-  { grants: ["read instance-family"], commands: "termination-handler", tried: "maintenance", without: "Maintenance events may not be listed", optional: true },
+  { grants: ["{INSTANCE_MAINTENANCE_EVENT_INSPECT}"], commands: "termination-handler", tried: "maintenance", without: "Maintenance events cannot be listed", optional: true },
   { grants: ["use instances"], commands: "fence --power-off", tried: "write", without: "No VM can be powered off", optional: true },
 ];

@@ -24,6 +24,8 @@ export interface OciOptions {
         readonly compute?: string | undefined;
         /** Quota is not read if another of these is given and this is not. */
         readonly limits?: string | undefined;
+        /** The same for the autoscaling configurations, which only `check()` reads. */
+        readonly autoscaling?: string | undefined;
         /** Of the public price list, which is the same for every region. */
         readonly prices?: string | undefined;
       }
@@ -38,6 +40,7 @@ const ENDPOINT_RULES = {
   containerEngine: RULE.text,
   compute: RULE.text,
   limits: RULE.text,
+  autoscaling: RULE.text,
   prices: RULE.text,
 };
 
@@ -61,6 +64,7 @@ export function checkOciOptions(options: OciOptions): OciOptions {
       containerEngine: baseUrl(endpoints.containerEngine, "endpoints.containerEngine"),
       compute: baseUrl(endpoints.compute, "endpoints.compute"),
       limits: baseUrl(endpoints.limits, "endpoints.limits"),
+      autoscaling: baseUrl(endpoints.autoscaling, "endpoints.autoscaling"),
       prices: baseUrl(endpoints.prices, "endpoints.prices", "allow"),
     },
   };

@@ -16,6 +16,7 @@ export interface Settings {
   readonly compute: string | undefined;
   readonly prices: string | undefined;
   readonly limits: string | undefined;
+  readonly autoscaling: string | undefined;
   /** Where an instance principal gets its certificate, and its token. */
   readonly metadata: string | undefined;
   readonly tokenService: string | undefined;
@@ -62,6 +63,7 @@ export async function loadSettings(options: OciOptions, logger: Logger): Promise
     compute: endpoints?.compute ?? endpoint("OCI_COMPUTE_HOST_OVERRIDE"),
     prices: endpoints?.prices ?? unsigned("OCI_PRICES_HOST_OVERRIDE"),
     limits: endpoints?.limits ?? endpoint("OCI_LIMITS_HOST_OVERRIDE"),
+    autoscaling: endpoints?.autoscaling ?? endpoint("OCI_AUTOSCALING_HOST_OVERRIDE"),
     metadata: unsigned("OCI_METADATA_BASE_URL"),
     tokenService: endpoint("OCI_SDK_AUTH_CLIENT_REGION_URL"),
     network: network(env),

@@ -1,18 +1,17 @@
+import { NodeGroupsError } from "@nodegroups/core";
 import {
   Cache,
   type Call,
   cloudFailure,
-  invalidConfig,
   type QuotaRow,
   type QuotaSource,
 } from "@nodegroups/core/driver";
-import type { models } from "oci-limits";
 import type { Api } from "../api/api.js";
 import { limits } from "../api/services.js";
+import type { OciGroup } from "../pools/group.js";
 import { zoneOf } from "../templates/blueprint.js";
 
-const DEFINITIONS_TTL_MS = 3_600_000;
-const LARGEST_PAGE = 1000;
+const RESERVATIONS_TTL_MS = 600_000;
 
 /** One Compute limit as one compartment sees it, under any quota of its own. */
 export interface Limit extends QuotaSource {
@@ -21,76 +20,112 @@ export interface Limit extends QuotaSource {
   readonly domain: string | undefined;
   /** The same in every compartment. */
   readonly quota: string;
+  /** Where the pool would launch under it. */
+  readonly launchesIn: readonly string[];
 }
 
-export function limitOf(name: string, compartmentId: string, domain: string | undefined): Limit {
-  const quota = domain ? `${name} in ${zoneOf(domain)}` : name;
-  const key = `${compartmentId} ${quota}`;
-  return { key, title: `The limit ${quota}`, name, compartmentId, domain, quota };
+/**
+ * The limit that a launch in `domain` meets. Undefined if it is a domain's and none is known. Its
+ * name gives its scope, since listing the definitions takes a right on the whole tenancy.
+ */
+export function limitOf(
+  name: string,
+  { compartmentId, domains }: OciGroup,
+  domain: string | undefined,
+): Limit | undefined {
+  const regional = name.includes("-regional-");
+  const launchesIn = regional ? domains : domain && [domain];
+  if (!launchesIn) return undefined;
+  const quota = regional ? name : `${name} in ${zoneOf(domain)}`;
+  return {
+    key: [compartmentId, name, ...launchesIn].join(" "),
+    title: `The limit ${quota}`,
+    name,
+    compartmentId,
+    domain: regional ? undefined : domain,
+    quota,
+    launchesIn,
+  };
 }
-
-export type Scope = "domain" | "region" | "unreadable";
 
 /** The Limits service. */
 export class Limits {
   readonly #api: Api;
-  readonly #definitions = new Cache<readonly models.LimitDefinitionSummary[]>(DEFINITIONS_TTL_MS);
+  readonly #reserved = new Cache<boolean>(RESERVATIONS_TTL_MS);
 
   constructor(api: Api) {
     this.#api = api;
   }
 
-  /** The definitions take a permission of their own. Without them, a limit's name has to tell. */
-  async scopes(compartmentId: string, call: Call): Promise<(name: string) => Scope> {
-    const settings = await this.#api.settings(call.logger);
-    // Whoever points the other services elsewhere does not expect a call to OCI's own address.
-    if (!settings.limits && (settings.containerEngine ?? settings.compute)) {
-      throw invalidConfig(
-        "Other OCI endpoints are overridden, so give endpoints.limits (OCI_LIMITS_HOST_OVERRIDE) too.",
-      );
-    }
-    const definitions = await this.#definitions.get("compute", () =>
-      this.#api
-        .pages(call, limits, "ListLimitDefinitions", (client, page) =>
-          client.listLimitDefinitions({
-            compartmentId: encodeURIComponent(compartmentId),
-            serviceName: "compute",
-            limit: LARGEST_PAGE,
-            page,
-          }),
-        )
-        .catch((error: unknown) => {
-          const { code, message } = cloudFailure(error);
-          call.logger.debug({ code }, `Limits are placed by their names: ${message}`);
-          return [];
-        }),
-    );
-    return (name) => {
-      const definition = definitions.find((one) => one.name === name);
-      if (definition?.isResourceAvailabilitySupported === false) return "unreadable";
-      const inDomain = definition ? definition.scopeType === "AD" : !name.includes("-regional-");
-      return inDomain ? "domain" : "region";
-    };
+  checkReachable(call: Call): Promise<void> {
+    return this.#api.checkReachable("limits", call.logger);
   }
 
   async read(limit: Limit, call: Call): Promise<Map<string, QuotaRow>> {
-    const { name, compartmentId, domain, quota } = limit;
-    const reply = await this.#api.read(call, limits, "GetResourceAvailability", (client) =>
-      client.getResourceAvailability({
-        serviceName: "compute",
-        limitName: encodeURIComponent(name),
-        compartmentId: encodeURIComponent(compartmentId),
-        availabilityDomain: domain && encodeURIComponent(domain),
-      }),
-    );
-    const { resourceAvailability: found } = reply;
-    const available = figure(found.fractionalAvailability) ?? figure(found.available);
+    const { available, used, own } = await this.#availability(limit, call);
     if (available === undefined) return new Map();
-    const used = figure(found.fractionalUsage) ?? figure(found.used);
-    const own = figure(found.effectiveQuotaValue);
+    await this.#checkUnreserved(limit, call);
     // Less than the compartment's own quota leaves is the tenancy's limit at work.
     const local = own !== undefined && available >= Math.floor(own - (used ?? own));
-    return new Map([[quota, { available, used, local }]]);
+    return new Map([[limit.quota, { available, used, local }]]);
+  }
+
+  /**
+   * A domain's default capacity reservation serves pools that name none, even when the limit has
+   * nothing left. It belongs to the tenancy, which may not be readable, so the compartment is asked too.
+   */
+  async #checkUnreserved(limit: Limit, call: Call): Promise<void> {
+    if (/^(vm|bm)-/.test(limit.name)) return;
+    const name = limit.name
+      .replace("-memory-", "-core-")
+      .replace(/(-ad|-regional)?-count$/, "-reserved-count");
+    for (const domain of limit.launchesIn) {
+      for (const compartmentId of new Set([
+        this.#api.tenancyId ?? limit.compartmentId,
+        limit.compartmentId,
+      ])) {
+        const reserved = await this.#reserved.get(`${compartmentId} ${name} ${domain}`, () =>
+          this.#availability({ name, compartmentId, domain }, call, { retry: false }).then(
+            ({ used = 0 }) => used > 0,
+            (error: unknown) => {
+              const { code, message } = cloudFailure(error);
+              call.logger.debug({ code }, `Assuming that nothing is reserved: ${message}`);
+              return false;
+            },
+          ),
+        );
+        if (!reserved) continue;
+        throw new NodeGroupsError(
+          "unsupported",
+          `Capacity is reserved in ${zoneOf(domain)}, and OCI does not show the room in a default reservation.`,
+        );
+      }
+    }
+  }
+
+  async #availability(
+    { name, compartmentId, domain }: Pick<Limit, "name" | "compartmentId" | "domain">,
+    call: Call,
+    options?: { readonly retry: boolean },
+  ): Promise<Record<"available" | "used" | "own", number | undefined>> {
+    const { resourceAvailability: found } = await this.#api.read(
+      call,
+      limits,
+      "GetResourceAvailability",
+      (client) =>
+        client.getResourceAvailability({
+          serviceName: "compute",
+          limitName: encodeURIComponent(name),
+          compartmentId: encodeURIComponent(compartmentId),
+          availabilityDomain: domain && encodeURIComponent(domain),
+        }),
+      options,
+    );
+    return {
+      available: figure(found.fractionalAvailability) ?? figure(found.available),
+      used: figure(found.fractionalUsage) ?? figure(found.used),
+      own: figure(found.effectiveQuotaValue),
+    };
   }
 }
 

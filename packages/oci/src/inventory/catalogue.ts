@@ -5,7 +5,6 @@ import { keyOf, parseOcid, poolKind } from "../ids/ocid.js";
 import {
   type InstancePool,
   instancePoolGroup,
-  kubeletOf,
   type NodePool,
   nodePoolGroup,
   type OciGroup,
@@ -14,7 +13,7 @@ import {
 } from "../pools/group.js";
 import { instanceMembers, sortNodes } from "../pools/members.js";
 import type { Selector } from "../specs/parse.js";
-import { type Blueprint, configurationBlueprint } from "../templates/blueprint.js";
+import { type Blueprint, bootstrapIn, configurationBlueprint } from "../templates/blueprint.js";
 import type { Export, Resource } from "./documents.js";
 
 /** The resources of several exports, each once. */
@@ -60,9 +59,9 @@ export class Catalogue {
   read(pool: Resource, selectors: readonly Selector[]): Reading<OciGroup> {
     try {
       if (poolKind(pool.id) === "node-pool") {
-        const { nodes } = pool as NodePool;
+        const { nodes, nodeMetadata } = pool as NodePool;
         const { members, failure } = nodes ? sortNodes(nodes) : {};
-        const group = { ...nodePoolGroup(pool, selectors), kubelet: kubeletOf(pool) };
+        const group = { ...nodePoolGroup(pool, selectors), bootstrap: bootstrapIn(nodeMetadata) };
         return { group, members, failure, launching: false };
       }
       const instances = this.#instances.get(keyOf(String(pool.id))) as

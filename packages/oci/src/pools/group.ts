@@ -1,5 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import type { DriverGroup, Exclusion, KubeletSettings } from "@nodegroups/core/driver";
+import type { DriverGroup, Exclusion } from "@nodegroups/core/driver";
 import { TRIAL_TAG } from "@nodegroups/core/internal";
 import type { models as oke } from "oci-containerengine";
 import type { models as core } from "oci-core";
@@ -8,7 +8,7 @@ import { discover, freeformTag, type Tagged } from "../specs/match.js";
 import type { Selector } from "../specs/parse.js";
 import {
   type Blueprint,
-  kubeletIn,
+  type Bootstrap,
   nodePoolBlueprint,
   textOf,
   zoneOf,
@@ -34,8 +34,13 @@ export interface NodePoolGroup extends Pool {
   /** Sized by `quantityPerSubnet`, so it takes no write, whatever `allowWrites` says. */
   readonly legacy: boolean;
   readonly blueprint: Blueprint;
+  readonly clusterId: string | undefined;
+  /** OKE replaces the nodes that differ from the pool's settings. */
+  readonly cycling: boolean;
+  /** The zones in which it launches preemptible nodes. */
+  readonly preemptibleIn: readonly string[];
   /** Absent from a listing, which has no node metadata. */
-  readonly kubelet?: KubeletSettings;
+  readonly bootstrap?: Bootstrap;
 }
 
 export interface InstancePoolGroup extends Pool {
@@ -58,6 +63,7 @@ export function nodePoolGroup(pool: NodePool, selectors: readonly Selector[]): N
     : count(stated);
   const base = basics("node-pool", pool, pool.name, size, selectors);
   const blueprint = nodePoolBlueprint(pool);
+  const placements = pool.nodeConfigDetails?.placementConfigs ?? [];
   return {
     ...base,
     kind: "node-pool",
@@ -66,14 +72,15 @@ export function nodePoolGroup(pool: NodePool, selectors: readonly Selector[]): N
     retriesFailedDeletes: true,
     readOnlyReason: legacy ? LEGACY : undefined,
     instanceType: blueprint.shape,
-    ...placed(pool.nodeConfigDetails?.placementConfigs?.map((p) => p.availabilityDomain)),
+    ...placed(placements.map((p) => p.availabilityDomain)),
     spot: blueprint.preemptible,
     blueprint,
+    clusterId: textOf(pool.clusterId),
+    cycling: pool.nodePoolCyclingDetails?.isNodeCyclingEnabled === true,
+    preemptibleIn: placements.flatMap(
+      (p) => (p.preemptibleNodeConfig && zoneOf(p.availabilityDomain)) || [],
+    ),
   };
-}
-
-export function kubeletOf(pool: NodePool): KubeletSettings {
-  return kubeletIn(pool.nodeMetadata);
 }
 
 export function instancePoolGroup(

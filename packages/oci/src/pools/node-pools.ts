@@ -3,8 +3,9 @@ import type { responses } from "oci-containerengine";
 import type { Api } from "../api/api.js";
 import { containerEngine } from "../api/services.js";
 import { keyOf } from "../ids/ocid.js";
+import { bootstrapIn } from "../templates/blueprint.js";
 import { poolTemplate, type ShapeLookup } from "../templates/template.js";
-import { etagOf, kubeletOf, type NodePoolGroup, nodePoolGroup } from "./group.js";
+import { etagOf, type NodePoolGroup, nodePoolGroup } from "./group.js";
 import { instanceStatus } from "./instances.js";
 import type { Pools } from "./kind.js";
 import { type Nodes, shortfall, sortNodes } from "./members.js";
@@ -47,7 +48,7 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
       const group = {
         ...nodePoolGroup(pool, selectors),
         etag: etagOf(reply),
-        kubelet: kubeletOf(pool),
+        bootstrap: bootstrapIn(pool.nodeMetadata),
       };
       const busy = group.state === "CREATING" || group.state === "UPDATING";
       if (!pool.nodes && (group.size > 0 || group.legacy)) {
@@ -79,7 +80,7 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
     blueprint: async (group) => group.blueprint,
 
     template: (group, call) =>
-      poolTemplate(group, { ...group.blueprint, kubelet: group.kubelet }, shapes(call)),
+      poolTemplate(group, { ...group.blueprint, bootstrap: group.bootstrap }, shapes(call)),
 
     async setSize(group, { size, etag }, call) {
       const reply = await api.write(call, containerEngine, "UpdateNodePool", (client) =>

@@ -14,7 +14,7 @@ const NEWEST_OF_A_NODE_POOL = {
 export function nodePoolWorkRequests(api: Api): WorkRequests {
   return workRequestsOf(api, containerEngine, {
     resizes: /^NODEPOOL_(CREATE|UPDATE|RECONCILE)$/i,
-    permission: "read cluster-work-requests",
+    permission: '"read cluster-work-requests"',
     query: NEWEST_OF_A_NODE_POOL,
   });
 }
@@ -22,7 +22,7 @@ export function nodePoolWorkRequests(api: Api): WorkRequests {
 export function instancePoolWorkRequests(api: Api): WorkRequests {
   return workRequestsOf(api, computeWorkRequests, {
     resizes: /^(LaunchInstancesInPool|UpdateInstancePool)$/i,
-    permission: "inspect work-requests",
+    permission: '"inspect work-requests", and their errors need the rights to scale the pool',
     query: {},
   });
 }

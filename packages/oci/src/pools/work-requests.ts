@@ -14,7 +14,7 @@ import { descends, type Increase, inFlight, newestFirst, type WorkRequest } from
 interface WorkRequestSource {
   /** The operations that launch VMs or set a pool's size. */
   readonly resizes: RegExp;
-  /** The IAM permission that reading them takes. */
+  /** Completes "They need …". */
   readonly permission: string;
   list(
     group: OciGroup,
@@ -180,7 +180,7 @@ export class WorkRequests {
     this.#warned = true;
     call.logger.warn(
       { code },
-      `Cannot read work requests, so a failed launch may go unseen. They need "${this.#source.permission}". ${message}`,
+      `Cannot read work requests, so a failed launch may go unseen. They need ${this.#source.permission}. ${message}`,
     );
   }
 }

@@ -1,16 +1,16 @@
 import type { Call, PriceList } from "@nodegroups/core/driver";
 import type { Api } from "../api/api.js";
 import type { OciGroup } from "../pools/group.js";
-import { type Blueprint, baselineOf, positive } from "../templates/blueprint.js";
+import { type Blueprint, baselineOf, optionsOf, positive } from "../templates/blueprint.js";
 import { machineOf, type ShapeLookup } from "../templates/template.js";
-import { type Parts, partsOf } from "./parts.js";
-import { readRates } from "./rates.js";
+import { type Product, ratesOf, type Unit } from "./parts.js";
+import { readProducts } from "./products.js";
 
 const PREEMPTIBLE_SHARE = 0.5;
 /** A flexible Dense I/O shape has a drive of this size for every 8 OCPUs. */
 const NVME = { terabytes: 6.8, ocpus: 8 };
 
-/** The sum of the shape's parts. Undefined if one is missing, since the rest would look cheap. */
+/** That of the dearest node that the pool may launch. Undefined if one has no price. */
 export async function listPrice(
   api: Api,
   pool: { readonly group: OciGroup; readonly blueprint: Blueprint; readonly lookUp: ShapeLookup },
@@ -18,25 +18,36 @@ export async function listPrice(
   call: Call,
 ): Promise<number | undefined> {
   const { group, blueprint, lookUp } = pool;
-  const parts = partsOf(blueprint.shape ?? "");
-  if (!parts) return undefined;
   const settings = await api.settings(call.logger);
-  const rates = await list("products", (own) => readRates(settings, own));
-  if (!rates) return undefined;
+  const products = await list("products", (own) => readProducts(settings, own));
+  if (!products) return undefined;
+  const prices = await Promise.all(
+    optionsOf(blueprint).map((option) => priceOf(group, option, products, lookUp)),
+  );
+  return prices.every((price) => price !== undefined) ? Math.max(...prices) : undefined;
+}
 
+async function priceOf(
+  group: OciGroup,
+  blueprint: Blueprint,
+  products: readonly Product[],
+  lookUp: ShapeLookup,
+): Promise<number | undefined> {
+  const rates = ratesOf(blueprint.shape ?? "", products);
+  if (!rates) return undefined;
   const { shape, ocpus, memoryGiB } = await machineOf(group, blueprint, lookUp);
   const { preemptible, nvmes = Math.ceil(ocpus / NVME.ocpus) } = blueprint;
   const fixedDisks = shape?.isFlexible ? undefined : positive(shape?.localDisksTotalSizeInGBs);
-  const units: Record<keyof Parts, number | undefined> = {
+  const units: Record<Unit, number | undefined> = {
     ocpu: ocpus * baselineOf(blueprint),
     gigabyte: memoryGiB,
     nvmeTerabyte: fixedDisks ? fixedDisks / 1000 : nvmes * NVME.terabytes,
     gpu: positive(shape?.gpus),
   };
   let total = 0;
-  for (const [unit, part] of Object.entries(parts)) {
-    const [amount, rate] = [units[unit as keyof Parts], rates.get(part)];
-    if (!amount || !rate) return undefined;
+  for (const [unit, rate] of rates) {
+    const amount = units[unit];
+    if (!amount) return undefined;
     total += amount * rate;
   }
   return preemptible ? total * PREEMPTIBLE_SHARE : total;

@@ -4,17 +4,18 @@ import { quote } from "@nodegroups/core/internal";
 import type { models } from "oci-core";
 import { parseOcid } from "../ids/ocid.js";
 import type { OciGroup } from "../pools/group.js";
-import { type Blueprint, positive } from "./blueprint.js";
+import { type Blueprint, optionsOf, positive } from "./blueprint.js";
+import { commonTemplate } from "./common.js";
+import { guestMemoryBytes, usableDiskBytes, withDefaultReservations } from "./overhead.js";
 import { isKnownFamily, type Processor, processorOf } from "./processor.js";
 
 /** Throws if there is no such shape. */
 export type ShapeLookup = (name: string, compartmentId: string) => Promise<models.Shape>;
 
-const GIB = 1024 ** 3;
-const DEFAULT_BOOT_VOLUME_GIB = 50;
-/** The system, images and the kubelet's own margin take the rest of a boot volume. */
-const USABLE_DISK = 0.6;
 const PREEMPTIBLE = "oci.oraclecloud.com/oke-is-preemptible";
+const APPLICATION_ONLY = "oci.oraclecloud.com/application-resource-only";
+const APPLICATION_RESOURCE = "oke-application-resource.oci.oraclecloud.com";
+const DEFAULT_PODS = 110;
 
 const AMD_GPU = /\bAMD\b|\bMI\d/i;
 
@@ -59,7 +60,16 @@ export async function poolTemplate(
   blueprint: Blueprint,
   lookUp: ShapeLookup,
 ): Promise<NodeTemplate> {
-  const { kubelet, maxPods, faultDomain, preemptible } = blueprint;
+  const templates = optionsOf(blueprint).map((option) => templateOf(group, option, lookUp));
+  return (await Promise.all(templates)).reduce(commonTemplate);
+}
+
+async function templateOf(
+  group: OciGroup,
+  blueprint: Blueprint,
+  lookUp: ShapeLookup,
+): Promise<NodeTemplate> {
+  const { bootstrap, podAddresses, faultDomain, preemptible, coresEnabled = 1 } = blueprint;
   const { name, shape, arch, ocpus, threads, memoryGiB } = await machineOf(
     group,
     blueprint,
@@ -80,9 +90,16 @@ export async function poolTemplate(
     labels[PREEMPTIBLE] = "true";
     taints.push({ key: PREEMPTIBLE, value: "", effect: "NoSchedule" });
   }
+  const applications = Object.entries(podAddresses?.byResource ?? {});
+  for (const [resource, count] of applications) {
+    resources[`${APPLICATION_RESOURCE}/${resource}`] = String(count);
+  }
+  if (applications.length > 0)
+    taints.push({ key: APPLICATION_ONLY, value: "", effect: "NoSchedule" });
 
   const region = parseOcid(group.id)?.region ?? "";
-  const diskGiB = (blueprint.bootVolumeGiB ?? DEFAULT_BOOT_VOLUME_GIB) * USABLE_DISK;
+  const cpus = (coresEnabled < 1 ? Math.floor(ocpus * coresEnabled) : ocpus) * threads;
+  const onOke = group.kind === "node-pool" || bootstrap?.joinsOke === true;
   return buildTemplate({
     name: group.name,
     instanceType: name,
@@ -90,24 +107,34 @@ export async function poolTemplate(
     os: "linux",
     region: REGION_LABELS.get(region) ?? (region || undefined),
     zone: group.zones?.[0],
-    cpu: ocpus * threads,
-    memoryBytes: memoryGiB * GIB,
-    ephemeralStorageBytes: Math.floor(diskGiB) * GIB,
-    pods: maxPods && Math.min(maxPods, kubelet?.maxPods ?? maxPods),
+    cpu: cpus,
+    memoryBytes: guestMemoryBytes(memoryGiB),
+    ephemeralStorageBytes: usableDiskBytes(blueprint),
+    pods: podsOf(blueprint),
     resources,
     labels: { ...labels, ...blueprint.labels },
     taints,
-    kubelet,
+    kubelet: withDefaultReservations(bootstrap?.kubelet, { cpus, memoryGiB, onOke }),
   });
+}
+
+function podsOf({ maxPods, podAddresses, bootstrap }: Blueprint): number {
+  const allowed = bootstrap?.kubelet.maxPods ?? maxPods ?? DEFAULT_PODS;
+  return Math.min(allowed, maxPods ?? allowed, podAddresses?.total ?? allowed);
+}
+
+/** Whether no template can be built without reading the shape. */
+export function needsShape({ shape = "", ocpus, vcpus, memoryGiB }: Blueprint): boolean {
+  return !(ocpus ?? vcpus) || !memoryGiB || /GPU/i.test(shape);
 }
 
 /** Reading it takes a call and a permission, which a pool that states its own size can do without. */
 async function shapeIfNeeded(
   name: string,
-  { ocpus, vcpus, memoryGiB }: Blueprint,
+  blueprint: Blueprint,
   lookUp: () => Promise<models.Shape>,
 ): Promise<models.Shape | undefined> {
-  if (!(ocpus ?? vcpus) || !memoryGiB || /GPU/i.test(name)) return lookUp();
+  if (needsShape(blueprint)) return lookUp();
   if (isKnownFamily(name)) return undefined;
   return lookUp().catch((error: unknown) => void cloudFailure(error));
 }

@@ -8,17 +8,30 @@ const MOST_PARTS = 100;
 const BASE64 = /[A-Za-z0-9+/]{40,}(?:\r?\n[ \t]*[A-Za-z0-9+/]+(?==*\r?$))*/gm;
 const FLAG =
   /(?<=^|[\s"'=])(--(?:register-with-taints|node-labels|max-pods|kube-reserved|system-reserved|eviction-hard))(?:=|[ \t]+)[\\"']{0,4}([^\s"'\\;&|]+)/gm;
+const GROWS_DISK = /\boci-growfs\b|\bgrowpart\b(?!:\s*\{?\s*mode:\s*["']?(?:off|false))/;
+const JOINS_OKE = /\boke(?:[-_]install|[-_]init| bootstrap)/;
 const ASSIGNMENT = /^[ \t]*(?:export |readonly )?(\w+)=(.*)$/gm;
 /** Not something that the shell or a template has yet to fill in. */
 const LITERAL = /^[\w./:=<%+-]+$/;
 
-/**
- * The kubelet flags that a cloud-init script spells out, as a command line. The script holds
- * secrets, so nothing else of it is kept. It is read and not run: every branch counts.
- */
-export function kubeletFlagsIn(userData: unknown): string {
-  if (typeof userData !== "string") return "";
-  return textsIn(userData).flatMap(flagsIn).join(" ");
+/** What a cloud-init script says of its node. The script holds secrets, so nothing else is kept. */
+interface Script {
+  /** The kubelet flags that it spells out, as a command line. */
+  readonly kubeletFlags: string;
+  readonly growsDisk: boolean;
+  readonly joinsOke: boolean;
+}
+
+/** The script is read and not run: every branch counts. */
+export function readUserData(userData: unknown): Script {
+  const scripts = (typeof userData === "string" ? textsIn(userData) : []).map((text) =>
+    text.replace(/(^|[ \t])#.*/gm, "").replace(/\\\r?\n/g, ""),
+  );
+  return {
+    kubeletFlags: scripts.flatMap(flagsIn).join(" "),
+    growsDisk: scripts.some((script) => GROWS_DISK.test(script)),
+    joinsOke: scripts.some((script) => JOINS_OKE.test(script)),
+  };
 }
 
 function textsIn(userData: string): string[] {
@@ -46,8 +59,7 @@ function decode(base64: string, room: number): string | undefined {
   }
 }
 
-function flagsIn(text: string): string[] {
-  const script = text.replace(/(^|[ \t])#.*/gm, "").replace(/\\\r?\n/g, "");
+function flagsIn(script: string): string[] {
   const constants = constantsIn(script);
   return [...script.matchAll(FLAG)].flatMap(([, flag, value = ""]) => {
     const entries = value

@@ -2,7 +2,7 @@ import { addOnRoutes } from "../checks/oci-add-ons.js";
 import { Refusal } from "../engine/writes.js";
 import { Bucket } from "../http/bucket.js";
 import { type Face, HttpError, router } from "../http/exchange.js";
-import { limitRoutes, shapesRoute } from "./catalogue-routes.js";
+import { autoscalingRoute, limitRoute, shapesRoute } from "./catalogue-routes.js";
 import { computeRoutes } from "./compute.js";
 import { type ApiKey, checkSignature } from "./identity.js";
 import type { Maintenance } from "./maintenance.js";
@@ -33,7 +33,7 @@ const REFUSALS = {
   quota: [400, "LimitExceeded", "A service limit was exceeded."],
 } as const;
 
-/** Container Engine, Compute and Limits on one port: their paths start with different versions. */
+/** Every service on one port: their paths start with different versions. */
 export function ociFace(
   tenancy: Tenancy,
   maintenance: Maintenance,
@@ -43,13 +43,14 @@ export function ociFace(
   const { callsPerSecond: rate } = options;
   const bucket = rate === undefined ? undefined : new Bucket(rate, rate, 1000);
   const route = router([
-    ...nodePoolRoutes(tenancy),
+    ...nodePoolRoutes(tenancy, options),
     ...computeRoutes(tenancy),
     ...workRequestRoutes(tenancy),
     ...addOnRoutes(options),
     maintenance.route(),
     shapesRoute(tenancy),
-    ...limitRoutes(tenancy),
+    limitRoute(tenancy),
+    autoscalingRoute(tenancy),
   ]);
   return {
     requestIdHeader: "opc-request-id",

@@ -3,10 +3,9 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { HttpError, type Request } from "../http/exchange.js";
-import { ocid, REGION } from "./tenancy.js";
+import { ocid, REGION, TENANCY } from "./tenancy.js";
 import type { OciSimulator } from "./types.js";
 
-const TENANCY = ocid("tenancy", "simulated", "");
 const USER = ocid("user", "simulated", "");
 const FINGERPRINT = Array(16).fill("5a").join(":");
 const KEY_ID = `${TENANCY}/${USER}/${FINGERPRINT}`;
@@ -79,5 +78,6 @@ export async function environment(
     OCI_COMPUTE_HOST_OVERRIDE: url,
     OCI_PRICES_HOST_OVERRIDE: url,
     OCI_LIMITS_HOST_OVERRIDE: url,
+    OCI_AUTOSCALING_HOST_OVERRIDE: url,
   };
 }

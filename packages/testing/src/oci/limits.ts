@@ -25,6 +25,8 @@ interface Availability {
   readonly used: number;
   /** Negative when more is used than allowed. */
   readonly available: number;
+  /** With what is unused of a default reservation, which `available` leaves out. */
+  readonly launchable: number;
   readonly effectiveQuotaValue: number | undefined;
   readonly code: "LimitExceeded" | "QuotaExceeded";
 }
@@ -48,15 +50,15 @@ export class Limits {
     this.#limits = limits;
   }
 
+  /** What a domain's default capacity reservation holds. */
+  reserved(name: string, domain: string | undefined): number {
+    return this.#find(name, undefined, domain)?.reserved ?? 0;
+  }
+
   /** Only instances that exist are counted, so usage lags a launch that has not begun. */
   availability(name: string, compartmentId: string, domain: string | undefined): Availability {
     const value = (compartment: string | undefined): number | undefined =>
-      this.#limits.findLast(
-        (one) =>
-          one.name === name &&
-          one.compartmentId === compartment &&
-          (one.availabilityDomain ?? domain) === domain,
-      )?.value;
+      this.#find(name, compartment, domain)?.value;
     let [all, used] = [0, 0];
     for (const pool of this.#pools()) {
       const vms = pool.engine.members.filter((vm) => !domain || domainOf(pool, vm) === domain);
@@ -68,7 +70,22 @@ export class Limits {
     const ofLimit = (value(undefined) ?? PLENTY) - all;
     const ofQuota = (effectiveQuotaValue ?? Number.POSITIVE_INFINITY) - used;
     const code = ofQuota < ofLimit ? "QuotaExceeded" : "LimitExceeded";
-    return { used, available: Math.min(ofLimit, ofQuota), effectiveQuotaValue, code };
+    const unused = Math.max(0, this.reserved(name, domain) - all);
+    const available = Math.min(ofLimit - unused, ofQuota);
+    return { used, available, launchable: Math.min(ofLimit, ofQuota), effectiveQuotaValue, code };
+  }
+
+  #find(
+    name: string,
+    compartmentId: string | undefined,
+    domain: string | undefined,
+  ): OciLimit | undefined {
+    return this.#limits.findLast(
+      (one) =>
+        one.name === name &&
+        one.compartmentId === compartmentId &&
+        (one.availabilityDomain ?? domain) === domain,
+    );
   }
 
   /** How many more instances the pool's tightest limit allows, over all of its domains. */
@@ -79,7 +96,7 @@ export class Limits {
       if (amount === 0) return [];
       const domains = isRegional(name) ? [undefined] : pool.availabilityDomains;
       const each = domains.map((domain) => this.availability(name, pool.compartmentId, domain));
-      const vms = each.reduce((sum, { available }) => sum + Math.floor(available / amount), 0);
+      const vms = each.reduce((sum, { launchable }) => sum + Math.floor(launchable / amount), 0);
       const code = each[0]?.code ?? "LimitExceeded";
       return { vms, error: { code, message: `${code}: There is too little left of ${name}.` } };
     });

@@ -1,20 +1,23 @@
 import type { View } from "../engine/history.js";
 import { at, merge } from "../engine/json.js";
+import type { Operation } from "../engine/operation.js";
 import type { Json } from "../engine/types.js";
-import type { VmView } from "../engine/vm.js";
+import type { Vm, VmView } from "../engine/vm.js";
 import { deleteVms, setSize } from "../engine/writes.js";
 import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
 import { domainOf } from "./limits.js";
 import { checkIfMatch, listing, member, OKE, passes, validSize, withEtag } from "./replies.js";
 import { ocid, type Pool, type Tenancy } from "./tenancy.js";
+import type { OciSimulatorOptions } from "./types.js";
 import { acceptedAs, reconcileFailed } from "./work-requests.js";
 
 const SUBNET = ocid("subnet", "nodes");
 const IMAGE = ocid("image", "oke");
 const VERSION = "v1.34.1";
 
-export function nodePoolRoutes(tenancy: Tenancy): Route[] {
+export function nodePoolRoutes(tenancy: Tenancy, options: OciSimulatorOptions): Route[] {
   const pool = (id: string): Pool => tenancy.get("node-pool", id);
+  const deletes = new WeakMap<Vm, Operation>();
 
   function list(request: Request): Reply {
     const { compartmentId, clusterId, name, lifecycleState } = request.query;
@@ -31,13 +34,34 @@ export function nodePoolRoutes(tenancy: Tenancy): Route[] {
     if (at(request.body, "nodeConfigDetails.placementConfigs")) {
       throw new HttpError(400, "InvalidParameter", "Sending placementConfigs would replace nodes.");
     }
-    return acceptedAs(target, setSize(target.engine, size));
+    return acceptedAs(target, resize(target, size));
+  }
+
+  /** The update also terminates the nodes whose deletes failed, and launches others in their place. */
+  function resize({ engine }: Pool, size: number): Operation {
+    const retries =
+      options.retriesFailedDeletes && (engine.behaviour.deletes ?? "succeed") === "succeed";
+    const undeleted = engine.members
+      .filter((vm) => retries && deletes.get(vm)?.status === "failed")
+      .map((vm) => ({ vm, state: vm.state }));
+    for (const { vm } of undeleted) vm.state = "deleting";
+    try {
+      const operation = setSize(engine, size);
+      for (const { vm } of undeleted) vm.evict({ keepSize: true });
+      return operation;
+    } catch (refusal) {
+      for (const { vm, state } of undeleted) vm.state = state;
+      throw refusal;
+    }
   }
 
   function deleteNode(request: Request, target: Pool, id: string): Reply {
     checkIfMatch(target.engine, request);
     const decrement = request.query.isDecrementSize === "true";
-    return acceptedAs(target, deleteVms(target.engine, [member(target.engine, id)], decrement));
+    const vm = member(target.engine, id);
+    const operation = deleteVms(target.engine, [vm], decrement);
+    deletes.set(vm, operation);
+    return acceptedAs(target, operation);
   }
 
   return [

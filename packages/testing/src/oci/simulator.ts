@@ -21,6 +21,7 @@ export async function simulateOci(options: OciSimulatorOptions = {}): Promise<Oc
     containerEngine: server.url,
     compute: server.url,
     limits: server.url,
+    autoscaling: server.url,
     prices: server.url,
   };
   return {

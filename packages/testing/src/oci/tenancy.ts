@@ -7,6 +7,7 @@ import { catalogue } from "./shapes.js";
 import type { OciGroupOptions, OciKind, OciShape, OciSimulatorOptions } from "./types.js";
 
 export const REGION = "us-phoenix-1";
+export const TENANCY = ocid("tenancy", "simulated", "");
 const AVAILABILITY_DOMAIN = "Sims:PHX-AD-1";
 
 /** A pool with what only OCI knows of it. Loose instances are in one with no name. */

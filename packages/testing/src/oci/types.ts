@@ -20,6 +20,8 @@ export interface OciGroupOptions extends GroupOptions {
   readonly availabilityDomains?: readonly string[];
   /** Merged into the `launchDetails` of an instance pool's configuration. */
   readonly launchDetails?: Json;
+  /** An instance pool has an autoscaling configuration, enabled or not. It does nothing. */
+  readonly autoscaling?: "enabled" | "disabled";
 }
 
 export interface OciShape {
@@ -42,6 +44,8 @@ export interface OciLimit {
   /** Default: each of them. */
   readonly availabilityDomain?: string;
   readonly compartmentId?: string;
+  /** How much of a tenancy's limit each domain's default capacity reservation holds for any pool. */
+  readonly reserved?: number;
 }
 
 export interface OciMaintenanceOptions {
@@ -75,6 +79,11 @@ export interface OciSimulatorOptions extends SimulatorOptions {
   readonly limits?: readonly OciLimit[];
   /** The OKE add-ons that are installed, by name, each with its configuration. They do nothing. */
   readonly addOns?: Readonly<Record<string, Readonly<Record<string, string>>>>;
+  /**
+   * A node whose delete failed is terminated and replaced at its pool's next update, as on OKE,
+   * unless deletes still fail. Default: false.
+   */
+  readonly retriesFailedDeletes?: boolean;
   /** Calls beyond this rate get 429. Default: no limit. */
   readonly callsPerSecond?: number;
 }
@@ -93,6 +102,7 @@ export interface OciSimulator extends Simulator {
       readonly compute: string;
       readonly prices: string;
       readonly limits: string;
+      readonly autoscaling: string;
     };
   };
   /** Where groups are unless they say otherwise. */

@@ -17,6 +17,10 @@ const VARIABLES: Readonly<Record<string, string>> = {
   AKS_GROUP: "the AKS cluster's resource group",
   AKS_NAME: "the AKS cluster's name",
   SUBJECT: "the OCI policy's subject, like dynamic-group NAME",
+  HOME_REGION: "the OCI tenancy's home region",
+  CLUSTER_ID: "the OKE cluster's OCID",
+  NAMESPACE: "the pod's namespace",
+  SERVICE_ACCOUNT: "the pod's service account",
   TENANCY_ID: "the OCI tenancy's OCID",
   KUBE_USER: "the Kubernetes user's name",
 };
@@ -63,7 +67,7 @@ export function checksView(
     styled(STYLES[all[0].status], `${all.length} ${all[0].status}`),
   ]);
   const unset = Object.entries(VARIABLES).filter(([name]) =>
-    findings.some(({ fix }) => fix?.includes(`"$${name}"`)),
+    findings.some(({ fix }) => new RegExp(`["']\\$${name}["']`).test(fix ?? "")),
   );
   const grants = findings.some(({ id, fix }) => id === "permission" && fix?.startsWith("kubectl "));
   const hints = [

@@ -2,14 +2,16 @@ import type { Call } from "@nodegroups/core/driver";
 import { fetchPricePage, isRecord } from "@nodegroups/core/internal";
 import type { Settings } from "../config/settings.js";
 import { positive } from "../templates/blueprint.js";
+import type { Product } from "./parts.js";
 
 const PUBLIC_LIST = "https://apexapps.oracle.com";
+const LONGEST_NAME = 200;
 
-/** Dollars for one unit, by part number. Undefined if the list has none. */
-export async function readRates(
+/** The products that have a price in dollars. Undefined if the list has none. */
+export async function readProducts(
   { prices = PUBLIC_LIST, network }: Settings,
   call: Call,
-): Promise<ReadonlyMap<string, number> | undefined> {
+): Promise<Product[] | undefined> {
   const page = new URL(`${prices}/pls/apex/cetools/api/v1/products?currencyCode=USD`);
   const headers = { accept: "application/json" };
   const { rows } = await call.read("ListProducts", (signal) =>
@@ -17,8 +19,8 @@ export async function readRates(
       network(url, { method: "GET", headers, signal, anonymous: true }),
     ),
   );
-  const rates = new Map<string, number>();
-  for (const { partNumber, currencyCodeLocalizations } of records(rows)) {
+  const products: Product[] = [];
+  for (const { partNumber, displayName, metricName, currencyCodeLocalizations } of records(rows)) {
     const dollars = records(currencyCodeLocalizations).find((one) => one.currencyCode === "USD");
     // The first tier may be a free allowance, which a tenancy gets only once.
     const lastTier = records(dollars?.prices)
@@ -26,9 +28,21 @@ export async function readRates(
       .sort((a, b) => Number(a.rangeMin ?? 0) - Number(b.rangeMin ?? 0))
       .at(-1);
     const rate = positive(lastTier?.value);
-    if (rate) rates.set(String(partNumber), rate);
+    if (rate)
+      products.push({
+        part: text(partNumber),
+        name: text(displayName),
+        metric: text(metricName),
+        rate,
+      });
   }
-  return rates.size > 0 ? rates : undefined;
+  return products.length > 0 ? products : undefined;
+}
+
+function text(value: unknown): string {
+  return String(value ?? "")
+    .slice(0, LONGEST_NAME)
+    .trim();
 }
 
 function records(list: unknown): Record<string, unknown>[] {
