@@ -184,7 +184,7 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
     await until("the grants", () => may("fence", "create", "events", { as, namespace: "default" }));
     const [vm] = cloud.group("a").vms();
     const node = await addNode(plane, { providerID: vm.providerID });
-    const pod = await node.addPod("db-0");
+    const pod = await node.addPod("db-0", { stopMs: Infinity });
     const output = await runContainer(
       fencer,
       fencer.spec.template.spec.containers[0],
@@ -194,6 +194,9 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
 
     vm.set({ power: "stopped" });
     await plane.kubelet.setReady(node.name, "Unknown");
+    await node.event("Fenced");
+    // The taint eviction controller's part. The pod then stays terminating until it is forced.
+    await plane.api.delete(podPath(pod));
     await until("the pod to go", async () => !(await plane.api.get(podPath(pod))));
     await plane.kubelet.setReady(node.name, "True");
     await node.event("Unfenced");
