@@ -128,6 +128,22 @@ test("does not hold back a launch that a default capacity reservation would serv
   expect(sim.group("a").vms()).toHaveLength(4);
 });
 
+test.each([
+  [1e9 - 8, 20],
+  [1e9, 0],
+  [0, 0],
+])(
+  "takes %i reserved cores left as room for %i, with no usage in sight",
+  async (available, nodes) => {
+    const { sim, headroom } = await start({
+      limits: [{ name: CORES, value: 0 }],
+      groups: [{ name: "a" }],
+    });
+    sim.inject({ path: "-reserved-count", body: { used: 0, available } });
+    expect((await headroom("a")).nodes).toBe(nodes);
+  },
+);
+
 test("goes by the limit where reservations may not be read", async () => {
   const { sim, headroom } = await start({
     limits: [{ name: CORES, value: 4 }],

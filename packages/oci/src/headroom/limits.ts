@@ -12,6 +12,10 @@ import type { OciGroup } from "../pools/group.js";
 import { zoneOf } from "../templates/blueprint.js";
 
 const RESERVATIONS_TTL_MS = 600_000;
+/** What OCI usually shows as the limit on reserved cores. */
+const NOMINAL_LIMIT = 1_000_000_000;
+
+type Availability = Record<"available" | "used" | "own", number | undefined>;
 
 /** One Compute limit as one compartment sees it, under any quota of its own. */
 export interface Limit extends QuotaSource {
@@ -86,7 +90,7 @@ export class Limits {
       ])) {
         const reserved = await this.#reserved.get(`${compartmentId} ${name} ${domain}`, () =>
           this.#availability({ name, compartmentId, domain }, call, { retry: false }).then(
-            ({ used = 0 }) => used > 0,
+            showsUsage,
             (error: unknown) => {
               const { code, message } = cloudFailure(error);
               call.logger.debug({ code }, `Assuming that nothing is reserved: ${message}`);
@@ -107,7 +111,7 @@ export class Limits {
     { name, compartmentId, domain }: Pick<Limit, "name" | "compartmentId" | "domain">,
     call: Call,
     options?: { readonly retry: boolean },
-  ): Promise<Record<"available" | "used" | "own", number | undefined>> {
+  ): Promise<Availability> {
     const { resourceAvailability: found } = await this.#api.read(
       call,
       limits,
@@ -127,6 +131,11 @@ export class Limits {
       own: figure(found.effectiveQuotaValue),
     };
   }
+}
+
+/** `used` is one compartment's. What is missing from the nominal limit was taken by any of them. */
+function showsUsage({ used = 0, available = NOMINAL_LIMIT }: Availability): boolean {
+  return used > 0 || (available < NOMINAL_LIMIT && available > NOMINAL_LIMIT / 2);
 }
 
 function figure(value: unknown): number | undefined {
