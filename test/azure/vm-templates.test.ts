@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { connect, growable, ids, simulate, start, TAGS } from "./setup.js";
 
+const STAMP = { "nodegroups-template": expect.stringMatching(/^v1:/) };
 const puts = (sim: any): any[] => sim.writes().filter(({ method }: any) => method === "PUT");
 
 describe.each(["availability-set", "standalone"] as const)("kind %s", (kind) => {
@@ -47,7 +48,7 @@ describe.each(["availability-set", "standalone"] as const)("kind %s", (kind) => 
       expect(body.name).toBeUndefined();
       const poolName = kind === "standalone" ? "workers" : undefined;
       const team = kind === "standalone" ? { Team: "b" } : { team: "a" };
-      expect(body.tags).toEqual({ ...TAGS, ...team, own: "1", poolName });
+      expect(body.tags).toEqual({ ...TAGS, ...team, own: "1", poolName, ...STAMP });
       expect(body.properties.osProfile.computerName).toBe(name);
       expect(body.properties.storageProfile.osDisk.name).toBe(`${name}-os`);
       expect(ipOf(body.properties.networkProfile)).toEqual(ipOf(networkProfile));
@@ -190,7 +191,7 @@ describe("at size zero", () => {
     const restarted = connect(sim, { nodes, azure: { vmTemplates: { workers } } });
     await restarted.provider.refresh();
     await restarted.group("as").increaseSize(1);
-    expect(puts(sim)[0].body.tags).toEqual(vmTags);
+    expect(puts(sim)[0].body.tags).toEqual({ ...vmTags, ...STAMP });
     expect((await restarted.provider.refresh()).groups).toMatchObject([{ targetSize: 1 }]);
   });
 

@@ -40,7 +40,11 @@ function onAzure(kind: AzureKind): Kind {
       ...sim,
       addGroup: (options) => sim.addGroup({ ...options, kind }),
       driver: ({ name }) =>
-        azure({ ...sim.options, env: {}, vmTemplates: sized ? {} : { [name]: sim.vmTemplate() } }),
+        azure({
+          ...sim.options,
+          env: {},
+          vmTemplates: sized ? {} : { [name]: sim.vmTemplate(name) },
+        }),
     };
   }
   return {

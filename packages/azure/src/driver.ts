@@ -10,6 +10,8 @@ import { type Region, readUsage } from "./headroom/usage.js";
 import type { AzureGroup } from "./model/groups.js";
 import { identify, isVm, parseProviderId, type VmId } from "./model/ids.js";
 import { type AzureOptions, checkAzureOptions } from "./options.js";
+import { differences } from "./outdated/differences.js";
+import { rollingUpgrade } from "./outdated/upgrade.js";
 import { listPrice } from "./prices/price.js";
 import { listGroups } from "./reads/list.js";
 import { NameSearch } from "./reads/name-search.js";
@@ -47,7 +49,9 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     list: (specs, call, how) => listGroups(context, specs, how?.full ?? false, call),
     read: (group, how, call) => readGroup(context, group, how, call),
     template: (group, call) => predictNode(context, group, call),
-    price: (group, list, call) => listPrice(context, group, list, call),
+    price: (group, list, call, size) => listPrice(context, group, list, call, size?.instanceType),
+    differences: (group, call) => differences(context, group, call),
+    upgrade: async (group, call) => rollingUpgrade(await session.arm(call), group, call),
     needs: (group, call) => needsOf(context, group, call),
     quota: async (region: Region, call) => readUsage(await session.arm(call), region, call),
     stockOut,

@@ -44,6 +44,7 @@ export {
 export { ScopeHealth, type ScopeState } from "./discovery/health.js";
 export { hostNames } from "./discovery/hosts.js";
 export { TRIAL_TAG } from "./discovery/select.js";
+export { intern } from "./intern.js";
 export { isPlaceholderId } from "./ledger/placeholder-ids.js";
 export { safeLogger } from "./listeners.js";
 export { proxyAgent } from "./net/agents.js";
@@ -56,7 +57,15 @@ export { fetchRequest, type HttpReply, type HttpRequest, sendRequest } from "./n
 export { trusting } from "./net/trust.js";
 export { type InventoryDocument, OFFLINE } from "./offline.js";
 export { checkOptions, hasMethods, RULE, type Rule } from "./parse/options.js";
-export { isRecord, nearest, plural, printable, quote, unquote } from "./parse/text.js";
+export {
+  isRecord,
+  nearest,
+  plural,
+  printable,
+  quote,
+  roughDuration,
+  unquote,
+} from "./parse/text.js";
 export { fetchPricePage } from "./prices/fetch.js";
 export type { Verdict } from "./removal/deletes.js";
 export { type Evacuation, type Removal, type RemovalHooks, removeVms } from "./removal/remove.js";

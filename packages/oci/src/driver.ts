@@ -8,6 +8,8 @@ import { type Limit, Limits } from "./headroom/limits.js";
 import { needsOf, withoutBlueprint } from "./headroom/needs.js";
 import { identify, isVm } from "./ids/identify.js";
 import type { PoolKind } from "./ids/ocid.js";
+import { instancePoolDifferences } from "./outdated/instance-pools.js";
+import { nodeCycling, nodePoolDifferences } from "./outdated/node-pools.js";
 import { Configurations } from "./pools/configurations.js";
 import { checkWritable, type OciGroup } from "./pools/group.js";
 import { instancePools } from "./pools/instance-pools.js";
@@ -16,6 +18,7 @@ import type { Pools } from "./pools/kind.js";
 import { Listing } from "./pools/listing.js";
 import { nodePools } from "./pools/node-pools.js";
 import { listPrice } from "./prices/price.js";
+import { ownSizes } from "./prices/sizes.js";
 import { claims, selectorsOf } from "./specs/parse.js";
 import { liveShapes } from "./templates/shapes.js";
 
@@ -43,10 +46,17 @@ export function oci(options: OciOptions = {}): CloudAdapter {
     read: (group, { specs, fresh }, call) =>
       pools[group.kind].read(group, selectorsOf(specs), fresh, call),
     template: (group, call) => pools[group.kind].template(group, call),
-    async price(group, list, call) {
+    async price(group, list, call, size) {
       const blueprint = await pools[group.kind].blueprint(group, call);
-      return listPrice(api, { group, blueprint, lookUp: shapes(call) }, list, call);
+      return listPrice(api, { group, blueprint, size, lookUp: shapes(call) }, list, call);
     },
+    sizes: (group, members, call) => ownSizes(api, group, members, call),
+    differences: (group, call) =>
+      group.kind === "node-pool"
+        ? nodePoolDifferences(api, group, call)
+        : instancePoolDifferences(api, configurations, group, call),
+    upgrade: async (group, call) =>
+      group.kind === "node-pool" ? nodeCycling(api, group, call) : undefined,
     async needs(group, call) {
       const { kind, instanceType, compartmentId } = group;
       if (kind === "instance-pool") {

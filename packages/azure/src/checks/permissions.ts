@@ -21,7 +21,7 @@ import { NEEDED_FOR, RIGHTS, type Right, roleWith } from "./rights.js";
 /** Past this many linked resources, their resource groups are asked first. */
 const FEW_LINKS = 16;
 const FOREIGN: readonly unknown[] = [OTHER_TENANT, "SubscriptionNotFound"];
-const WRITES: readonly Right["use"][] = ["grow", "delete", "write", "power-off"];
+const WRITES: readonly Right["use"][] = ["grow", "delete", "write", "replace", "power-off"];
 
 /** Only fencing can be done without. */
 const REFUSED: Readonly<Record<Right["use"], readonly [Check["status"], string]>> = {
@@ -31,6 +31,7 @@ const REFUSED: Readonly<Record<Right["use"], readonly [Check["status"], string]>
   delete: ["fail", "Deletes will be refused"],
   write: ["fail", "Writes will be refused"],
   quota: ["fail", "Quota cannot be read"],
+  replace: ["warn", "replace-nodes will be refused"],
   fence: ["warn", "No node can be fenced"],
   "power-off": ["warn", "fence --power-off will be refused"],
 };

@@ -10,6 +10,7 @@ export const USES = {
   delete: "delete-nodes, trial, serve",
   write: "scale, delete-nodes, trial, serve",
   quota: "scale --dry-run, discover -o wide, serve, doctor",
+  replace: "replace-nodes",
   fence: "fence, fence-controller",
   "power-off": "fence --power-off",
 } as const;
@@ -82,6 +83,7 @@ export const RIGHTS: readonly Right[] = [
   rights("write", "subscription", "any", [`${COMPUTE}/locations/operations/read`], "A write that fails late may show no cause"),
   rights("template", "subscription", "any", [`${COMPUTE}/skus/read`], "An empty group has no node template, and size restrictions are unknown"),
   rights("quota", "subscription", "any", [`${COMPUTE}/locations/usages/read`], "Quota is unknown"),
+  rights("replace", "set", "scale sets", [`${SETS}/rollingUpgrades/read`], "No node can be replaced in a set that Azure upgrades by itself"),
   rights("fence", "set", "Uniform", [`${SETS}/virtualMachines/instanceView/read`]),
   rights("fence", "resource group", "all but Uniform", [`${VMS}/instanceView/read`]),
   rights("power-off", "set", "Uniform", power(`${SETS}/virtualMachines`)),

@@ -95,6 +95,12 @@ function patching(os: unknown): Automation | false {
   );
 }
 
+/** Whether Azure may start an upgrade of this scale set unasked. */
+export function upgradesItself(body: unknown): boolean {
+  const [onChange, onRelease] = upgrades(at(propertiesOf(body), "upgradePolicy"));
+  return Boolean(onChange || onRelease);
+}
+
 /** Those that are on in a scale set or a VM template. */
 export function automationOf(body: unknown): Automation[] {
   const properties = propertiesOf(body);

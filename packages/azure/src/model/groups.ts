@@ -4,6 +4,7 @@ import type { DriverGroup } from "@nodegroups/core/driver";
 import { quote, TRIAL_TAG } from "@nodegroups/core/internal";
 import { match, tagsRead } from "../discovery/match.js";
 import type { Selector } from "../discovery/spec.js";
+import { TEMPLATE_TAG } from "../templates/fingerprint.js";
 import { autoscalingOptions } from "../templates/tags.js";
 import { poolKey, type ResourceId } from "./ids.js";
 import { commonMachine, type Machine } from "./machine.js";
@@ -119,7 +120,7 @@ function outlineOf(vms: readonly ListedVm[], poolTags: readonly string[]): Outli
   const sorted = vms.toSorted((a, b) => (a.key < b.key ? -1 : 1));
   const pools = new Set(vms.map((vm) => poolOf(vm.tags, poolTags)));
   return {
-    tags: commonTags(sorted.map((vm) => vm.tags)),
+    tags: withoutTags(commonTags(sorted.map((vm) => vm.tags)), [TEMPLATE_TAG]),
     pool: pools.size === 1 ? [...pools][0] : undefined,
     machine: commonMachine(sorted.map((vm) => vm.machine)),
   };

@@ -1,4 +1,5 @@
 import type { Member } from "@nodegroups/core/driver";
+import { intern } from "@nodegroups/core/internal";
 import { instanceError } from "../arm/errors.js";
 import type { AzureGroup } from "./groups.js";
 import { providerIdOf } from "./ids.js";
@@ -60,6 +61,8 @@ function toMember(vm: Vm, group: AzureGroup): Member {
     uid: vm.uid,
     name,
     createdAt: vm.createdAt,
+    instanceType: vm.size,
+    zone: intern(vm.zone && group.location && `${group.location}-${vm.zone}`),
     state: failed ? "creating" : stateOf(vm),
     failed,
   };

@@ -1,4 +1,4 @@
-import { quote } from "@nodegroups/core/internal";
+import { intern, quote } from "@nodegroups/core/internal";
 import { automationOf } from "./automation.js";
 import {
   parseSetId,
@@ -33,6 +33,9 @@ export interface Vm {
   readonly etag: string | undefined;
   readonly computerName: string | undefined;
   readonly createdAt: string | undefined;
+  readonly size: string | undefined;
+  /** As Azure numbers it. */
+  readonly zone: string | undefined;
   readonly provisioning: string | undefined;
   readonly view: View | undefined;
   /** Of resilient delete. While Azure retries, `provisioning` is `deleting`. */
@@ -121,6 +124,13 @@ export function deletionStatusOf(body: unknown): string | undefined {
   return textAt(propertiesOf(body), "resilientVMDeletionStatus")?.replace(" ", "").toLowerCase();
 }
 
+/** Only a Uniform instance has a `sku`, and in an instance mix that may not be its size. */
+function sizeOf(body: unknown): string | undefined {
+  const sku = textAt(body, "sku", "name");
+  if (sku && sku.toLowerCase() !== "mix") return sku;
+  return textAt(propertiesOf(body), "hardwareProfile", "vmSize");
+}
+
 function vmOf(id: VmId, body: unknown): Vm {
   const properties = propertiesOf(body);
   const view = toView(at(properties, "instanceView")) ?? shownView(body);
@@ -133,6 +143,8 @@ function vmOf(id: VmId, body: unknown): Vm {
     etag: textAt(body, "etag"),
     computerName: textAt(properties, "osProfile", "computerName"),
     createdAt: textAt(properties, "timeCreated"),
+    size: intern(sizeOf(body)),
+    zone: listAt(body, "zones").map(String)[0],
     provisioning: deletionStatus === "inprogress" ? "deleting" : provisioning,
     view,
     deletionStatus,

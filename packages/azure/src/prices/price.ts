@@ -18,12 +18,14 @@ export async function listPrice(
   group: AzureGroup,
   list: PriceList,
   call: Call,
+  ownSize?: string,
 ): Promise<number | undefined> {
   const endpoint = await context.session.pricesEndpoint(call);
   if (!endpoint) return undefined;
   const source = { endpoint, env: (await context.session.settings(call)).proxyEnv() };
   const { machine, location } = await asItGrows(context, group, call);
-  if (!machine?.sizes.length || !location) return undefined;
+  const sizes = ownSize ? [ownSize] : machine?.sizes;
+  if (!machine || !sizes?.length || !location) return undefined;
 
   const ratesOf = (size: string): Promise<Rate[] | undefined> =>
     list(`${location} ${size}`, (own) => readRates(source, location, size, own));
@@ -33,7 +35,7 @@ export async function listPrice(
     return name && name !== size ? ratesOf(name) : undefined;
   };
   const prices = await Promise.all(
-    machine.sizes.map(async (size) => {
+    sizes.map(async (size) => {
       const rates = (await ratesOf(size)) ?? (await respelt(size));
       return rates?.find(
         ({ windows, spot }) => windows === machine.windows && spot === machine.spot,

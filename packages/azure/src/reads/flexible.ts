@@ -64,6 +64,8 @@ export async function flexibleVms(
       etag: model.etag,
       computerName: model.computerName,
       createdAt: model.createdAt,
+      size: vm.size ?? model.size,
+      zone: model.zone,
       // A state and its power state are judged together, so both come from one reply.
       provisioning: vm.provisioning ?? model.provisioning,
       view: vm.view,

@@ -7,6 +7,7 @@ import { textAt } from "../model/json.js";
 import { vmMachine } from "../model/machine.js";
 import { tagsOf } from "../model/tags.js";
 import { checkVmBody, type VmBody, type VmTemplate } from "../options.js";
+import { fingerprintOf } from "./fingerprint.js";
 
 const OUTLINE_TTL_MS = 3_600_000;
 
@@ -28,6 +29,11 @@ export class VmTemplates {
 
   isFunction(name: string): boolean {
     return typeof this.#templates.get(name) === "function";
+  }
+
+  /** A function has none, since it may give each VM a token or an address of its own. */
+  fingerprint(name: string): string | undefined {
+    return this.isFunction(name) ? undefined : fingerprintOf(this.#templates.get(name));
   }
 
   /**

@@ -10,7 +10,7 @@ import { providerIdOf, vmKey } from "../model/ids.js";
 import { at } from "../model/json.js";
 import { vmMachine } from "../model/machine.js";
 import { toVm, type Vm } from "../model/resources.js";
-import { secretsOf, vmBody, vmName } from "./vm-body.js";
+import { secretsOf, stamped, vmBody, vmName } from "./vm-body.js";
 
 export function templateNameOf(context: Context, group: AzureGroup): string {
   const [name] = context.templates.namesFor(group);
@@ -58,7 +58,7 @@ export async function createVm(
     path: vmPath(id),
     query: { "api-version": version },
     headers: { "if-none-match": "*" },
-    body,
+    body: stamped(body, context.templates.fingerprint(templateName)),
     secrets: secretsOf(body),
   };
   try {
@@ -67,7 +67,8 @@ export async function createVm(
     const { poll } = await arm.write(call, write, (reply) => {
       created = toVm(reply);
     });
-    return { poll, member: { ...member, uid: created?.uid, createdAt: created?.createdAt } };
+    const { uid, createdAt, size: instanceType } = created ?? {};
+    return { poll, member: { ...member, uid, createdAt, instanceType } };
   } catch (error) {
     if (resend && error instanceof NodeGroupsError && error.status === 412) return { member };
     throw error;

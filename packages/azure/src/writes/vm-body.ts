@@ -6,8 +6,10 @@ import { type AzureGroup, nextVmTags } from "../model/groups.js";
 import { at, type Json, listAt, textAt } from "../model/json.js";
 import { poolOf, type Tags, tagsOf, withoutTags } from "../model/tags.js";
 import type { VmBody } from "../options.js";
+import { TEMPLATE_TAG } from "../templates/fingerprint.js";
 
 const SUFFIX_LENGTH = 10;
+const MOST_TAGS = 50;
 
 /**
  * Also the computer's and the Node's name, by which the cloud controller finds the VM. Windows
@@ -120,6 +122,13 @@ export function vmBody(template: VmBody, group: AzureGroup, vm: NewVm): Json {
   ownDisks(properties, vm);
   if (vm.deleteOptions) ownNics(properties, vm.name);
   return body;
+}
+
+/** Tags a body with its template's fingerprint, if it has one and Azure has room for a tag. */
+export function stamped(body: Json, fingerprint: string | undefined): Json {
+  const tags = withoutTags(tagsOf(body.tags), [TEMPLATE_TAG]);
+  const fits = fingerprint && Object.keys(tags).length < MOST_TAGS;
+  return { ...body, tags: fits ? { ...tags, [TEMPLATE_TAG]: fingerprint } : tags };
 }
 
 /** What an error must not repeat, should Azure quote the request. */

@@ -2,6 +2,7 @@ import type { Check } from "./checks.js";
 import type { NodeGroupsError } from "./errors.js";
 import type { Needs, QuotaRow, QuotaSource } from "./needs.js";
 import type { Logger } from "./options.js";
+import type { OutdatedReason } from "./outdated.js";
 import type {
   AutoscalingOptions,
   Instance,
@@ -150,6 +151,9 @@ export interface Member {
   /** What its operating system calls it, where that is not its name. */
   readonly hostName?: string | undefined;
   readonly createdAt?: string | undefined;
+  /** Thousands of members repeat these two, so share the strings. */
+  readonly instanceType?: string | undefined;
+  readonly zone?: string | undefined;
   readonly state: Instance["state"];
   /**
    * It never came up. Set this only if its power state was read and it does not run, since an
@@ -202,6 +206,22 @@ export type PriceList = <T>(
   key: string,
   load: (call: Call) => Promise<T | undefined>,
 ) => Promise<T | undefined>;
+
+/** A VM's own size. The amounts, in the cloud's units, are for a size that leaves them open. */
+export interface VmSize {
+  readonly instanceType: string;
+  readonly cpus?: number | undefined;
+  readonly memoryGiB?: number | undefined;
+}
+
+/** How a group's VMs differ from what it would launch now. What is unknown is no reason. */
+export interface Differences {
+  readonly vms: readonly (Pick<Member, "key" | "uid" | "instanceType" | "createdAt"> & {
+    readonly reasons: readonly OutdatedReason[];
+  })[];
+  /** A sentence for each thing that could not be compared. */
+  readonly unknown?: readonly string[] | undefined;
+}
 
 /** A request to the cloud's API as it was sent, credentials included. */
 export interface Exchange {
@@ -272,8 +292,14 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
     call: Call,
   ): Promise<Reading<G>>;
   template(group: G, call: Call): Promise<NodeTemplate>;
-  /** USD an hour for the next node. `call` is for the cloud's own API. */
-  price?(group: G, list: PriceList, call: Call): Promise<number | undefined>;
+  /** USD an hour for the next node, or for a VM of `size`. `call` is for the cloud's own API. */
+  price?(group: G, list: PriceList, call: Call, size?: VmSize): Promise<number | undefined>;
+  /** For costs, where `instanceType` is not all of a size. By key: those that may not be the group's. */
+  sizes?(group: G, members: readonly Member[], call: Call): Promise<ReadonlyMap<string, VmSize>>;
+  /** Reads the group and its VMs afresh. No refresh calls it. */
+  differences?(group: G, call: Call): Promise<Differences>;
+  /** A sentence while the cloud itself is upgrading or replacing the group's VMs. */
+  upgrade?(group: G, call: Call): Promise<string | undefined>;
   /** `missing` is a sure "no such VM" that could still be lag; `gone` is one seen terminated. */
   status(vm: Identity, call: Call): Promise<InstanceStatus | "missing">;
   /**

@@ -38,6 +38,10 @@ export interface Instance {
   /** What its operating system calls it, where that is not its name. */
   readonly hostName?: string;
   readonly createdAt?: string;
+  /** Its own size, which may be an earlier one than its group's. Absent on OKE: see `inspect()`. */
+  readonly instanceType?: string;
+  /** Spelt as in its group's `zones`. */
+  readonly zone?: string;
   readonly state: "creating" | "running" | "stopped" | "deleting";
   /** Set only on a `creating` instance that the cloud failed to deliver. */
   readonly error?: InstanceError;

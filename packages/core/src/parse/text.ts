@@ -37,6 +37,17 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** In its largest unit that gives 2 or more, such as `90s`, `5h` or `12d`. */
+export function roughDuration(ms: number): string {
+  const units = [
+    ["d", 86_400_000],
+    ["h", 3_600_000],
+    ["m", 60_000],
+  ] as const;
+  const [unit, length] = units.find(([, each]) => ms >= 2 * each) ?? ["s", 1000];
+  return `${Math.max(0, Math.floor(ms / length))}${unit}`;
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -50,6 +50,7 @@ export const RIGHTS: readonly Right[] = [
   { grants: ["use compute-capacity-reservations"], commands: WRITING, tried: "write", without: "A pool with a capacity reservation launches nothing", forReservations: true },
   { grants: ["use tag-namespaces"], kind: "instance-pool", commands: WRITING, tried: "write", without: "A pool with defined tags launches nothing. Grant it where their namespace is" },
   { grants: ["read instances"], commands: "fence, fence-controller, termination-handler", tried: "instance", without: "No node can be fenced or drained for maintenance, and a failed OKE node may pass for one that is starting", optional: true },
+  { grants: ["read instances"], commands: "nodes, replace-nodes, discover -o wide", tried: "instance", without: "An OKE node's image, shape and age are unknown, and every node is priced as a new one", optional: true },
   { grants: ["{INSTANCE_MAINTENANCE_EVENT_INSPECT}"], commands: "termination-handler", tried: "maintenance", without: "Maintenance events cannot be listed", optional: true },
   { grants: ["use instances"], commands: "fence --power-off", tried: "write", without: "No VM can be powered off", optional: true },
 ];

@@ -7,7 +7,14 @@ import {
 } from "@nodegroups/core/driver";
 import type { models } from "oci-core";
 import type { OciGroup } from "../pools/group.js";
-import { type Blueprint, baselineOf, optionsOf, positive, zoneOf } from "../templates/blueprint.js";
+import {
+  type Blueprint,
+  baselineOf,
+  isFlexible,
+  optionsOf,
+  positive,
+  zoneOf,
+} from "../templates/blueprint.js";
 import { machineOf, type ShapeLookup } from "../templates/template.js";
 import { type Limits, limitOf } from "./limits.js";
 
@@ -50,7 +57,7 @@ export async function needsOf(group: OciGroup, blueprint: Blueprint, via: Source
 /** A pool may state the size of a fixed shape or leave it out, so only a flexible one's is given. */
 function describe({ shape = "", ocpus, vcpus, memoryGiB, preemptible }: Blueprint): string {
   const cpus = ocpus ? `${ocpus} OCPUs` : vcpus && `${vcpus} vCPUs`;
-  const size = /\.(Flex|Generic)$/i.test(shape) ? [cpus, memoryGiB && `${memoryGiB} GB`] : [];
+  const size = isFlexible(shape) ? [cpus, memoryGiB && `${memoryGiB} GB`] : [];
   const stated = size.filter(Boolean).join(" and ");
   return `${preemptible ? "Preemptible " : ""}${shape}${stated && ` with ${stated}`}`;
 }

@@ -1,5 +1,5 @@
 import type { Call } from "@nodegroups/core/driver";
-import type { responses } from "oci-core";
+import type { models, responses } from "oci-core";
 import type { Api } from "../api/api.js";
 import { compute } from "../api/services.js";
 import { placedBy } from "../templates/blueprint.js";
@@ -12,6 +12,21 @@ import { instancePoolWorkRequests } from "./work-request-sources.js";
 
 const BUSY = ["PROVISIONING", "SCALING", "STARTING"];
 const LARGEST_PAGE = 1000;
+
+export function listMembers(
+  api: Api,
+  pool: InstancePoolGroup,
+  call: Call,
+): Promise<models.InstanceSummary[]> {
+  return api.pages(call, compute, "ListInstancePoolInstances", (client, page) =>
+    client.listInstancePoolInstances({
+      instancePoolId: pool.id,
+      compartmentId: encodeURIComponent(pool.compartmentId),
+      limit: LARGEST_PAGE,
+      page,
+    }),
+  );
+}
 
 export function instancePools(
   api: Api,
@@ -46,18 +61,7 @@ export function instancePools(
       const pool = reply
         ? { ...instancePoolGroup(reply.instancePool, selectors), etag: etagOf(reply) }
         : listed;
-      const instances = await api.pages(
-        call,
-        compute,
-        "ListInstancePoolInstances",
-        (client, page) =>
-          client.listInstancePoolInstances({
-            instancePoolId: pool.id,
-            compartmentId: encodeURIComponent(pool.compartmentId),
-            limit: LARGEST_PAGE,
-            page,
-          }),
-      );
+      const instances = await listMembers(api, pool, call);
       const members = instanceMembers(instances);
       const group = withMachine(pool, instances, await configuration(pool, instances.length === 0));
       const busy = BUSY.includes(group.state);

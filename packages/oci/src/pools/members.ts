@@ -1,10 +1,11 @@
 import { type InstanceError, NodeGroupsError } from "@nodegroups/core";
 import type { LaunchFailure, Member } from "@nodegroups/core/driver";
+import { intern } from "@nodegroups/core/internal";
 import type { models as oke } from "oci-containerengine";
 import type { models as core } from "oci-core";
 import { launchError } from "../api/errors.js";
 import { keyOf } from "../ids/ocid.js";
-import { textOf } from "../templates/blueprint.js";
+import { textOf, zoneOf } from "../templates/blueprint.js";
 import { stateOf } from "./group.js";
 
 /** Any other state counts as running, since a VM that is not understood must not be lost. */
@@ -38,13 +39,14 @@ export function sortNodes(nodes: readonly oke.Node[]): Nodes {
   const errors: oke.NodeError[] = [];
   const suspects = new Map<string, InstanceError>();
   let pending = false;
-  for (const { id, name, lifecycleState, nodeError } of nodes) {
+  for (const { id, name, lifecycleState, nodeError, availabilityDomain } of nodes) {
     const state = STATES.get(stateOf(lifecycleState)) ?? "running";
     if (state === "gone") continue;
     const error = nodeError?.code || nodeError?.message ? nodeError : undefined;
     if (id) {
       const key = keyOf(id);
-      members.push({ key, id, uid: key, name: textOf(name), state });
+      const zone = intern(zoneOf(availabilityDomain));
+      members.push({ key, id, uid: key, name: textOf(name), zone, state });
       if (error && state !== "deleting" && stateOf(lifecycleState) !== "ACTIVE") {
         suspects.set(key, launchError([error]));
       }
@@ -61,14 +63,30 @@ export function sortNodes(nodes: readonly oke.Node[]): Nodes {
 export function instanceMembers(instances: readonly core.InstanceSummary[]): Member[] {
   // By key, since pages can overlap while a pool changes.
   const members = new Map<string, Member>();
-  for (const { id, displayName, timeCreated, state: word } of instances) {
+  for (const {
+    id,
+    displayName,
+    timeCreated,
+    state: word,
+    shape,
+    availabilityDomain,
+  } of instances) {
     if (!id) throw new NodeGroupsError("unavailable", "OCI listed a pool member with no id.");
     const state = STATES.get(stateOf(word)) ?? "running";
     if (state === "gone") continue;
     const key = keyOf(id);
     // The SDK declares a Date, and leaves the string.
     const createdAt = textOf(timeCreated);
-    members.set(key, { key, id, uid: key, name: textOf(displayName), createdAt, state });
+    members.set(key, {
+      key,
+      id,
+      uid: key,
+      name: textOf(displayName),
+      createdAt,
+      instanceType: intern(textOf(shape)),
+      zone: intern(zoneOf(availabilityDomain)),
+      state,
+    });
   }
   return [...members.values()];
 }

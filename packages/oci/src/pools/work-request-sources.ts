@@ -3,7 +3,7 @@ import type { ContainerEngineClient, requests } from "oci-containerengine";
 import type { WorkRequestClient } from "oci-workrequests";
 import type { Api } from "../api/api.js";
 import { computeWorkRequests, containerEngine, type Service } from "../api/services.js";
-import { WorkRequests } from "./work-requests.js";
+import { type WorkRequestSource, WorkRequests } from "./work-requests.js";
 
 const NEWEST_OF_A_NODE_POOL = {
   resourceType: "NODEPOOL",
@@ -12,7 +12,11 @@ const NEWEST_OF_A_NODE_POOL = {
 } as Partial<requests.ListWorkRequestsRequest>;
 
 export function nodePoolWorkRequests(api: Api): WorkRequests {
-  return workRequestsOf(api, containerEngine, {
+  return new WorkRequests(nodePoolSource(api));
+}
+
+export function nodePoolSource(api: Api): WorkRequestSource {
+  return sourceOf(api, containerEngine, {
     resizes: /^NODEPOOL_(CREATE|UPDATE|RECONCILE)$/i,
     permission: '"read cluster-work-requests"',
     query: NEWEST_OF_A_NODE_POOL,
@@ -20,26 +24,27 @@ export function nodePoolWorkRequests(api: Api): WorkRequests {
 }
 
 export function instancePoolWorkRequests(api: Api): WorkRequests {
-  return workRequestsOf(api, computeWorkRequests, {
+  const source = sourceOf(api, computeWorkRequests, {
     resizes: /^(LaunchInstancesInPool|UpdateInstancePool)$/i,
     permission: '"inspect work-requests", and their errors need the rights to scale the pool',
     query: {},
   });
+  return new WorkRequests(source);
 }
 
 /** Both services have the same three operations. */
-function workRequestsOf(
+function sourceOf(
   api: Api,
   service: Service<ContainerEngineClient | WorkRequestClient>,
   dialect: { readonly resizes: RegExp; readonly permission: string; readonly query: object },
-): WorkRequests {
+): WorkRequestSource {
   const read = <T>(
     call: Call,
     operation: string,
     use: (client: ContainerEngineClient | WorkRequestClient) => Promise<T>,
   ): Promise<T> => api.read(call, service, operation, use, { retry: false });
 
-  return new WorkRequests({
+  return {
     ...dialect,
     list: (group, page, call) =>
       read(call, "ListWorkRequests", async (client) =>
@@ -59,5 +64,5 @@ function workRequestsOf(
         const query = { workRequestId, compartmentId: encodeURIComponent(group.compartmentId) };
         return (await client.listWorkRequestErrors(query)).items;
       }),
-  });
+  };
 }

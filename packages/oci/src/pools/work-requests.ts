@@ -11,7 +11,7 @@ import { type OciGroup, stateOf } from "./group.js";
 import { descends, type Increase, inFlight, newestFirst, type WorkRequest } from "./history.js";
 
 /** One service's work requests. Its reads are not retried, since the next refresh asks again. */
-interface WorkRequestSource {
+export interface WorkRequestSource {
   /** The operations that launch VMs or set a pool's size. */
   readonly resizes: RegExp;
   /** Completes "They need …". */

@@ -103,6 +103,10 @@ export function configurationBlueprint(configuration: core.InstanceConfiguration
   return { ...launchBlueprint(first), alternatives: others.map(launchBlueprint) };
 }
 
+export function isFlexible(shape: string): boolean {
+  return /\.(Flex|Generic)$/i.test(shape);
+}
+
 /** Every kind of node that the pool may launch. */
 export function optionsOf(blueprint: Blueprint): [Blueprint, ...Blueprint[]] {
   return [blueprint, ...(blueprint.alternatives ?? [])];

@@ -1,27 +1,13 @@
 import { isRecord } from "@nodegroups/core/internal";
 import type { View } from "../engine/history.js";
-import { at, merge, timestamp } from "../engine/json.js";
-import type { Json } from "../engine/types.js";
+import { at, merge, textAt, timestamp } from "../engine/json.js";
+import type { Json, Model } from "../engine/types.js";
 import type { VmView } from "../engine/vm.js";
-import { DEFAULT_SIZE, type Placed, type Subscription } from "./subscription.js";
+import { builtFrom, profileTag, profileTime, storageProfile } from "./models.js";
+import { type Placed, type Subscription, sizeOf } from "./subscription.js";
 
 const SETS = "virtualMachineScaleSets";
 const LINUX = { adminUsername: "azureuser", linuxConfiguration: { provisionVMAgent: true } };
-const STORAGE = {
-  imageReference: {
-    publisher: "Canonical",
-    offer: "ubuntu-24_04-lts",
-    sku: "server",
-    version: "latest",
-  },
-  osDisk: {
-    osType: "Linux",
-    createOption: "FromImage",
-    caching: "ReadWrite",
-    managedDisk: { storageAccountType: "Premium_LRS" },
-    diskSizeGB: 128,
-  },
-};
 const SPOT = { priority: "Spot", evictionPolicy: "Delete" };
 const PROVISIONING = {
   creating: "Creating",
@@ -42,13 +28,14 @@ const SECRETS = {
 
 export function scaleSetBody(sub: Subscription, set: Placed, view: View): Json {
   const uniform = set.kind === "vmss-uniform";
+  const { model } = set.engine;
   const state = view.failure ? "Failed" : "Succeeded";
   const body = {
     ...resource(sub, set.resourceGroup, SETS, set.name),
     tags: view.tags,
     zones: set.zones,
     etag: view.etag,
-    sku: { name: set.vmSize ?? DEFAULT_SIZE, tier: "Standard", capacity: view.size },
+    sku: { name: sizeOf(set, model), tier: "Standard", capacity: view.size },
     properties: {
       orchestrationMode: uniform ? "Uniform" : "Flexible",
       provisioningState: view.busy ? "Updating" : state,
@@ -60,8 +47,9 @@ export function scaleSetBody(sub: Subscription, set: Placed, view: View): Json {
       }),
       virtualMachineProfile: {
         osProfile: { computerNamePrefix: set.name, ...LINUX },
-        storageProfile: STORAGE,
+        storageProfile: storageProfile(model),
         networkProfile: networkProfile(sub),
+        timeCreated: profileTime(model.revision),
         ...(set.spot && SPOT),
       },
     },
@@ -97,14 +85,18 @@ export function availabilitySetBody(sub: Subscription, set: Placed): Json {
 }
 
 export function vmBody(sub: Subscription, group: Placed, vm: VmView, expand: boolean): Json {
-  const { kind, name, zones, vmSize = DEFAULT_SIZE, resourceGroup } = group;
+  const { kind, name, zones, resourceGroup } = group;
+  const vmSize = sizeOf(group, vm.model);
+  const imageVersion = vm.request
+    ? textAt(vm.request, "properties.storageProfile.imageReference.version")
+    : (vm.model.image ?? "latest");
   const view = group.engine.view();
   const uniform = kind === "vmss-uniform";
   const launched = {
     zones: zones?.length ? [zones[vm.serial % zones.length]] : undefined,
     properties: {
       hardwareProfile: { vmSize },
-      storageProfile: STORAGE,
+      storageProfile: storageProfile(vm.model),
       osProfile: { computerName: vm.nodeName, ...LINUX },
       ...(group.spot && !uniform && SPOT),
     },
@@ -123,6 +115,8 @@ export function vmBody(sub: Subscription, group: Placed, vm: VmView, expand: boo
       provisioningState: PROVISIONING[vm.state],
       timeCreated: timestamp(vm.createdAt),
       instanceView: expand ? instanceViewBody(vm) : undefined,
+      ...(imageVersion && { storageProfile: builtFrom(imageVersion) }),
+      ...(uniform && { latestModelApplied: vm.model === group.engine.model }),
       ...(uniform && deletionStatus(sub, group, vm)),
       ...(kind === "vmss-flexible" && {
         virtualMachineScaleSet: { id: sub.path(resourceGroup, SETS, name) },
@@ -169,11 +163,19 @@ export function instanceViewBody(vm: VmView): Json {
   return isRecord(changes) ? merge(body, changes) : body;
 }
 
-export function vmTemplate(sub: Subscription): { location: string; properties: Json } {
+export function vmTemplate(
+  sub: Subscription,
+  group: Placed | undefined,
+): { location: string; properties: Json } {
+  const model: Model = group?.engine.model ?? {};
+  const { configuration } = model;
   const properties = {
-    hardwareProfile: { vmSize: DEFAULT_SIZE },
-    storageProfile: STORAGE,
-    osProfile: LINUX,
+    hardwareProfile: { vmSize: sizeOf(group ?? {}, model) },
+    storageProfile: storageProfile(model),
+    osProfile: {
+      ...LINUX,
+      ...(configuration && { customData: Buffer.from(configuration).toString("base64") }),
+    },
     networkProfile: { networkApiVersion: "2022-11-01", ...networkProfile(sub) },
   };
   return structuredClone({ location: sub.location, properties });
@@ -183,7 +185,12 @@ function vmTags({ kind, name, vmTags }: Placed, view: View, vm: VmView): unknown
   const retagged = kind === "standalone" && view.tags !== vm.firstTags;
   if (vm.request && !retagged) return vm.request.tags;
   if (kind === "availability-set" || name === "") return vmTags;
-  return { ...view.tags, ...(kind === "standalone" && { poolName: name }), ...vmTags };
+  return {
+    ...view.tags,
+    ...(kind === "standalone" && { poolName: name }),
+    ...(kind === "vmss-flexible" && profileTag(vm.model.revision)),
+    ...vmTags,
+  };
 }
 
 function resource(sub: Subscription, resourceGroup: string, type: string, name: string): Json {

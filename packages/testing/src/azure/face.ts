@@ -9,7 +9,7 @@ import { EVERYWHERE, listing, operationReply } from "./replies.js";
 import { scaleSetRoutes } from "./scale-sets.js";
 import { skuBodies } from "./skus.js";
 import { asStackHub } from "./stack-hub.js";
-import { DEFAULT_SIZE, type Subscription, same } from "./subscription.js";
+import { type Subscription, same, sizeOf } from "./subscription.js";
 import { throttle } from "./throttle.js";
 import type { AzureSimulatorOptions } from "./types.js";
 import { virtualMachineRoutes } from "./virtual-machines.js";
@@ -65,10 +65,10 @@ export function armFace(
   /** Quota is set in VMs, and Azure tells it in cores. */
   function coresPerVm({ path, body }: Request): number {
     const [, , , , resourceGroup = "", , , type = "", name = ""] = path.split("/");
-    const size =
-      sub.find(resourceGroup, type, name)?.vmSize ??
-      textAt(body, "properties.hardwareProfile.vmSize");
-    return Number(skus.get((size ?? DEFAULT_SIZE).toLowerCase())?.capabilities.vCPUs ?? 2);
+    const set = sub.find(resourceGroup, type, name);
+    const vmSize = set?.vmSize ?? textAt(body, "properties.hardwareProfile.vmSize");
+    const size = sizeOf({ vmSize }, set?.engine.model ?? {});
+    return Number(skus.get(size.toLowerCase())?.capabilities.vCPUs ?? 2);
   }
 
   function handle(request: Request): Reply {

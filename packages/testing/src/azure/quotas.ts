@@ -17,6 +17,8 @@ const REGIONAL: Readonly<Record<string, string>> = {
 interface Launcher {
   readonly engine: Group;
   readonly vmSize: string;
+  /** Before any change of model. */
+  readonly firstSize?: string;
   readonly zones?: readonly string[];
   readonly spot?: boolean;
 }
@@ -117,7 +119,10 @@ export class Quotas {
       }
     };
     for (const group of this.#groups()) {
-      for (const { request, body } of group.engine.members) add(asAsked(group, request ?? body), 1);
+      for (const { request, body, model } of group.engine.members) {
+        const vmSize = model.size ?? group.firstSize ?? group.vmSize;
+        add(asAsked({ ...group, vmSize }, request ?? body), 1);
+      }
       for (const { work } of group.engine.active) add(group, work.unlisted ?? 0);
     }
     return used;

@@ -43,6 +43,13 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
     return { status: 200, body: scaleSetViewBody(set.engine.view()) };
   }
 
+  function getUpgrade(_: Request, params: Params): Reply {
+    const { upgrading } = setOf(params).engine.behaviour;
+    if (upgrading === undefined) throw new HttpError(404, "NotFound", "The entity was not found.");
+    const runningStatus = { code: upgrading ? "RollingForward" : "Completed", lastAction: "Start" };
+    return { status: 200, body: { location: sub.location, properties: { runningStatus } } };
+  }
+
   function resize(request: Request, params: Params): Reply {
     const set = setOf(params);
     const capacity = at(request.body, "sku.capacity");
@@ -114,6 +121,7 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
     ["GET", `${IN_GROUP}/${TYPE}`, (request, { group }) => list(request, group)],
     ["GET", SET, get],
     ["GET", `${SET}/instanceView`, getView],
+    ["GET", `${SET}/rollingUpgrades/latest`, getUpgrade],
     ["PATCH", SET, resize],
     ["PUT", SET, resize],
     ["GET", `${SET}/virtualMachines`, listInstances],

@@ -38,7 +38,11 @@ export async function simulateAzure(options: AzureSimulatorOptions = {}): Promis
     addVm,
     setQuotas: (quotas) => sub.quotas.set(quotas),
     setRestrictions: (restrictions) => sub.quotas.restrict(restrictions),
-    vmTemplate: () => vmTemplate(sub),
+    vmTemplate(name) {
+      const group = name === undefined ? undefined : server.group(name);
+      const engine = [...cloud.groups].find((one) => one === group);
+      return vmTemplate(sub, engine && sub.placeOf(engine));
+    },
     resources: () => attachments.list(),
     environment: (directory) => environment(sub, server.url, directory),
   };

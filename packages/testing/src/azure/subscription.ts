@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Cloud } from "../engine/cloud.js";
 import { Group } from "../engine/group.js";
+import type { Model } from "../engine/types.js";
 import type { Vm, VmNames, VmView } from "../engine/vm.js";
 import { HttpError } from "../http/exchange.js";
 import { Quotas } from "./quotas.js";
@@ -8,7 +9,7 @@ import { DeleteRetries } from "./resilient-delete.js";
 import { catalogue } from "./skus.js";
 import type { AzureGroupOptions, AzureKind, AzureSimulatorOptions, AzureSku } from "./types.js";
 
-export const DEFAULT_SIZE = "Standard_D2s_v3";
+const DEFAULT_SIZE = "Standard_D2s_v3";
 
 /** A group with what only Azure knows of it. Loose VMs are in a `standalone` one with no name. */
 export interface Placed extends AzureGroupOptions {
@@ -184,8 +185,12 @@ export class Subscription {
   }
 }
 
-function sized(placed: Placed): Placed & { readonly vmSize: string } {
-  return { ...placed, vmSize: placed.vmSize ?? DEFAULT_SIZE };
+export function sizeOf({ vmSize }: Pick<Placed, "vmSize">, model: Model): string {
+  return model.size ?? vmSize ?? DEFAULT_SIZE;
+}
+
+function sized(placed: Placed): Placed & { readonly vmSize: string; readonly firstSize: string } {
+  return { ...placed, vmSize: sizeOf(placed, placed.engine.model), firstSize: sizeOf(placed, {}) };
 }
 
 export function same(a: string, b: string): boolean {

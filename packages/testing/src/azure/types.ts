@@ -112,8 +112,8 @@ export interface AzureSimulator extends Simulator {
   setQuotas(quotas: Readonly<Record<string, number>>): void;
   /** Replaces the `restrictions`. */
   setRestrictions(restrictions: readonly AzureRestriction[]): void;
-  /** A body for `vmTemplates`, which names no group. */
-  vmTemplate(): { location: string; properties: Record<string, unknown> };
+  /** A body for `vmTemplates`, which names no group. Given one, it has that group's present model. */
+  vmTemplate(group?: string): { location: string; properties: Record<string, unknown> };
   /** The NICs and disks of the VMs that clients created. `attached` is false for one left behind. */
   resources(): { id: string; type: "nic" | "os-disk" | "data-disk"; attached: boolean }[];
 }

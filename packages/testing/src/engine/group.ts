@@ -7,11 +7,12 @@ import type {
   Behaviour,
   GroupOptions,
   Json,
+  Model,
   SimulatedGroup,
   SimulatedOperation,
   Tags,
 } from "./types.js";
-import { type CloudError, takesPlace, Vm, type VmNames } from "./vm.js";
+import { type CloudError, type Revision, takesPlace, Vm, type VmNames } from "./vm.js";
 
 /** What differs between kinds of group. */
 export interface Traits {
@@ -61,6 +62,7 @@ export class Group implements SimulatedGroup {
   members: Vm<Group>[] = [];
   behaviour: Behaviour;
   tags: Tags;
+  model: Revision = { revision: 0 };
   capacity: number;
   version = 1;
   failure: Failure | undefined;
@@ -153,6 +155,13 @@ export class Group implements SimulatedGroup {
     this.change(() => {
       this.tags = tags ?? this.tags;
       if (body) this.#body = merge(this.#body ?? {}, body);
+      this.version++;
+    });
+  }
+
+  changeModel(changes: Model): void {
+    this.change(() => {
+      this.model = { ...this.model, ...changes, revision: this.model.revision + 1 };
       this.version++;
     });
   }

@@ -34,6 +34,20 @@ export interface Behaviour {
   readonly reuseIds?: boolean;
   /** The most VMs that the group may have. A write that asks for more is refused at once. */
   readonly quota?: number;
+  /** A scale set's rolling upgrade, or OKE's node cycling, shows as running. It changes no VM. */
+  readonly upgrading?: boolean;
+}
+
+/** What a group launches. What is left out is as the group began. */
+export interface Model {
+  /** An Azure size, an OCI shape or an in-memory instance type. */
+  readonly size?: string;
+  /** Any text, such as `2.0.0`. It is the image's version on Azure, and seeds its OCID on OCI. */
+  readonly image?: string;
+  /** Of Kubernetes. Only OKE and the in-memory cloud have one. */
+  readonly version?: string;
+  /** Any text. It stands for custom data, and on OKE for the subnet. */
+  readonly configuration?: string;
 }
 
 export interface LaunchFault {
@@ -74,6 +88,7 @@ export interface SimulatedVm {
     readonly power?: PowerState | undefined;
     readonly state?: "creating" | "ready" | "failed" | "deleting";
     readonly body?: Json;
+    readonly createdAt?: number;
   }): void;
   /** Removes it behind the client's back, as a spot eviction does. The size drops unless kept. */
   evict(options?: { readonly keepSize?: boolean }): void;
@@ -120,6 +135,11 @@ export interface SimulatedGroup {
   addVm(options?: { readonly name?: string; readonly body?: Json }): SimulatedVm;
   /** `tags` replaces the tags, and `body` is merged into the group's replies. */
   update(changes: { readonly tags?: Tags; readonly body?: Json }): void;
+  /**
+   * Changes what it launches from now on, and its VMs keep what they have. An availability set or a
+   * standalone pool launches what a client sends: give that the simulator's new `vmTemplate(name)`.
+   */
+  changeModel(changes: Model): void;
   /** Deletes the group and its VMs. */
   remove(): void;
 }

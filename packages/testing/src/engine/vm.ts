@@ -1,11 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { merge } from "./json.js";
-import type { Json, PowerState, SimulatedVm, Tags } from "./types.js";
+import type { Json, Model, PowerState, SimulatedVm, Tags } from "./types.js";
 
 export interface CloudError {
   readonly code: string;
   readonly message: string;
 }
+
+/** A group's model, and how many changes led to it. */
+export type Revision = Model & { readonly revision: number };
 
 export type VmNames = Pick<SimulatedVm, "providerID" | "nodeName" | "name" | "instanceId">;
 
@@ -15,6 +18,7 @@ export type VmView = Readonly<Omit<Vm, "set" | "evict" | "group">>;
 /** What a VM needs of its group. */
 interface Owner {
   readonly tags: Tags;
+  readonly model: Revision;
   capacity: number;
   change(mutate: () => void): void;
   adjust(delta: number): void;
@@ -27,11 +31,13 @@ export class Vm<G extends Owner = Owner> implements SimulatedVm {
   readonly name: string;
   readonly instanceId: string;
   readonly uid: string = randomUUID();
-  readonly createdAt: number = Date.now();
+  createdAt: number = Date.now();
   /** Its number in the group, which a later VM may get again. */
   readonly serial: number;
   /** The group's tags when it was made. */
   readonly firstTags: Tags;
+  /** The group's model when it was made. */
+  readonly model: Revision;
   state: SimulatedVm["state"] = "ready";
   power: PowerState | undefined = "running";
   error: CloudError | undefined = undefined;
@@ -45,6 +51,7 @@ export class Vm<G extends Owner = Owner> implements SimulatedVm {
     this.#group = group;
     this.serial = serial;
     this.firstTags = group.tags;
+    this.model = group.model;
     this.providerID = names.providerID;
     this.nodeName = names.nodeName;
     this.name = names.name;
@@ -60,6 +67,7 @@ export class Vm<G extends Owner = Owner> implements SimulatedVm {
       if (this.state === "gone") return;
       if ("power" in changes) this.power = changes.power;
       if (changes.body) this.body = merge(this.body ?? {}, changes.body);
+      this.createdAt = changes.createdAt ?? this.createdAt;
       if (!changes.state) return;
       const counted = takesPlace(this);
       this.state = changes.state;

@@ -1,4 +1,4 @@
-import { type InstanceError, NodeGroupsError } from "@nodegroups/core";
+import { type InstanceError, NodeGroupsError, type OutdatedReason } from "@nodegroups/core";
 import {
   buildTemplate,
   type Call,
@@ -14,6 +14,7 @@ import type { Group } from "../engine/group.js";
 import type { View } from "../engine/history.js";
 import { timestamp } from "../engine/json.js";
 import type { Operation as Running } from "../engine/operation.js";
+import type { Model } from "../engine/types.js";
 import type { CloudError, Vm, VmView } from "../engine/vm.js";
 import { checkEtag, createVm, deleteVms, setPower, setSize } from "../engine/writes.js";
 import type { MemoryCloudOptions, MemoryGroupOptions } from "./types.js";
@@ -47,7 +48,7 @@ export function memoryDriver(
     return vm && vm.state !== "gone" ? vm : missing(key);
   }
 
-  function definition({ id, kind, behaviour }: Group, view: View): DriverGroup {
+  function definition({ id, kind, behaviour, model }: Group, view: View): DriverGroup {
     const etag = etags ? view.etag : undefined;
     const { instanceType, zones, spot } = machines.get(id) ?? {};
     return {
@@ -62,7 +63,7 @@ export function memoryDriver(
       relativeSize: mayBeRelative || behaviour.relativeSizes,
       removeBatch: 2,
       trialTag: view.tags[TRIAL_TAG],
-      instanceType,
+      instanceType: model.size ?? instanceType,
       zones,
       spot,
     };
@@ -90,7 +91,7 @@ export function memoryDriver(
       read(call, "read", () => {
         const view = engine(group).view();
         const failure = view.failure && { error: instanceError(view.failure) };
-        const members = view.vms.map(member);
+        const members = view.vms.map((vm) => member(vm, machines.get(group.key)));
         return { group: definition(engine(group), view), members, launching: view.busy, failure };
       }),
     template: async ({ name, instanceType, zones }) =>
@@ -104,6 +105,18 @@ export function memoryDriver(
         memoryBytes: 8 * 2 ** 30,
         resources: machines.get(name)?.capacity,
       }),
+    differences: (group, call) =>
+      read(call, "differences", () => ({
+        vms: engine(group).members.map((vm) => ({
+          key: vm.providerID.toLowerCase(),
+          uid: vm.uid,
+          reasons: reasons(vm.model, engine(group).model, machines.get(group.key)?.instanceType),
+        })),
+      })),
+    upgrade: (group, call) =>
+      read(call, "upgrade", () =>
+        engine(group).behaviour.upgrading ? `The cloud is upgrading ${group.id}.` : undefined,
+      ),
     status: ({ key }, call) =>
       read(call, "status", () => {
         const vm = cloud.vms.get(key);
@@ -118,9 +131,9 @@ export function memoryDriver(
     create: (group, { token }, call) =>
       write(call, "create", () => {
         const made = engine(group).members.find(({ name }) => name.endsWith(token));
-        if (made) return { member: member(made) };
+        if (made) return { member: member(made, machines.get(group.key)) };
         const running = createVm(engine(group), token);
-        return { ...follow(running), member: member(running.vm) };
+        return { ...follow(running), member: member(running.vm, machines.get(group.key)) };
       }),
     remove: (group, { members }, call) =>
       write(call, "remove", () =>
@@ -145,7 +158,10 @@ function isOff({ power }: VmView): boolean {
   return power === "stopped" || power === "deallocated";
 }
 
-function member(vm: VmView): Member {
+function member(
+  vm: VmView,
+  { instanceType, zones = [] }: Partial<MemoryGroupOptions> = {},
+): Member {
   const settled = isOff(vm) ? "stopped" : "running";
   return {
     key: vm.providerID.toLowerCase(),
@@ -153,9 +169,19 @@ function member(vm: VmView): Member {
     uid: vm.uid,
     name: vm.nodeName,
     createdAt: timestamp(vm.createdAt),
+    instanceType: vm.model.size ?? instanceType,
+    zone: zones[vm.serial % zones.length],
     state: vm.state === "creating" || vm.state === "deleting" ? vm.state : settled,
     failed: vm.state === "failed" && isOff(vm) && vm.error ? instanceError(vm.error) : undefined,
   };
+}
+
+function reasons(own: Model, wanted: Model, firstSize: string | undefined): OutdatedReason[] {
+  return (["size", "image", "version", "configuration"] as const).flatMap((what) => {
+    const first = (what === "size" && firstSize) || "the first";
+    const [has = first, wants = first] = [own[what], wanted[what]];
+    return has === wants ? [] : { what, has, wants };
+  });
 }
 
 function instanceError({ code, message }: CloudError): InstanceError {

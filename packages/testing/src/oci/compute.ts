@@ -6,8 +6,17 @@ import type { Vm, VmView } from "../engine/vm.js";
 import { deleteVms, setPower, setSize } from "../engine/writes.js";
 import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
 import { domainOf } from "./limits.js";
+import { shapeOf } from "./models.js";
 import { COMPUTE, checkIfMatch, listing, member, passes, validSize, withEtag } from "./replies.js";
-import { notFound, ocid, type Pool, required, type Tenancy } from "./tenancy.js";
+import {
+  configurationOf,
+  imageOf,
+  notFound,
+  ocid,
+  type Pool,
+  required,
+  type Tenancy,
+} from "./tenancy.js";
 import { acceptedAs } from "./work-requests.js";
 
 const POOL = `${COMPUTE}/instancePools/:id`;
@@ -90,6 +99,13 @@ export function computeRoutes(tenancy: Tenancy): Route[] {
     return instanceReply(tenancy.owner(target.group), shown ?? target);
   }
 
+  /** One that a pool has given up is taken to be deleted. */
+  function getConfiguration(id: string): Reply {
+    const pools = [...tenancy.cloud.groups].map((engine) => tenancy.owner(engine));
+    const owner = pools.find((one) => configurationOf(one, one.engine.model) === id);
+    return configuration(pool(owner?.id ?? ""));
+  }
+
   function act({ query }: Request, target: Vm<Group>): Reply {
     const states = ACTIONS[query.action ?? ""];
     if (!states) throw new HttpError(400, "InvalidParameter", "The action is not supported.");
@@ -109,7 +125,7 @@ export function computeRoutes(tenancy: Tenancy): Route[] {
       `${POOL}/actions/detachInstance`,
       once((request, { id }) => detach(request, pool(id))),
     ],
-    ["GET", `${COMPUTE}/instanceConfigurations/:id`, (_, { id }) => configuration(pool(id))],
+    ["GET", `${COMPUTE}/instanceConfigurations/:id`, (_, { id }) => getConfiguration(id)],
     ["GET", `${COMPUTE}/instances/:id`, (_, { id }) => getInstance(vm(id))],
     ["POST", `${COMPUTE}/instances/:id`, once((request, { id }) => act(request, vm(id)))],
   ];
@@ -120,7 +136,7 @@ function common(pool: Pool, view: View): Json {
     id: pool.id,
     compartmentId: pool.compartmentId,
     displayName: pool.name,
-    instanceConfigurationId: pool.configurationId,
+    instanceConfigurationId: configurationOf(pool, pool.engine.model),
     lifecycleState: view.busy ? "SCALING" : "RUNNING",
     size: view.size,
     timeCreated: timestamp(0),
@@ -147,20 +163,21 @@ function detail(pool: Pool, view: View): Reply {
   return withEtag(view.etag, merge(body, view.body));
 }
 
-function configuration({ configurationId, compartmentId, name, ...pool }: Pool): Reply {
+function configuration(pool: Pool): Reply {
+  const { compartmentId, name } = pool;
+  const { model } = pool.engine;
   const launch = {
     compartmentId,
-    shape: pool.shape,
-    shapeConfig: pool.shapeConfig,
+    ...shapeOf(pool, model),
     metadata: {},
-    sourceDetails: { sourceType: "image", imageId: ocid("image", "oke"), bootVolumeSizeInGBs: 100 },
+    sourceDetails: { sourceType: "image", imageId: imageOf(model), bootVolumeSizeInGBs: 100 },
   };
   const instanceDetails = {
     instanceType: "compute",
     launchDetails: merge(launch, pool.launchDetails),
   };
   const body = {
-    id: configurationId,
+    id: configurationOf(pool, model),
     compartmentId,
     displayName: name,
     timeCreated: timestamp(0),
@@ -176,15 +193,21 @@ function instance(pool: Pool, vm: VmView): Json {
     compartmentId: pool.compartmentId,
     availabilityDomain: domainOf(pool, vm),
     faultDomain: `FAULT-DOMAIN-${(vm.serial % 3) + 1}`,
-    instanceConfigurationId: pool.kind === "instance-pool" ? pool.configurationId : undefined,
+    instanceConfigurationId:
+      pool.kind === "instance-pool" ? configurationOf(pool, vm.model) : undefined,
     region: "phx",
-    shape: pool.shape,
+    shape: shapeOf(pool, vm.model).shape,
     timeCreated: timestamp(vm.createdAt),
   };
 }
 
 function instanceReply(pool: Pool, vm: VmView): Reply {
-  const body = { ...instance(pool, vm), lifecycleState: stateOf(vm).toUpperCase() };
+  const body = {
+    ...instance(pool, vm),
+    ...shapeOf(pool, vm.model),
+    sourceDetails: { sourceType: "image", imageId: imageOf(vm.model) },
+    lifecycleState: stateOf(vm).toUpperCase(),
+  };
   return withEtag('"1"', merge(body, vm.body));
 }
 

@@ -1,6 +1,7 @@
 import type { Group } from "../engine/group.js";
-import type { Json } from "../engine/types.js";
+import type { Json, Model } from "../engine/types.js";
 import type { CloudError } from "../engine/vm.js";
+import { shapeOf } from "./models.js";
 import type { OciLimit, OciShape } from "./types.js";
 
 const PLENTY = 1_000_000;
@@ -62,7 +63,7 @@ export class Limits {
     let [all, used] = [0, 0];
     for (const pool of this.#pools()) {
       const vms = pool.engine.members.filter((vm) => !domain || domainOf(pool, vm) === domain);
-      const amount = vms.length * this.#amount(pool, name);
+      const amount = vms.reduce((sum, vm) => sum + this.#amount(pool, vm.model, name), 0);
       all += amount;
       if (pool.compartmentId === compartmentId) used += amount;
     }
@@ -92,7 +93,7 @@ export class Limits {
   room(pool: Launcher): { readonly vms: number; readonly error: CloudError } | undefined {
     const names = new Set(this.#limits.map(({ name }) => name));
     const rooms = [...names].flatMap((name) => {
-      const amount = this.#amount(pool, name);
+      const amount = this.#amount(pool, pool.engine.model, name);
       if (amount === 0) return [];
       const domains = isRegional(name) ? [undefined] : pool.availabilityDomains;
       const each = domains.map((domain) => this.availability(name, pool.compartmentId, domain));
@@ -103,7 +104,8 @@ export class Limits {
     return rooms.sort((a, b) => a.vms - b.vms)[0];
   }
 
-  #amount({ shape, shapeConfig }: Launcher, name: string): number {
+  #amount(pool: Launcher, model: Model, name: string): number {
+    const { shape, shapeConfig } = shapeOf(pool, model);
     const found = this.#shapes.get(shape);
     if (!found?.quotaNames?.includes(name)) return 0;
     if (name.includes("-core-")) return Number(shapeConfig?.ocpus ?? found.ocpus);

@@ -1,19 +1,20 @@
 import type { View } from "../engine/history.js";
 import { at, merge } from "../engine/json.js";
 import type { Operation } from "../engine/operation.js";
-import type { Json } from "../engine/types.js";
+import type { Json, Model } from "../engine/types.js";
 import type { Vm, VmView } from "../engine/vm.js";
 import { deleteVms, setSize } from "../engine/writes.js";
 import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
 import { domainOf } from "./limits.js";
+import { shapeOf } from "./models.js";
 import { checkIfMatch, listing, member, OKE, passes, validSize, withEtag } from "./replies.js";
-import { ocid, type Pool, type Tenancy } from "./tenancy.js";
+import { imageOf, ocid, type Pool, type Tenancy } from "./tenancy.js";
 import type { OciSimulatorOptions } from "./types.js";
 import { acceptedAs, reconcileFailed } from "./work-requests.js";
 
-const SUBNET = ocid("subnet", "nodes");
-const IMAGE = ocid("image", "oke");
 const VERSION = "v1.34.1";
+
+const subnetOf = ({ configuration = "nodes" }: Model): string => ocid("subnet", configuration);
 
 export function nodePoolRoutes(tenancy: Tenancy, options: OciSimulatorOptions): Route[] {
   const pool = (id: string): Pool => tenancy.get("node-pool", id);
@@ -97,24 +98,28 @@ function detail(pool: Pool): Reply {
 
 function common(pool: Pool, view: View): Json {
   const stuck = view.failure && view.vms.length < view.size && reconcileFailed(pool);
+  const { model, behaviour } = pool.engine;
+  const { shape, shapeConfig } = shapeOf(pool, model);
+  const [imageId, subnetId] = [imageOf(model), subnetOf(model)];
   return {
     id: pool.id,
     name: pool.name,
     compartmentId: pool.compartmentId,
     clusterId: pool.clusterId,
-    lifecycleState: view.busy || stuck ? "UPDATING" : "ACTIVE",
-    kubernetesVersion: VERSION,
-    nodeShape: pool.shape,
-    nodeShapeConfig: pool.shapeConfig,
-    nodeImageId: IMAGE,
-    nodeSourceDetails: { sourceType: "IMAGE", imageId: IMAGE, bootVolumeSizeInGBs: 100 },
+    lifecycleState: view.busy || stuck || behaviour.upgrading ? "UPDATING" : "ACTIVE",
+    kubernetesVersion: model.version ?? VERSION,
+    nodeShape: shape,
+    nodeShapeConfig: shapeConfig,
+    nodeImageId: imageId,
+    ...(behaviour.upgrading && { nodePoolCyclingDetails: { isNodeCyclingEnabled: true } }),
+    nodeSourceDetails: { sourceType: "IMAGE", imageId, bootVolumeSizeInGBs: 100 },
     initialNodeLabels: [],
-    subnetIds: [SUBNET],
+    subnetIds: [subnetId],
     nodeConfigDetails: {
       size: view.size,
       placementConfigs: pool.availabilityDomains.map((availabilityDomain) => ({
         availabilityDomain,
-        subnetId: SUBNET,
+        subnetId,
       })),
       nodePoolPodNetworkOptionDetails: { cniType: "FLANNEL_OVERLAY" },
     },
@@ -136,10 +141,10 @@ function node(pool: Pool, vm: VmView): Json {
     id: vm.instanceId,
     name: vm.name,
     nodePoolId: pool.id,
-    kubernetesVersion: VERSION,
+    kubernetesVersion: vm.model.version ?? VERSION,
     availabilityDomain: domainOf(pool, vm),
     faultDomain: `FAULT-DOMAIN-${(vm.serial % 3) + 1}`,
-    subnetId: SUBNET,
+    subnetId: subnetOf(vm.model),
     privateIp: `10.0.${vm.serial >> 8}.${vm.serial & 255}`,
     lifecycleState: states[vm.state],
     nodeError: null,

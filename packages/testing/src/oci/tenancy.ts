@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import type { Cloud } from "../engine/cloud.js";
 import { Group } from "../engine/group.js";
+import type { Model } from "../engine/types.js";
+import type { Revision } from "../engine/vm.js";
 import { HttpError } from "../http/exchange.js";
 import { Limits } from "./limits.js";
 import { catalogue } from "./shapes.js";
@@ -16,7 +18,6 @@ export interface Pool extends OciGroupOptions {
   readonly id: string;
   readonly compartmentId: string;
   readonly clusterId: string;
-  readonly configurationId: string;
   readonly shape: string;
   readonly availabilityDomains: readonly string[];
   readonly engine: Group;
@@ -30,6 +31,15 @@ const NO_CAPACITY = {
 export function ocid(type: string, seed: string, region = "phx"): string {
   const unique = createHash("sha256").update(`${type}/${seed}`).digest("hex").slice(0, 52);
   return `ocid1.${type}.oc1.${region}.aaaaaaaa${unique}`;
+}
+
+export function imageOf({ image = "oke" }: Model): string {
+  return ocid("image", image);
+}
+
+/** A configuration cannot be edited, so each change of model is a new one. */
+export function configurationOf({ id }: Pool, { revision }: Revision): string {
+  return ocid("instanceconfiguration", revision > 0 ? `${id}/${revision}` : id);
 }
 
 /** OCI does not tell a missing thing from one that the caller may not see. */
@@ -47,7 +57,7 @@ export class Tenancy {
   readonly clusterId: string;
   readonly shapes: ReadonlyMap<string, OciShape>;
   readonly limits: Limits;
-  /** By their own OCID and by their instance configuration's. */
+  /** By OCID. */
   readonly #pools = new Map<string, Pool>();
   #loose: Pool | undefined;
 
@@ -81,12 +91,8 @@ export class Tenancy {
       ...options,
       ...{ id, kind, compartmentId, clusterId, shape, engine },
       availabilityDomains: options.availabilityDomains ?? [AVAILABILITY_DOMAIN],
-      configurationId: ocid("instanceconfiguration", id),
-      shapeConfig:
-        options.shapeConfig ??
-        (shape.endsWith(".Flex") ? { ocpus: 2, memoryInGBs: 16 } : undefined),
     };
-    this.#pools.set(id, pool).set(pool.configurationId, pool);
+    this.#pools.set(id, pool);
     return pool;
   }
 

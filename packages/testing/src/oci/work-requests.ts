@@ -3,7 +3,7 @@ import type { Operation } from "../engine/operation.js";
 import type { Json } from "../engine/types.js";
 import type { Reply, Request, Route } from "../http/exchange.js";
 import { COMPUTE, listing, OKE, passes } from "./replies.js";
-import { notFound, type Pool, required, type Tenancy } from "./tenancy.js";
+import { notFound, ocid, type Pool, required, type Tenancy } from "./tenancy.js";
 import type { OciKind } from "./types.js";
 
 const STATUS = {
@@ -53,6 +53,12 @@ function workRequestsOf(pool: Pool, operation: Operation): WorkRequest[] {
   return [update, { ...base, ...reconcile }];
 }
 
+function cyclingOf(pool: Pool): WorkRequest[] {
+  if (pool.kind !== "node-pool" || !pool.engine.behaviour.upgrading) return [];
+  const id = ocid("clustersworkrequest", `${pool.id}/cycling`);
+  return [{ id, type: "NODEPOOL_CYCLING", status: "running", startedAt: Date.now(), pool }];
+}
+
 function oldestFirst(pools: readonly Pool[]): WorkRequest[] {
   return pools
     .flatMap((pool) => pool.engine.log.flatMap((operation) => workRequestsOf(pool, operation)))
@@ -96,7 +102,8 @@ export function workRequestRoutes(tenancy: Tenancy): Route[] {
   function list(kind: OciKind, request: Request): Reply {
     const { compartmentId, resourceId, status, sortOrder } = request.query;
     const pools = tenancy.list(kind, compartmentId).filter(({ id }) => passes(resourceId, id));
-    const found = oldestFirst(pools).filter((each) => passes(status, STATUS[each.status]));
+    const all = [...oldestFirst(pools), ...pools.flatMap(cyclingOf)];
+    const found = all.filter((each) => passes(status, STATUS[each.status]));
     return listing(request, sortOrder === "ASC" ? found : found.reverse(), body);
   }
 

@@ -1,4 +1,4 @@
-import { plural } from "@nodegroups/core/internal";
+import { plural, roughDuration } from "@nodegroups/core/internal";
 import type { GroupStatus, ServerStatus } from "@nodegroups/grpc";
 import { tallySpans } from "../../groups/instances-view.js";
 import { type Block, type Row, section, styled, type Text } from "../../output/layout.js";
@@ -44,7 +44,7 @@ function unchecked(groups: readonly GroupStatus[]): Row[] {
 
 function warnings(group: GroupStatus): Text[] {
   const { leftOut, stale, templateProblem, withdrawn, headroom, lastFailure } = group;
-  const when = lastFailure?.ageMs === undefined ? "" : ` ${age(lastFailure.ageMs)} ago`;
+  const when = lastFailure?.ageMs === undefined ? "" : ` ${roughDuration(lastFailure.ageMs)} ago`;
   return [
     ...[
       leftOut && `not autoscaled: ${leftOut}`,
@@ -60,14 +60,18 @@ function warnings(group: GroupStatus): Text[] {
 
 function writeRows({ writes }: GroupStatus): Row[] {
   return writes.map(({ state, ageMs, what, reason }) => ({
-    cells: [styled(state === "in-flight" ? undefined : "yellow", state), age(ageMs), what],
+    cells: [
+      styled(state === "in-flight" ? undefined : "yellow", state),
+      roughDuration(ageMs),
+      what,
+    ],
     notes: reason ? [`waiting: ${reason}`] : [],
   }));
 }
 
 function scopeRow({ cloud, scope, ageMs, problems }: ServerStatus["scopes"][number]): Row {
   return {
-    cells: [cloud, styled(problems.length > 0 ? "red" : undefined, age(ageMs)), scope],
+    cells: [cloud, styled(problems.length > 0 ? "red" : undefined, roughDuration(ageMs)), scope],
     notes: problems.map(({ code, message }) => styled("red", `${code}: ${message}`)),
   };
 }
@@ -77,13 +81,7 @@ function verdict({ ready, whyNotReady, standby, silentMs, groups, scopes }: Serv
   const problems = scopes.flatMap((scope) => scope.problems).length;
   const counts = `${plural(groups.length, "group")}, ${plural(problems, "problem")}`;
   const text = standby
-    ? `Standby: ${counts}. No call for ${age(silentMs)}; with replicas, ask the leader's server.`
-    : `Ready: ${counts}. Last call or start ${age(silentMs)} ago.`;
+    ? `Standby: ${counts}. No call for ${roughDuration(silentMs)}; with replicas, ask the leader's server.`
+    : `Ready: ${counts}. Last call or start ${roughDuration(silentMs)} ago.`;
   return styled(problems > 0 ? "red" : standby ? "yellow" : undefined, text);
-}
-
-function age(ms: number): string {
-  const seconds = Math.floor(ms / 1000);
-  if (seconds < 120) return `${seconds}s`;
-  return seconds < 7200 ? `${Math.floor(seconds / 60)}m` : `${Math.floor(seconds / 3600)}h`;
 }
