@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import type { Instance, NodeGroupProvider } from "@nodegroups/core";
-import { backlogOf } from "@nodegroups/core/internal";
 import type { SimulatedGroup, SimulatedVm } from "@nodegroups/testing";
 import { LATE_MS, type Races } from "./races.js";
+
+/** Five settling times, and the reads of the last attempt. */
+const DEADLINE_MS = 5 * 120_000 + 45_000;
 
 /** What must hold, judged by the cloud's own records. */
 export class Judge {
@@ -18,6 +20,8 @@ export class Judge {
   readonly #unheard = new Map<SimulatedVm, number>();
   readonly #hidden = new Set<SimulatedVm>();
   #breach: string | undefined;
+  /** Nodes that were asked for and not refused, less those that writes have added. */
+  #credit = 0;
 
   constructor(cloud: SimulatedGroup, races: Races, bounds: { min: number; max: number }) {
     this.#cloud = cloud as never;
@@ -39,6 +43,7 @@ export class Judge {
   sending(ids: readonly string[], horizon: number) {
     const staying = this.#cloud.vms().filter(({ state }) => state !== "deleting");
     const vms = staying.filter(({ providerID }) => ids.includes(providerID));
+    this.#races.deleting(vms.length);
     for (const vm of vms) if (vm.createdAt >= horizon) this.#hidden.add(vm);
     const late = staying.filter(
       (vm) => !vms.includes(vm) && Date.now() - (this.#unheard.get(vm) ?? 0) < LATE_MS,
@@ -56,6 +61,25 @@ export class Judge {
     };
   }
 
+  /** A negative count takes back what was refused. */
+  asked(nodes: number) {
+    this.#credit += nodes;
+  }
+
+  /** Each increase is sent or fails by its deadline. */
+  checkProgress(provider: NodeGroupProvider) {
+    for (const { what, ageMs } of provider.nodeGroups()[0]?.control?.backlog().writes ?? []) {
+      assert.ok(!what.startsWith("add") || ageMs <= DEADLINE_MS, `still waiting to ${what}`);
+    }
+  }
+
+  /** A size brings back no capacity that was withdrawn. `awaited` nodes are not shown yet. */
+  resizing(size: number, shown: readonly Instance[], awaited: number) {
+    const lowers = size < this.#cloud.size;
+    if (!lowers && size > shown.length + awaited)
+      this.#breach = `a size of ${size} has unwanted places`;
+  }
+
   checkSafety() {
     const cloud = this.#cloud;
     for (const vm of cloud.vms()) if (vm.state === "ready") this.#delivered.add(vm);
@@ -65,7 +89,13 @@ export class Judge {
         vms.every((vm) => this.#wasNamed(vm)),
         "unnamed VMs were deleted",
       );
-      assert.ok(to <= from || to <= this.#bounds.max, `a ${type} went above the maximum, to ${to}`);
+      assert.ok(
+        to <= from || to - this.#gap <= this.#bounds.max,
+        `a ${type} went above the maximum, to ${to}`,
+      );
+      this.#credit -= Math.max(0, to - from);
+      const surplus = -this.#credit - this.#races.excusedNodes;
+      assert.ok(to <= from || surplus <= 0, `a ${type} added ${surplus} more than was asked`);
     }
     assert.ok(!this.#breach, this.#breach);
     this.checkedWrites = cloud.writes.length;
@@ -81,7 +111,7 @@ export class Judge {
       // A VM that never came up is off, and may be shown as a failed creation.
       return error ? "stopped" : state;
     });
-    const { writes = [], withdrawn } = (group && backlogOf(group)) ?? {};
+    const { writes = [], withdrawn } = group?.control?.backlog() ?? {};
     const gap = withdrawn && (withdrawn.never || !asked) ? withdrawn.nodes : 0;
     // Where a delete leaves the size alone, one that fails can leave more VMs than the size.
     const size = Math.max(this.#cloud.size - gap, vms.length);
@@ -99,6 +129,13 @@ export class Judge {
       off >= 0 && off <= vms.filter(({ state }) => state === "failed").length,
       `the target is off by ${off}`,
     );
+  }
+
+  /** Where sizes are relative, the maximum does not apply to places that nothing will fill. */
+  get #gap() {
+    const { behaviour, shortfall, active } = this.#cloud as any;
+    const coming = active.reduce((sum: number, { work }: any) => sum + (work.unlisted ?? 0), 0);
+    return behaviour.relativeSizes ? Math.max(0, shortfall - coming) : 0;
   }
 
   #wasNamed(vm: SimulatedVm) {

@@ -1,4 +1,5 @@
 import { createProvider } from "@nodegroups/core";
+import { memoryJournal } from "@nodegroups/testing";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { kinds, type Stage } from "../support/kinds.js";
@@ -26,7 +27,11 @@ const cases = Array.from({ length: last - first + 1 }, (_, at) => first + at).fl
 /** Loading an SDK takes real time, in which the virtual clock would run on. */
 async function warmUp(stage: Stage) {
   const group = stage.addGroup({ name: "warm", size: 1 });
-  const provider = createProvider({ clouds: [stage.driver(group)], nodes: [`0:2:${group.id}`] });
+  const provider = createProvider({
+    clouds: [stage.driver(group)],
+    nodes: [`0:2:${group.id}`],
+    journal: memoryJournal(),
+  });
   await provider.refresh();
   await provider.nodeGroups()[0]?.increaseSize(1);
   await provider.close();
@@ -46,7 +51,7 @@ async function play(setting: Setting, sequence: Sequence) {
 }
 
 test.for(cases)(
-  "$kind.name, served: $served, seed $seed: no VM is lost, no bound is crossed, and it converges",
+  "$kind.name, served: $served, seed $seed: no VM is lost, no bound is crossed, each increase is exact and ends in time, and it converges",
   { timeout: MODEL_LONG ? 0 : 180_000 },
   async ({ seed, kind, served }) => {
     const numRuns = Math.ceil(
@@ -58,7 +63,7 @@ test.for(cases)(
     const clock = new VirtualClock();
     const uninstall = clock.install();
     const property = fc.asyncProperty(sequences(kind), (one) =>
-      play({ stage, clock, served }, one),
+      play({ stage, clock, served, mayBeRelative: kind.mayBeRelative }, one),
     );
     const options = { numRuns, seed: seed * 100 + kinds.indexOf(kind) * 2 + Number(served) };
     const details = await fc.check(property, options).finally(uninstall);

@@ -10,6 +10,8 @@ export const LATE_MS = 25_000;
 export class Races {
   /** A VM is evicted between a read and a delete. Each excuses one node below the minimum. */
   excusedBelowMin = 0;
+  /** A size undoes an eviction that no read showed, or lands late and undoes a delete. */
+  excusedNodes = 0;
   readonly #cloud: SimulatedGroup;
   #behaviour: Behaviour;
   readonly #lostAt: number[] = [];
@@ -27,6 +29,10 @@ export class Races {
 
   replyLost() {
     this.#lostAt.push(Date.now());
+  }
+
+  deleting(vms: number) {
+    if (this.#mayLand) this.excusedNodes += vms;
   }
 
   /** A part of a write, from the start of its read to its reply. No client can see a change in there. */
@@ -66,7 +72,10 @@ export class Races {
   /** Once reads may lag, they either hide an eviction or cannot be told from reads that lag. */
   evict(vm: SimulatedVm | undefined) {
     const hidden = this.#behaviour.lagMs || this.#cloud.writes.length > 0 || this.#planning > 0;
-    if (vm && hidden) this.excusedBelowMin++;
+    if (vm && hidden) {
+      this.excusedBelowMin++;
+      this.excusedNodes++;
+    }
     vm?.evict();
   }
 

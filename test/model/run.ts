@@ -23,6 +23,8 @@ interface Process {
   caller: Caller;
   lastDeleted: Instance[];
   asked: boolean;
+  /** The nodes of its increases that have not been answered. */
+  awaited: number;
   crash(): void;
 }
 
@@ -30,6 +32,7 @@ export interface Setting {
   stage: Stage;
   clock: VirtualClock;
   served: boolean;
+  mayBeRelative: boolean | undefined;
 }
 
 /** Plays one sequence on a new group, and has it judged after every step. */
@@ -92,10 +95,10 @@ export class Run {
     const { stage, clock, served } = this.#setting;
     const { min, lowering, journal } = this.#sequence;
     let alive = true;
-    const process = { lastDeleted: [], asked: false, crash: () => (alive = false) };
+    const process = { lastDeleted: [], asked: false, awaited: 0, crash: () => (alive = false) };
     const provider = createProvider({
       onEvent: ({ type }) => (process.asked ||= type === "write"),
-      clouds: [this.#watched(stage.driver(this.#cloud))],
+      clouds: [this.#watched(stage.driver(this.#cloud), (size) => this.#resizing(which, size))],
       nodes: [`${min}:${this.#max}:${this.#cloud.id}`],
       lowering,
       journal: journal ? this.#journal(() => alive) : undefined,
@@ -106,6 +109,14 @@ export class Run {
         ? await clock.finish(autoscaler(provider, this.#cloud.id))
         : program(provider);
     this.#processes[which] = Object.assign(process, { provider, caller });
+  }
+
+  /** Relative sizes keep their gap, and so does a group whose lowering is turned off. */
+  #resizing(which: number, size: number) {
+    const process = this.#processes[which];
+    const [group] = process?.provider.nodeGroups() ?? [];
+    if (!group || this.#setting.mayBeRelative || this.#sequence.lowering === "never") return;
+    this.#judge.resizing(size, group.instances(), process!.awaited);
   }
 
   #journal(alive: () => boolean): Journal {
@@ -123,7 +134,7 @@ export class Run {
   }
 
   /** Tells the clock of each request, and the judge of each delete. */
-  #watched(driver: CloudDriver): CloudDriver {
+  #watched(driver: CloudDriver, onResize: (size: number) => void): CloudDriver {
     const { clock } = this.#setting;
     const counted =
       (send: (...args: any[]) => Promise<any>, begin?: () => (() => void) | undefined) =>
@@ -172,7 +183,14 @@ export class Run {
       },
       status: (vm, call) => this.#races.planned(driver.status(vm, watch(call))),
       template: (group, call) => driver.template(group, watch(call)),
-      setSize: (group, to, call) => followed(driver.setSize(group, to, watch(call))),
+      setSize(group, to, call) {
+        onResize(to.size);
+        return followed(driver.setSize(group, to, watch(call)));
+      },
+      follow(group, reference) {
+        const { poll } = driver.follow!(group, reference);
+        return { poll: (call) => poll!(watch(call)) };
+      },
       create: (group, request, call) => followed(driver.create!(group, request, watch(call))),
       remove: (group, request, call) => {
         const begin = () =>
@@ -256,7 +274,7 @@ export class Run {
   async #act(process: Process, action: Action) {
     const { provider, caller } = process;
     if (action.do === "refresh") return provider.refresh({ full: action.full });
-    if (action.do === "increase") return caller.increase(action.by, action.defer);
+    if (action.do === "increase") return this.#increase(process, action.by, action.defer);
     if (action.do === "decrease") return caller.decrease(action.by, action.defer);
     const shown = provider.nodeGroups()[0]?.instances() ?? [];
     if (action.do === "delete-failed") process.lastDeleted = shown.filter(({ error }) => error);
@@ -270,10 +288,25 @@ export class Run {
     if (process.lastDeleted.length > 0) return caller.delete(process.lastDeleted, action.defer);
   }
 
+  async #increase(process: Process, by: number, defer: boolean) {
+    this.#judge.asked(by);
+    process.awaited += by;
+    try {
+      await process.caller.increase(by, defer);
+    } catch (error: any) {
+      const refused = /above its maximum|Refused: quota/.test(error.message);
+      if (refused && !error.message.includes("were accepted")) this.#judge.asked(-by);
+      throw error;
+    } finally {
+      process.awaited -= by;
+    }
+  }
+
   #check(step?: object) {
     if (step && this.#trace) this.#note(step, this.#trace);
     if (this.#bug) throw this.#bug;
     this.#judge.checkSafety();
+    for (const process of this.#processes) if (process) this.#judge.checkProgress(process.provider);
   }
 
   /** Once the faults stop, every write ends and each report comes to agree with the cloud. */
@@ -319,8 +352,7 @@ export class Run {
       const shown = group?.instances().map(({ state, error }) => (error ? "!" : state[0])) ?? [];
       return group ? `; reported ${group.targetSize()} [${shown.join("")}]` : "";
     });
-    trace.push(
-      `${JSON.stringify(step)}${writes.join("")}\n    cloud ${this.#cloud.size} [${vms}]${reports.join("")}`,
-    );
+    const line = `${JSON.stringify(step)}${writes.join("")}\n    cloud ${this.#cloud.size} [${vms}]${reports.join("")}`;
+    if (line !== trace.at(-1) || !line.includes("converge")) trace.push(line);
   }
 }

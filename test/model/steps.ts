@@ -101,6 +101,7 @@ const CHOICES: [weight: number, fc.Arbitrary<Step>][] = [
   [1, step("restart", {})],
   [1, step("fall-silent", {})],
   [6, step("wait", { seconds: oneOf(2, 10, 50, 130) })],
+  [1, step("wait", { seconds: oneOf(130, 130, 650) })],
   [4, step("finish", { count: oneOf(99, 1) })],
   [3, step("behave", { as: change })],
   [3, step("behave", { as: oneOf({ lagMs: 80_000 }, { lagMs: 30_000 }, { lagMs: 0 }) })],

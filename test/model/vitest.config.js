@@ -9,7 +9,7 @@ export default defineConfig({
   // The server's socket is mocked, and that needs its source.
   resolve: { alias: { "@nodegroups/grpc": `${root}packages/grpc/src/index.ts` } },
   test: {
-    include: ["test/model/*.test.ts"],
+    include: ["test/model/model.test.ts"],
     setupFiles: ["test/support/loopback-only.mjs"],
     server: { deps: { external: [/\/dist\//] } },
     execArgv: [

@@ -41,15 +41,15 @@ describe("a record of version 1", () => {
     expect(sizes()).toEqual([]);
   });
 
-  test("loses with age its sizes and the VMs that are gone, but no VM that is listed", async () => {
+  test("loses with age whatever a read contradicts", async () => {
     const journal = holding(frozen("2026-01-01T00:00:00.000Z"));
     const { group, ids, sizes } = await on(KIND, { size: 3 }, { journal, bounds: "2:9" });
-    await expect(group.deleteNodes([ids[1]!])).rejects.toMatchObject({ code: "out-of-bounds" });
     await group.increaseSize(1);
     expect(sizes()).toEqual([4]);
     const saved = JSON.parse((await journal.load(""))!);
-    expect(saved).toMatchObject({ version: 1, sent: [{ size: 4 }], deletes: [{ key: ids[0] }] });
+    expect(saved).toMatchObject({ version: 1, sent: [{ size: 4 }], deletes: [] });
     expect(saved.counter).toBeGreaterThan(7);
+    await group.deleteNodes(ids.slice(1));
   });
 });
 

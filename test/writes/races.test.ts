@@ -1,7 +1,8 @@
 import { fileJournal } from "@nodegroups/core";
+import { memoryJournal } from "@nodegroups/testing";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { run, scratch } from "../cli/run.js";
-import { failed, held, idle, on, quiet, REAL, SETTLE_MS, SIZED, UNSIZED } from "./support.js";
+import { failed, held, on, quiet, REAL, SETTLE_MS, SIZED, UNSIZED } from "./support.js";
 
 // Each of these removed a VM or crossed a bound in release 0.1. `on` checks that no VM is lost.
 
@@ -42,11 +43,11 @@ describe("a Flexible set", () => {
     expect([cloud.size, cloud.vms().length, group.targetSize()]).toEqual([11, vms, vms]);
   });
 
-  test("says how to clear a gap that blocks growth, and clears it once it is empty", async () => {
-    const { cloud, group, report, outwait } = await withGap(true, "0:9");
+  test("says what to do about a gap above its maximum, and clears it once it is empty", async () => {
+    const { cloud, group, report, outwait } = await withGap(true, "0:8");
     const advice = {
       code: "out-of-bounds",
-      message: expect.stringMatching(/3 places with no VM.*delete every node/),
+      message: expect.stringMatching(/3 places with no VM.*maximum to 9, or delete every node/),
     };
     expect(report).toMatchObject({ complete: true, problems: [advice] });
     await expect(group.increaseSize(1)).rejects.toMatchObject(advice);
@@ -56,12 +57,15 @@ describe("a Flexible set", () => {
     expect([cloud.size, cloud.vms().length]).toEqual([1, 1]);
   });
 
-  test("is not reset by a program that only refreshes", async () => {
-    const { cloud, outwait } = await withGap(true);
-    for (const vm of cloud.vms()) vm.evict({ keepSize: true });
-    await outwait();
-    expect(cloud.writes).toEqual([]);
-  });
+  test.each(["0:20", "0:9"])(
+    "is not reset by a program that only refreshes, within %s",
+    async (bounds) => {
+      const { cloud, outwait } = await withGap(true, bounds);
+      for (const vm of cloud.vms()) vm.evict({ keepSize: true });
+      await outwait();
+      expect(cloud.writes).toEqual([]);
+    },
+  );
 
   test("adds exactly after deletes that leave the size alone", async () => {
     const behaviour = { relativeSizes: true, sizeDrops: "never" } as const;
@@ -138,7 +142,7 @@ describe.each(SIZED)("on a %s", (kind) => {
       else stage.inject({ method: "GET", path: POLLS, status: 500 });
       await group.deleteNodes(ids.slice(3));
       const increase = group.increaseSize(1);
-      if (fault === "reads lag") await held(group);
+      await Promise.race([increase, held(group)]);
       cloud.behave({ lagMs: 0 });
       await increase;
       expect([sizes(), cloud.vms().length]).toEqual([[4], 4]);
@@ -161,7 +165,7 @@ test.each(["vmss-uniform", "node-pool", "instance-pool"])(
     const until = new Promise<void>((resolve) => (land = resolve));
     stage.inject({ method: "write", landsAfter: until, times: 1 });
     stage.inject({ method: "write", effect: "reset", times: 1 });
-    for (const _ of [1, 2]) await skip(SETTLE_MS + 1);
+    while ((await skip(SETTLE_MS / 4)).problems.length === 0);
     const increase = group.increaseSize(1);
     await held(group);
     land();
@@ -174,14 +178,20 @@ describe("two sizes on their way, with a delete between them,", () => {
   const behaviour = { ...MANUAL, preempts: "dropped" } as const;
 
   test("hold the delete until neither can land", async () => {
-    const at = await on("memory without ETags", { size: 2, behaviour });
-    const { stage, cloud, provider, group, ids, outwait } = at;
+    const at = await on(
+      "memory without ETags",
+      { size: 2, behaviour },
+      { journal: memoryJournal() },
+    );
+    const { stage, cloud, group, ids, outwait } = at;
     let land!: () => void;
     stage.inject({ method: "write", landsAfter: new Promise<void>((go) => (land = go)), times: 2 });
     await group.increaseSize(1, { defer: true });
-    await idle(group);
-    // This asks again for what the first may not have brought.
-    await provider.refresh();
+    // The loop asks again for what the first may not have brought.
+    await vi.waitUntil(
+      () => at.seen("call").filter(({ operation }) => operation === "setSize").length === 2,
+      30_000,
+    );
     const deletion = group.deleteNodes([ids[1]!]);
     await Promise.race([deletion, held(group)]);
     land();
@@ -203,7 +213,7 @@ describe("two sizes on their way, with a delete between them,", () => {
       const defer = sender === "refreshes";
       const grow = () => group.increaseSize(1, { defer }).catch(() => {});
       await grow();
-      await idle(group);
+      await quiet(group);
       await (defer ? skip(10_000) : grow());
       const calls = [group.deleteNodes([ids[1]!], { defer: true })];
       await held(group);

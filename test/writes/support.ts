@@ -1,5 +1,4 @@
 import { createProvider, type Group, type ProviderOptions } from "@nodegroups/core";
-import { backlogOf } from "@nodegroups/core/internal";
 import type { GroupOptions } from "@nodegroups/testing";
 import { expect, onTestFinished, vi } from "vitest";
 import { kinds } from "../support/kinds.js";
@@ -55,16 +54,16 @@ export async function on(kind: string, group: Omit<GroupOptions, "name">, option
 
 /** Resolves once a write of the group has been told to wait. */
 export function held(group: Group) {
-  return vi.waitUntil(() => backlogOf(group)?.writes.some(({ reason }) => reason), 30_000);
+  return vi.waitUntil(() => group.control?.backlog().writes.some(({ reason }) => reason), 30_000);
 }
 
 /** Resolves once every write of the group has ended or been told to wait. */
 export function quiet(group: Group) {
-  return vi.waitUntil(() => backlogOf(group)?.writes.every(({ reason }) => reason), 30_000);
+  return vi.waitUntil(() => group.control?.backlog().writes.every(({ reason }) => reason), 30_000);
 }
 
 export function idle(group: Group) {
-  return vi.waitUntil(() => backlogOf(group)?.writes.length === 0, 30_000);
+  return vi.waitUntil(() => group.control?.backlog().writes.length === 0, 30_000);
 }
 
 export const failed = (group: Group) => group.instances().filter(({ error }) => error);

@@ -1,6 +1,6 @@
 import { setImmediate as turn } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { failed, held, idle, on, REAL, SETTLE_MS } from "./support.js";
+import { failed, held, idle, on, quiet, REAL, SETTLE_MS } from "./support.js";
 
 const MANUAL = { operationMs: Infinity };
 const code = (value: string) => ({ code: value });
@@ -81,13 +81,17 @@ describe("a write that waits", () => {
     return { ...at, increase, stop };
   }
 
-  test("holds up no write that may go", async () => {
-    const { cloud, group, ids, increase, sizes } = await underTheFloor();
-    await group.deleteNodes([ids[1]!]);
-    expect([cloud.size, sizes()]).toEqual([1, []]);
+  test("goes ahead of a later delete that would keep it waiting", async () => {
+    const { cloud, group, ids, increase } = await underTheFloor();
+    const deletion = group.deleteNodes([ids[1]!]);
+    await quiet(group);
+    expect(group.control.backlog().writes[1]!.reason).toMatch(/add 1 node to web, goes first/);
     cloud.finish();
-    await increase;
-    expect(sizes()).toEqual([2]);
+    await Promise.all([increase, deletion]);
+    expect(cloud.writes.slice(1)).toMatchObject([
+      { type: "resize", to: 3 },
+      { type: "delete", to: 2 },
+    ]);
   });
 
   test("can be cancelled, and is then never sent", async () => {

@@ -7,6 +7,7 @@ import type { ListedVm, View, Vm } from "./model/resources.js";
 import { DEFAULT_POOL_TAGS } from "./model/tags.js";
 import type { AzureOptions } from "./options.js";
 import { GrowableGroups } from "./reads/growable.js";
+import { ListPace } from "./reads/list-pace.js";
 import { SpotPace } from "./reads/spot-pace.js";
 import { StandbyPools } from "./reads/standby-pools.js";
 import { VmList } from "./reads/vm-list.js";
@@ -32,6 +33,7 @@ export class Context {
   readonly poolTags: readonly string[];
   readonly deleteNicsAndOsDisk: boolean | undefined;
   readonly skus = new Cache<readonly Sku[]>(SKU_TTL_MS);
+  readonly listPace: ListPace = new ListPace();
   readonly spotPace = new SpotPace();
   readonly standbyPools = new StandbyPools();
   readonly #vmLists = new Map<string, VmList>();

@@ -65,6 +65,9 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     remove: async (group, { members, direct }, call) =>
       removeVms(context, group, { vms: members.map(vmIdOf), direct }, call),
     leftBehind: (group, vm, call) => leftBehind(context, group, vmIdOf(vm), call),
+    follow: (_group, link) => ({
+      poll: async (call) => (await session.arm(call)).poll(call, link, true),
+    }),
     isBusy: ({ cloudCode }) => cloudCode === "RetryableErrorDueToAnotherOperation",
     observe(observer) {
       session.observer = observer;

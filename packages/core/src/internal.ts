@@ -25,28 +25,12 @@ export {
   worstFirst,
 } from "./checks/findings.js";
 export { withGoneVms } from "./checks/gone.js";
-export {
-  type Backlog,
-  backlogOf,
-  beforeSend,
-  HAND_OVER,
-  type HandOver,
-  type KnownHeadroom,
-  knownHeadroom,
-  LOGS_PROBLEMS,
-  type LogsProblems,
-  originOf,
-  SPARE,
-  type Spare,
-  standBy,
-  withOrigin,
-} from "./contract/hooks.js";
+export { originOf, withOrigin } from "./contract/origins.js";
 export { ScopeHealth, type ScopeState } from "./discovery/health.js";
 export { hostNames } from "./discovery/hosts.js";
 export { TRIAL_TAG } from "./discovery/select.js";
-export { intern } from "./intern.js";
-export { isPlaceholderId } from "./ledger/placeholder-ids.js";
-export { safeLogger } from "./listeners.js";
+export { type InventoryDocument, OFFLINE } from "./inventory/offline.js";
+export { waysToShrink } from "./journal/record.js";
 export { proxyAgent } from "./net/agents.js";
 export { checkEndpoint, isUnencrypted } from "./net/endpoint.js";
 export { observed } from "./net/observe.js";
@@ -55,7 +39,7 @@ export { Renewal } from "./net/renewal.js";
 export { LARGEST_REPLY, readReply, replyTooLarge } from "./net/reply.js";
 export { fetchRequest, type HttpReply, type HttpRequest, sendRequest } from "./net/send.js";
 export { trusting } from "./net/trust.js";
-export { type InventoryDocument, OFFLINE } from "./offline.js";
+export { intern } from "./parse/intern.js";
 export { checkOptions, hasMethods, RULE, type Rule } from "./parse/options.js";
 export {
   isRecord,
@@ -67,7 +51,9 @@ export {
   unquote,
 } from "./parse/text.js";
 export { fetchPricePage } from "./prices/fetch.js";
+export { isPlaceholderId } from "./reconcile/placeholder-ids.js";
+export { type Tally, tallyOf } from "./reconcile/tally.js";
 export type { Verdict } from "./removal/deletes.js";
 export { type Evacuation, type Removal, type RemovalHooks, removeVms } from "./removal/remove.js";
 export { isProviderId, throwIfIncomplete, type Victim } from "./removal/victims.js";
-export { type Tally, tallyOf } from "./tally.js";
+export { safeLogger } from "./settings/listeners.js";

@@ -6,12 +6,11 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import { hasCode } from "./calls/failures.js";
 import { type ErrorCode, NodeGroupsError } from "./contract/errors.js";
-import { backlogOf } from "./contract/hooks.js";
 import type { ProviderEvent } from "./contract/options.js";
 import type { DiscoveryReport, NodeGroup, NodeGroupProvider } from "./contract/provider.js";
 import { ScopeHealth } from "./discovery/health.js";
 import { HEADROOM_GAUGES } from "./headroom/metrics.js";
-import { tallyOf } from "./tally.js";
+import { tallyOf } from "./reconcile/tally.js";
 
 const ACTIONS = ["set-size", "create", "remove"] as const;
 /** How a request to a cloud commonly ends. */
@@ -37,12 +36,15 @@ const GROUP_GAUGES: readonly [name: string, help: string, (group: NodeGroup) => 
     "oldest_write_seconds",
     "How long the oldest pending write has waited.",
     (group) =>
-      (backlogOf(group)?.writes ?? []).reduce((most, { ageMs }) => Math.max(most, ageMs / 1000), 0),
+      (group.control?.backlog().writes ?? []).reduce(
+        (most, { ageMs }) => Math.max(most, ageMs / 1000),
+        0,
+      ),
   ],
   [
     "withdrawn_nodes",
     "Capacity that is off the target, and still in the cloud's size.",
-    (group) => backlogOf(group)?.withdrawn?.nodes ?? 0,
+    (group) => group.control?.backlog().withdrawn?.nodes ?? 0,
   ],
 ];
 
@@ -81,6 +83,11 @@ export class ProviderMetrics {
       "cloud",
       "group",
     ]),
+    "instance-stopped": this.#counter(
+      "group_stopped_instances",
+      "VMs that stopped by themselves.",
+      ["cloud", "group"],
+    ),
   };
   readonly #refreshes = this.#counter("refreshes", "Refreshes that ended.", ["result"]);
   readonly #callSeconds = new Histogram({
@@ -158,7 +165,7 @@ export class ProviderMetrics {
     );
     this.#byState("pending_writes", "Writes that are not accepted yet.", groups, (group) => {
       const tally = { "in-flight": 0, held: 0, deferred: 0 };
-      for (const { state } of backlogOf(group)?.writes ?? []) tally[state]++;
+      for (const { state } of group.control?.backlog().writes ?? []) tally[state]++;
       return tally;
     });
     for (const { name, help, labels, fill } of HEADROOM_GAUGES) {

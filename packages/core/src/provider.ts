@@ -1,33 +1,31 @@
 import { abortable, Serial } from "./calls/abort.js";
 import { checkCloud } from "./checks/check.js";
 import { worstFirst } from "./checks/findings.js";
+import { CloudClient } from "./client/cloud-client.js";
+import { SharedRefreshes } from "./client/shared-refreshes.js";
 import { NodeGroupsError } from "./contract/errors.js";
-import { LOGS_PROBLEMS, type LogsProblems } from "./contract/hooks.js";
+import { answersTo } from "./contract/names.js";
 import type { ProviderOptions } from "./contract/options.js";
 import type { DiscoveryReport, Group, Provider } from "./contract/provider.js";
 import { Cloud, type How } from "./discovery/cloud.js";
 import { resolve } from "./discovery/lookup.js";
-import { answersTo } from "./discovery/select.js";
 import { routeSpecs } from "./discovery/specs.js";
-import type { LiveGroup } from "./groups/group.js";
-import { Link } from "./groups/link.js";
+import type { LiveGroup } from "./groups/live-group.js";
 import { quote } from "./parse/text.js";
 import { priceKeys } from "./prices/overrides.js";
-import { type Settings, settingsOf } from "./settings.js";
+import { type Settings, settingsOf } from "./settings/settings.js";
 import { powerOff } from "./vms/power-off.js";
 import { instanceStatus } from "./vms/status.js";
 
 /** Checks the options and does no I/O. Throws `invalid-config`. Call `refresh()` next. */
 export function createProvider(options: ProviderOptions): Provider {
   const settings = settingsOf(options);
+  const shared = new SharedRefreshes(async (signal) => {
+    const parts = await inTurn(() => readAll({ full: false }, signal), signal);
+    return parts.flatMap(({ problems }) => problems);
+  });
   const clouds = [...routeSpecs(options)].map(
-    ([driver, specs]) =>
-      new Cloud(
-        new Link(driver, specs, settings, async (signal) => {
-          const parts = await inTurn(() => readAll({ full: false }, signal), signal);
-          return parts.flatMap(({ problems }) => problems);
-        }),
-      ),
+    ([driver, specs]) => new Cloud(new CloudClient(driver, specs, settings, shared)),
   );
   const refreshes = new Serial();
   let ready = false;
@@ -46,7 +44,7 @@ export function createProvider(options: ProviderOptions): Provider {
     how: How,
     signal: AbortSignal | undefined,
   ): Promise<Omit<DiscoveryReport, "groups">[]> {
-    const runs = clouds.map((cloud) => cloud.link.run(signal, (own) => cloud.refresh(how, own)));
+    const runs = clouds.map((cloud) => cloud.client.run(signal, (own) => cloud.refresh(how, own)));
     await Promise.allSettled(runs);
     return Promise.all(runs);
   }
@@ -74,7 +72,7 @@ export function createProvider(options: ProviderOptions): Provider {
       await inTurn(() => readAll({ full: true, quiet: true, passive: true }, signal), signal);
     ready ||= reread;
     const runs = readyClouds().map((cloud) =>
-      cloud.link.run(signal, (own) => checkCloud(cloud, own)),
+      cloud.client.run(signal, (own) => checkCloud(cloud, own)),
     );
     return worstFirst((await Promise.all(runs)).flat());
   };
@@ -82,11 +80,8 @@ export function createProvider(options: ProviderOptions): Provider {
   return {
     dryRun: settings.dryRun,
     check,
-    refresh(call = {}) {
-      const { full = false, signal } = call;
-      const quiet = (call as LogsProblems)[LOGS_PROBLEMS];
-      return inTurn(() => refresh({ full, quiet }, signal), signal);
-    },
+    refresh: ({ full = false, quiet, signal } = {}) =>
+      inTurn(() => refresh({ full, quiet }, signal), signal),
     nodeGroups: () => groups().map(({ handle }) => handle),
     nodeGroup: (idOrName) => named(groups(), idOrName),
     nodeGroupForNode: (node) => resolve(readyClouds(), node).group,
@@ -94,7 +89,7 @@ export function createProvider(options: ProviderOptions): Provider {
     instanceStatus: (node, call) => instanceStatus(clouds, node, call?.signal),
     powerOff: (node, call) => powerOff(clouds, node, call?.signal),
     close: async () => {
-      await Promise.all(clouds.map(({ link }) => link.close()));
+      await Promise.all(clouds.map(({ client }) => client.close()));
     },
   };
 }
@@ -146,7 +141,7 @@ function describe({ handle, state }: LiveGroup): DiscoveryReport["groups"][numbe
     zones,
     spot,
     instances: handle.instances(),
-    ...(!state.ledger.members && { membersUnknown: true as const }),
+    ...(!state.members && { membersUnknown: true as const }),
     matchedBy: state.match.matchedBy,
     boundsFrom: state.match.boundsFrom,
     ...(readOnlyReason !== undefined && { readOnlyReason }),

@@ -1,5 +1,6 @@
 import { createProvider, NodeGroupsError } from "@nodegroups/core";
 import { parseRetryAfter, transportError } from "@nodegroups/core/driver";
+import { memoryJournal } from "@nodegroups/testing";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { fakeCloud, pool } from "./fake-cloud.js";
 
@@ -23,7 +24,15 @@ function setUp(gate, options = {}) {
   const cloud = fakeCloud(...Array.from({ length: 100 }, (_, n) => pool(`g${n}`, 1)));
   cloud.script = new Proxy({}, { get: (_, operation) => [() => gate(operation)] });
   const clouds = [cloud.driver];
-  return { cloud, provider: createProvider({ clouds, autoDiscovery: ["fake:all"], ...options }) };
+  return {
+    cloud,
+    provider: createProvider({
+      journal: memoryJournal(),
+      clouds,
+      autoDiscovery: ["fake:all"],
+      ...options,
+    }),
+  };
 }
 
 function bucket(size, perSecond) {

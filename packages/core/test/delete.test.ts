@@ -248,20 +248,18 @@ describe("after a delete is accepted", () => {
   });
 
   test.each([
-    [5, "accepted", [5]],
-    [4, "out-of-bounds", []],
-  ])(
-    "behind stuck deletes it sends the floor, within a maximum of %i",
-    async (max, ends, sizes) => {
-      const members = ["a/0", "a/1"].map((name) => vm(name));
-      members.push(...["a/2", "a/3", "a/4"].map((name) => vm(name, { state: "deleting" })));
-      const discovered = { min: 0, max, matchedBy: "", boundsFrom: "" };
-      const { cloud, group } = await start(pool("a", 2, { members, discovered }));
-      const increase = group.increaseSize(1);
-      expect(await outcome(increase, 2 * SETTLE_MS - 1000)).toBe("waiting");
-      expect([await outcome(increase), cloud.sizes()]).toEqual([ends, sizes]);
-    },
-  );
+    [5, /3 deletes may still give capacity back. The least increase that could go now is 3/],
+    [4, /No increase could go now/],
+  ])("behind stuck deletes it fails at its deadline, under a maximum of %i", async (max, said) => {
+    const members = ["a/0", "a/1"].map((name) => vm(name));
+    members.push(...["a/2", "a/3", "a/4"].map((name) => vm(name, { state: "deleting" })));
+    const discovered = { min: 0, max, matchedBy: "", boundsFrom: "" };
+    const { cloud, group } = await start(pool("a", 2, { members, discovered }));
+    const increase = group.increaseSize(1);
+    expect(await outcome(increase, 5 * SETTLE_MS - 1000)).toBe("waiting");
+    expect([await outcome(increase, 1100), cloud.sizes()]).toEqual(["conflict", []]);
+    await expect(increase).rejects.toThrow(said);
+  });
 
   test("an increase learns first that the delete failed", async () => {
     const { cloud, group, live } = await start(pool("a", 3));

@@ -1,5 +1,6 @@
 import { createProvider, NodeGroupsError } from "@nodegroups/core";
 import { buildTemplate } from "@nodegroups/core/driver";
+import { memoryJournal } from "@nodegroups/testing";
 import { onTestFinished, vi } from "vitest";
 
 export const SETTLE_MS = 120_000;
@@ -116,6 +117,7 @@ export async function start(pools, options = {}) {
   const provider = createProvider({
     clouds: [cloud.driver],
     autoDiscovery: ["fake:all"],
+    journal: memoryJournal(),
     ...options,
   });
   onTestFinished(() => {

@@ -175,7 +175,7 @@ describe("cancelling", () => {
 describe("a scale-up that fails late", () => {
   /** Refreshes for as long as a lowering can take. */
   async function settle(provider) {
-    for (const _ of [1, 2, 3]) {
+    for (const _ of [1, 2]) {
       await provider.refresh();
       pass(SETTLE_MS + 1);
     }

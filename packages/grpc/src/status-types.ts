@@ -1,4 +1,4 @@
-import type { ErrorCode, Headroom, Instance } from "@nodegroups/core";
+import type { ErrorCode, Headroom, HistoryEntry, Instance } from "@nodegroups/core";
 
 /** What a server knows. */
 export interface ServerStatus {
@@ -44,6 +44,8 @@ export interface GroupStatus {
     | undefined;
   /** Absent if the group is left out, or headroom is turned off. */
   readonly headroom?: Headroom | undefined;
+  /** Its recent writes and failures, newest first. */
+  readonly history: readonly HistoryEntry[];
   /** The last write that was refused or failed. One from before the start has no age. */
   readonly lastFailure?:
     | { readonly code: ErrorCode; readonly message: string; readonly ageMs?: number }

@@ -1,5 +1,5 @@
 import type { Instance } from "@nodegroups/core";
-import { backlogOf, type ScopeState, tallyOf } from "@nodegroups/core/internal";
+import { type ScopeState, tallyOf } from "@nodegroups/core/internal";
 import type { Ceilings } from "./headroom/ceilings.js";
 import type { ServedGroup } from "./state/roster.js";
 import type { GroupStatus, ServerStatus } from "./status-types.js";
@@ -21,7 +21,7 @@ export function scopeStatus({
 export function groupStatus(served: ServedGroup, ceilings: Ceilings): GroupStatus {
   const { group, template, leftOut } = served;
   const { id, name, cloud, minSize, maxSize, stale } = group;
-  const { writes = [], withdrawn } = backlogOf(group) ?? {};
+  const { writes = [], withdrawn } = group.control?.backlog() ?? {};
   return {
     id,
     name,
@@ -36,6 +36,7 @@ export function groupStatus(served: ServedGroup, ceilings: Ceilings): GroupStatu
     writes,
     withdrawn,
     headroom: ceilings.headroom(group),
+    history: group.control?.history() ?? [],
     lastFailure: lastFailure(served, group.instances()),
   };
 }

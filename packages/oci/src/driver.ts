@@ -86,6 +86,7 @@ export function oci(options: OciOptions = {}): CloudAdapter {
       }
       return pools[group.kind].remove(group, member, { token, etag }, call);
     },
+    follow: (group, id) => pools[group.kind].follow(group, encodeURIComponent(id)),
     limitsCommand: () => LIMITS_COMMAND,
     probes: (groups, specs) =>
       probes(api, groups, specs, (group, call) => pools[group.kind].blueprint(group, call)),

@@ -5,6 +5,7 @@ export type * from "./conformance/types.js";
 export type * from "./engine/types.js";
 export type * from "./http/types.js";
 export { simulateInMemory } from "./memory/cloud.js";
+export { memoryJournal } from "./memory/journal.js";
 export type * from "./memory/types.js";
 export { simulateOci } from "./oci/simulator.js";
 export type * from "./oci/types.js";

@@ -6,6 +6,7 @@ import {
   type Call,
   type Exchange,
   type Operation,
+  type Outcome,
   readError,
   transportError,
 } from "@nodegroups/core/driver";
@@ -14,7 +15,7 @@ import type { Cloud } from "../config/clouds.js";
 import type { Settings } from "../config/settings.js";
 import { textAt } from "../model/json.js";
 import { foreignReply, OTHER_TENANT, type Reply, replyError, unreadable } from "./errors.js";
-import { isAcceptance, operationOf } from "./operations.js";
+import { isAcceptance, operationOf, outcomeOfPoll } from "./operations.js";
 import type { Tokens } from "./tokens.js";
 import { transport } from "./transport.js";
 
@@ -41,6 +42,8 @@ type Translate<T> = (body: unknown) => T | undefined;
 export interface Page<T> {
   readonly items: readonly T[];
   readonly next: string | undefined;
+  /** What Azure says is left of a limit for this one resource. */
+  readonly pagesLeft?: number | undefined;
 }
 
 /**
@@ -54,7 +57,7 @@ export class Arm {
   readonly #tokens: Tokens;
   readonly #renewal = new Renewal();
   /** By URL. */
-  readonly #pageCounts = new Map<string, number>();
+  readonly #pageCounts = new Map<string, { pages: number; pagesLeft: number | undefined }>();
 
   static async connect(
     cloud: Cloud,
@@ -105,18 +108,25 @@ export class Arm {
     from?: string,
   ): Promise<T[]> {
     let pages = 0;
+    let pagesLeft: number | undefined;
     const items = await call.pages(request.operation, async (link, signal) => {
       const page = await this.#page(request, link ?? from, translate, signal);
       pages++;
+      pagesLeft = page.pagesLeft;
       return page;
     });
-    this.#pageCounts.set(this.#url(request), pages);
+    this.#pageCounts.set(this.#url(request), { pages, pagesLeft });
     return items;
   }
 
   /** How many pages this list had when it was last read to its end. */
   pagesOf(request: Request): number | undefined {
-    return this.#pageCounts.get(this.#url(request));
+    return this.#pageCounts.get(this.#url(request))?.pages;
+  }
+
+  /** How many more pages Azure allowed then, if it said. */
+  pagesLeftOf(request: Request): number | undefined {
+    return this.#pageCounts.get(this.#url(request))?.pagesLeft;
   }
 
   /** `list` goes on from its `next`. */
@@ -135,12 +145,40 @@ export class Arm {
       throw foreignReply(answer, operation);
     });
     onReply?.(reply.body);
-    return operationOf(reply, secrets, (link) => {
+    const own = (link: string): string | undefined => {
       const url = this.#own(link);
-      if (url) return (signal) => this.#read(url, "operations.get", signal);
-      call.logger.warn({ operation }, "Azure's operation is at another origin and is not followed");
-      return undefined;
+      if (!url)
+        call.logger.warn(
+          { operation },
+          "Azure's operation is at another origin and is not followed",
+        );
+      return url;
+    };
+    return operationOf(
+      reply,
+      own,
+      (url, isMonitor) => (later) => this.poll(later, url, isMonitor, secrets),
+    );
+  }
+
+  /** The link may come from the journal, so its origin is checked again. */
+  async poll(
+    call: Call,
+    link: string,
+    isMonitor: boolean,
+    secrets?: readonly string[],
+  ): Promise<Outcome> {
+    const operation = "operations.get";
+    const url = this.#own(link);
+    if (!url)
+      throw new NodeGroupsError(
+        "invalid-argument",
+        `The operation is not at ${this.#endpoint.origin}.`,
+      );
+    const reply = await call.read(operation, (signal) => this.#read(url, operation, signal), {
+      retry: false,
     });
+    return outcomeOfPoll(reply, isMonitor, secrets);
   }
 
   async #page<T>(
@@ -150,7 +188,7 @@ export class Arm {
     signal: AbortSignal,
   ): Promise<Page<T>> {
     const { operation } = request;
-    const { body } = await this.#read(url ?? this.#url(request), operation, signal);
+    const { body, headers } = await this.#read(url ?? this.#url(request), operation, signal);
     if (!isRecord(body) || !Array.isArray(body.value)) throw unreadable(operation);
     const items = body.value.map(translate);
     // A list that lacks an entry would pass for a smaller group.
@@ -163,7 +201,8 @@ export class Arm {
         `The next page of ${operation} is not at ${this.#endpoint.origin}, so it was not asked for.`,
       );
     }
-    return { items, next };
+    const left = /Resource;(\d+)/.exec(headers["x-ms-ratelimit-remaining-resource"] ?? "")?.[1];
+    return { items, next, pagesLeft: left === undefined ? undefined : Number(left) };
   }
 
   #url({ path, query }: Request): string {

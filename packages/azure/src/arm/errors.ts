@@ -122,7 +122,7 @@ export function replyError(
     {
       status,
       cloudCode,
-      requestId: headers["x-ms-request-id"] ?? headers["x-ms-correlation-request-id"],
+      requestId: requestIdOf(headers),
       retryAfterMs: parseRetryAfter(headers["retry-after"]),
       quota: code === "out-of-resources" ? quotaOf(fault?.message ?? "") : undefined,
     },
@@ -145,4 +145,8 @@ export function unless(...codes: readonly ErrorCode[]): (error: unknown) => unde
     if (hasCode(error, ...codes)) return undefined;
     throw error;
   };
+}
+
+export function requestIdOf(headers: Reply["headers"]): string | undefined {
+  return headers["x-ms-request-id"] ?? headers["x-ms-correlation-request-id"];
 }

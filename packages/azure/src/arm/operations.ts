@@ -1,7 +1,7 @@
-import type { Operation, Outcome, Send } from "@nodegroups/core/driver";
+import type { Operation, Outcome } from "@nodegroups/core/driver";
 import { isRecord } from "@nodegroups/core/internal";
 import { at, textAt } from "../model/json.js";
-import { instanceError, type Reply, unreadable } from "./errors.js";
+import { instanceError, type Reply, requestIdOf, unreadable } from "./errors.js";
 
 /** An empty reply that bears Azure's marks. */
 function isBare({ headers, body }: Reply): boolean {
@@ -36,25 +36,28 @@ function outcomeOf(body: unknown, secrets: readonly string[] | undefined): Outco
   return { status: state === "succeeded" ? "succeeded" : "running" };
 }
 
-/** The long-running operation that an accepted write began. */
+/** The long-running operation that an accepted write began. `own` checks a link's origin. */
 export function operationOf(
   { status, headers, body }: Reply,
-  secrets: readonly string[] | undefined,
-  sendTo: (link: string) => Send<Reply> | undefined,
+  own: (link: string) => string | undefined,
+  follow: (url: string, isMonitor: boolean) => NonNullable<Operation["poll"]>,
 ): Operation {
-  const etag = headers.etag ?? textAt(body, "etag");
+  const known = { etag: headers.etag ?? textAt(body, "etag"), requestId: requestIdOf(headers) };
   const monitor = headers["azure-asyncoperation"];
   const link = monitor || (status === 202 ? headers.location : undefined);
-  const send = link ? sendTo(link) : undefined;
-  if (!send) return { etag };
-  return {
-    etag,
-    async poll(call) {
-      const reply = await call.read("operations.get", send, { retry: false });
-      if (textAt(reply.body, "status")) return outcomeOf(reply.body, secrets);
-      if (monitor || !isBare(reply)) throw unreadable("operations.get");
-      // A `Location` answers 202 until the end.
-      return { status: reply.status === 202 ? "running" : "succeeded" };
-    },
-  };
+  const url = link && own(link);
+  if (!url) return known;
+  // Only a monitor says whether the work failed, so no other link is worth keeping.
+  return { ...known, reference: monitor && url, poll: follow(url, !!monitor) };
+}
+
+export function outcomeOfPoll(
+  reply: Reply,
+  isMonitor: boolean,
+  secrets: readonly string[] | undefined,
+): Outcome {
+  if (textAt(reply.body, "status")) return outcomeOf(reply.body, secrets);
+  if (isMonitor || !isBare(reply)) throw unreadable("operations.get");
+  // A `Location` answers 202 until the end.
+  return { status: reply.status === 202 ? "running" : "succeeded" };
 }

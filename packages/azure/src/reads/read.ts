@@ -181,10 +181,22 @@ export async function readGroup(
   const delivered = members.filter(({ failed }) => !failed).length;
   const failed = group.provisioning === "failed" && (fresh || delivered < group.size);
   const launching = group.provisioning === "creating" || group.provisioning === "updating";
-  if (!failed) return { group, members, launching };
+  const list = instanceList(group);
+  const restMs =
+    group.kind === "vmss-uniform"
+      ? context.listPace.restMs(
+          group.key,
+          arm.pagesOf(list) ?? 1,
+          Number(failed),
+          arm.pagesLeftOf(list),
+        )
+      : undefined;
+  // A set is Updating while it deletes, too.
+  const reading = { group, members, launching, mayBeDeleting: true, restMs };
+  if (!failed) return reading;
   const failure =
     group.kind === "vmss-flexible"
       ? flexibleFailure(members)
       : await uniformFailure(arm, call, group);
-  return { group, members, launching, failure };
+  return { ...reading, failure };
 }

@@ -1,7 +1,6 @@
 import type { Call, Send } from "../contract/driver.js";
 import { type ErrorCode, NodeGroupsError } from "../contract/errors.js";
-import type { Logger } from "../contract/options.js";
-import type { Settings } from "../settings.js";
+import type { Logger, ProviderEvent } from "../contract/options.js";
 import { abortable, sleep } from "./abort.js";
 import type { Admission, Lane } from "./admission.js";
 import { readError, transportError } from "./failures.js";
@@ -13,13 +12,21 @@ const MOST_PAGES = 1000;
 
 type ReadOptions = NonNullable<Parameters<Call["read"]>[2]>;
 
+/** The provider's settings that bear on a request. */
+export interface CallSettings {
+  readonly concurrency: number;
+  readonly requestTimeoutMs: number;
+  readonly logger: Logger;
+  readonly emit: (event: ProviderEvent) => void;
+}
+
 /** The requests of one refresh, or of one step of a write. */
 export class CloudCall implements Call {
   readonly logger: Logger;
   /** While this is set, each kind of read heeds the last `Retry-After` that it was given. */
   holds: Holds | undefined;
   readonly #cloud: string;
-  readonly #settings: Settings;
+  readonly #settings: CallSettings;
   readonly #admission: Admission;
   readonly #lane: Lane;
   readonly #signal: AbortSignal;
@@ -29,7 +36,7 @@ export class CloudCall implements Call {
   #answeredAt = 0;
 
   constructor(
-    via: { readonly cloud: string; readonly settings: Settings; readonly admission: Admission },
+    via: { readonly cloud: string; readonly settings: CallSettings; readonly admission: Admission },
     lane: Lane,
     signal: AbortSignal,
     onWrite?: () => void,

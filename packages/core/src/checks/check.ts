@@ -7,14 +7,14 @@ import { canGrow, needsTemplate, quotaLimits, settingHazards, templateFaults } f
 
 /** Checks a cloud that has just been refreshed. Every part runs at once, and fails by itself. */
 export async function checkCloud(cloud: Cloud, signal: AbortSignal): Promise<Check[]> {
-  const { link } = cloud;
+  const { client } = cloud;
   // A cloud that no spec names may not even be configured.
-  if (link.specs.length === 0) return [];
-  const subject = link.cloud;
+  if (client.specs.length === 0) return [];
+  const subject = client.cloud;
   const groups = cloud.groups();
   const templated = groups.filter(needsTemplate);
   const growing = groups.filter(canGrow);
-  const probes = link.driver.probes?.(
+  const probes = client.driver.probes?.(
     groups.map(({ handle, state }) => ({
       group: state.definition,
       instances: handle.instances(),
@@ -22,11 +22,11 @@ export async function checkCloud(cloud: Cloud, signal: AbortSignal): Promise<Che
       maxSize: handle.maxSize,
       template: () => handle.template({ signal }),
     })),
-    link.specs,
+    client.specs,
   );
   const parts = await Promise.all([
     ...(probes ?? []).map(({ id, question, run }) =>
-      link.read("read", signal, run).catch((error: unknown) => {
+      client.read("read", signal, run).catch((error: unknown) => {
         signal.throwIfAborted();
         return [untested({ id, subject }, question, error)];
       }),

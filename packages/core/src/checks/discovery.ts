@@ -21,7 +21,7 @@ const UNINTENDED: Readonly<Record<string, Pick<Check, "id" | "status" | "fix">>>
 
 /** What the last refresh could not read, and the specs that it found nothing for. */
 export function discoveryChecks(cloud: Cloud): readonly Check[] {
-  const { link, problems } = cloud;
+  const { client, problems } = cloud;
   const groups = cloud.groups();
   const unread = problems.map(
     ({ scope, code, message }): Check => ({
@@ -33,7 +33,7 @@ export function discoveryChecks(cloud: Cloud): readonly Check[] {
     }),
   );
   // After a failed read, a spec may well match what was missed.
-  const idle = (problems.length > 0 ? [] : link.specs)
+  const idle = (problems.length > 0 ? [] : client.specs)
     .filter(({ text }) => !groups.some(({ state }) => state.match.matchedBy.includes(text)))
     .map(
       ({ text }): Check => ({
@@ -50,5 +50,9 @@ export function discoveryChecks(cloud: Cloud): readonly Check[] {
     return id && status ? [{ id, subject, status, message, fix }] : [];
   });
   const message = `Found ${plural(groups.length, "group")}.`;
-  return orOk([...unread, ...idle, ...leftOut], { id: "discovery", subject: link.cloud, message });
+  return orOk([...unread, ...idle, ...leftOut], {
+    id: "discovery",
+    subject: client.cloud,
+    message,
+  });
 }

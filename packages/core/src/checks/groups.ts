@@ -1,8 +1,10 @@
 import { messageOf } from "../calls/failures.js";
 import type { Check } from "../contract/checks.js";
-import type { LiveGroup } from "../groups/group.js";
-import { gapAdvice } from "../ledger/plan-size.js";
+import { isRelative } from "../gate/terms.js";
+import type { LiveGroup } from "../groups/live-group.js";
 import { plural, printable } from "../parse/text.js";
+import { blockingGap } from "../reconcile/bounds.js";
+import { unwanted } from "../reconcile/view.js";
 import { isPassing, untested } from "./findings.js";
 
 // What can be asked of one group on any cloud. Each answers with its findings alone.
@@ -17,10 +19,16 @@ export function settingHazards({ handle, state }: LiveGroup): Check[] {
       fix: "Remove that cause, or leave the group out of the specs.",
     });
   }
-  const advice = gapAdvice(state);
+  const advice = blockingGap(state);
+  const gap = isRelative(state.gate) && !state.gate.learnt.sizes ? unwanted(state).length : 0;
   if (advice) {
-    const message = "A capacity gap counts toward its maximum, so it will stop growing early.";
-    found.push({ ...about, message, fix: advice });
+    found.push({ ...about, message: "A capacity gap keeps it from growing.", fix: advice });
+  } else if (gap > 0) {
+    found.push({
+      ...about,
+      message: `Its size counts ${plural(gap, "place")} with no VM. The next increase may fill that capacity gap too.`,
+      fix: "Delete any extra VMs that come. With a journal, this happens only once.",
+    });
   }
   return found;
 }
@@ -32,7 +40,7 @@ export function needsTemplate({ handle, state }: LiveGroup): boolean {
 }
 
 export async function templateFaults(
-  { handle, state: { link, definition } }: LiveGroup,
+  { handle, client, state: { definition } }: LiveGroup,
   signal: AbortSignal,
 ): Promise<Check[]> {
   const about = { id: "template", subject: handle.id } as const;
@@ -42,8 +50,8 @@ export async function templateFaults(
     return [{ ...about, status: "fail" as const, message: `${effect} ${messageOf(error)}`, fix }];
   };
   if (definition.growth === "create") {
-    const invalid = await link
-      .read("read", signal, async (call) => link.driver.checkCreate?.(definition, call))
+    const invalid = await client
+      .read("read", signal, async (call) => client.driver.checkCreate?.(definition, call))
       .then(() => [], fault("Every scale-up will fail.", "Correct its VM template."));
     if (invalid.length > 0) return invalid;
   }
@@ -69,7 +77,7 @@ const REMEDIES = {
 };
 
 export async function quotaLimits(
-  { handle, state }: LiveGroup,
+  { handle, client, state }: LiveGroup,
   signal: AbortSignal,
 ): Promise<Check[]> {
   const about = { id: "quota", subject: handle.id } as const;
@@ -80,7 +88,7 @@ export async function quotaLimits(
     const effect = `Scale-ups will fail past ${plural(most, "node")}, short of its maximum of ${handle.maxSize}. ${message}`;
     const remedy = REMEDIES[limitedBy](most);
     const command =
-      limitedBy !== "shortage" && state.link.driver.limitsCommand?.(state.definition, limitedBy);
+      limitedBy !== "shortage" && client.driver.limitsCommand?.(state.definition, limitedBy);
     found.push({
       ...about,
       status: "warn",

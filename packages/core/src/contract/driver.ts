@@ -84,6 +84,8 @@ export interface DriverGroup {
   /** The size that the cloud is aiming for. Ignored unless `growth` is `size`. */
   readonly size: number;
   readonly etag?: string | undefined;
+  /** A fresh read gives an ETag, though a listing may not. */
+  readonly hasEtag?: boolean | undefined;
   /** By `setSize`, one VM at a time by `create`, or not at all. Without a size, members count. */
   readonly growth: "size" | "create" | "none";
   /** The cloud may act on the difference between two sizes, whatever VMs it has. */
@@ -180,6 +182,10 @@ export interface Reading<G extends DriverGroup> {
   readonly members: readonly Member[] | undefined;
   /** The cloud is working on the group, so VMs may still appear. When unsure, say that it is. */
   readonly launching: boolean;
+  /** The cloud does not say what it is working on, so a running delete would explain `launching`. */
+  readonly mayBeDeleting?: boolean | undefined;
+  /** How long the members should be left unread while nothing changes, to keep within a rate limit. */
+  readonly restMs?: number | undefined;
   /** Look for one when the group is short, and on every fresh read. */
   readonly failure?: LaunchFailure | undefined;
 }
@@ -190,10 +196,14 @@ export type Outcome =
   | { readonly status: "superseded" }
   | { readonly status: "failed"; readonly error: InstanceError };
 
-/** A write that the cloud accepted. Refreshes poll it, so there are no timers. */
+/** A write that the cloud accepted. Once it has ended, it launches no more VMs. */
 export interface Operation {
   /** The group's ETag after the write, if the reply had one. */
   readonly etag?: string | undefined;
+  /** The cloud's id of the request, for a support ticket. */
+  readonly requestId?: string | undefined;
+  /** What `follow` needs to poll it from another process. It is kept in the journal. */
+  readonly reference?: string | undefined;
   /** Absent when there is nothing to follow. Read with `retry: false`. */
   poll?(call: Call): Promise<Outcome>;
 }
@@ -336,6 +346,8 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   ): Promise<Operation>;
   /** The ids of the NICs and disks that `remove` would not delete with this VM. It only reads. */
   leftBehind?(group: G, vm: Identity, call: Call): Promise<readonly string[]>;
+  /** No I/O. Takes up a delete that another process sent, by its operation's `reference`. */
+  follow?(group: G, reference: string): Operation;
   /** No I/O. The cloud's own checks of rights and settings. `groups` may be empty. */
   probes?(groups: readonly Examined<G>[], specs: readonly Spec[]): readonly Probe[];
   /** A shell command that shows the quota or the restrictions that hold a group back. */

@@ -1,4 +1,4 @@
-import { printable } from "../parse/text.js";
+import { printable } from "./printable.js";
 
 /** Named for the caller's next move. The list may grow. */
 export type ErrorCode =

@@ -54,6 +54,13 @@ export type ProviderEvent =
       readonly cloud: string;
       readonly group: string;
       readonly id: string;
+    }
+  | {
+      /** A VM that ran has stopped, as an evicted spot VM may, and this provider did not stop it. */
+      readonly type: "instance-stopped";
+      readonly cloud: string;
+      readonly group: string;
+      readonly id: string;
     };
 
 /** Keeps each group's recent writes across restarts, and among writers. It holds no secret. */

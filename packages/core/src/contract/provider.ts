@@ -1,5 +1,5 @@
 import type { Check } from "./checks.js";
-import type { ErrorCode } from "./errors.js";
+import type { ErrorCode, NodeGroupsError } from "./errors.js";
 
 export interface CallOptions {
   /** Cancels reads, and drops a write that was not yet sent. */
@@ -104,6 +104,66 @@ export interface NodeGroup {
     options?: CallOptions & { readonly ignoreMinSize?: boolean },
   ): Promise<void>;
   template(options?: CallOptions): Promise<NodeTemplate>;
+  /** What `serve` and the metrics use if it is there. A wrapper should pass it on. */
+  readonly control?: GroupControl | undefined;
+}
+
+/** Lets a server watch a group's writes, and hand the group over to another replica. */
+export interface GroupControl {
+  backlog(): Backlog;
+  /** The recent writes and failures, newest first. */
+  history(): readonly HistoryEntry[];
+  /** What `headroom()` would say if it read nothing. Undefined until it has been asked. */
+  knownHeadroom(): KnownHeadroom | undefined;
+  /**
+   * On, the group forgets what it had deferred or withdrawn, and its refreshes send nothing. Off,
+   * it reloads the journal, and is read again by the next refresh.
+   */
+  standBy(on: boolean): Promise<void>;
+  /** Has `check` called at the last moment at which a write can still be cancelled. */
+  beforeSend(check: () => void): void;
+}
+
+/** What a group has been asked for and its cloud has not accepted yet. */
+export interface Backlog {
+  readonly writes: readonly {
+    readonly what: string;
+    readonly state: "in-flight" | "held" | "deferred";
+    readonly ageMs: number;
+    readonly reason?: string | undefined;
+  }[];
+  /** Capacity that is off the target, and still in the cloud's size. */
+  readonly withdrawn?:
+    | { readonly nodes: number; readonly never: boolean; readonly reason: string }
+    | undefined;
+  /** Why the cloud refused the last attempt to give that capacity back. */
+  readonly refusal?: NodeGroupsError | undefined;
+}
+
+export interface HistoryEntry {
+  readonly ageMs: number;
+  /** Such as "set the size of web from 3 to 5". */
+  readonly what: string;
+  /** Set, with the message, if it failed. */
+  readonly code?: ErrorCode;
+  readonly message?: string;
+  /** The cloud's id of the request, for a support ticket. */
+  readonly requestId?: string;
+}
+
+export interface KnownHeadroom extends Headroom {
+  /** How long until `headroom()` would read anything. */
+  readonly dueInMs: number;
+}
+
+/** A write that is in its group's queue. Deferred or not, its promise settles when it has ended. */
+export interface QueuedWrite {
+  /** Resolves if the write is found to have to wait. */
+  readonly mustWait: Promise<void>;
+  /** Reports it as made from now on. False if it has not been checked yet, or is on its way. */
+  defer(): boolean;
+  /** What an increase has brought so far, and the placeholders of the rest. */
+  instances(): readonly Instance[];
 }
 
 export interface WriteOptions extends CallOptions {
@@ -111,6 +171,27 @@ export interface WriteOptions extends CallOptions {
   readonly defer?: boolean | undefined;
   /** Check on fresh data and log the write, but send nothing and wait for nothing. */
   readonly dryRun?: boolean | undefined;
+  /** Called at once, unless it is a dry run. */
+  readonly onQueued?: ((write: QueuedWrite) => void) | undefined;
+}
+
+export interface IncreaseOptions extends WriteOptions {
+  readonly ignoreMaxSize?: boolean | undefined;
+}
+
+export interface DeleteOptions extends WriteOptions {
+  readonly ignoreMinSize?: boolean | undefined;
+  /** A dry run that is neither logged nor given as an event. */
+  readonly checkOnly?: boolean | undefined;
+  /** Asked about each VM after each fresh read. True leaves that VM out of the delete. */
+  readonly spare?: ((instanceId: string) => boolean) | undefined;
+}
+
+export interface RefreshOptions extends CallOptions {
+  /** Reread every group's members. */
+  readonly full?: boolean | undefined;
+  /** The caller logs the report's problems, so the provider need not. */
+  readonly quiet?: boolean | undefined;
 }
 
 /** What one new node costs, without its disks and traffic. */
@@ -129,15 +210,15 @@ export interface Headroom {
   readonly message: string;
   /** A sentence for each thing that could not be checked, and so limits nothing. */
   readonly unknown: readonly string[];
+  /** A sentence that is present while an increase of one would have to wait. */
+  readonly waitsFor?: string;
 }
 
 /** A group of `createProvider`. A write that may not go yet waits, and can be cancelled. */
 export interface Group extends NodeGroup {
-  increaseSize(delta: number, options?: WriteOptions): Promise<void>;
-  deleteNodes(
-    nodes: readonly (NodeRef | Instance)[],
-    options?: WriteOptions & { readonly ignoreMinSize?: boolean | undefined },
-  ): Promise<void>;
+  readonly control: GroupControl;
+  increaseSize(delta: number, options?: IncreaseOptions): Promise<void>;
+  deleteNodes(nodes: readonly (NodeRef | Instance)[], options?: DeleteOptions): Promise<void>;
   /** Undefined if the cloud's list has none or cannot be read. The list loads on first use. */
   price(options?: CallOptions): Promise<Price | undefined>;
   /** Reads quota on first use, and then at most once a minute while nothing changes. */
@@ -211,7 +292,7 @@ export interface NodeGroupProvider {
   /** Writes are checked and logged, but not sent. */
   readonly dryRun?: boolean;
   /** Lists the groups and rereads those that need it. Cloud failures go into `problems`. */
-  refresh(options?: CallOptions & { readonly full?: boolean }): Promise<DiscoveryReport>;
+  refresh(options?: RefreshOptions): Promise<DiscoveryReport>;
   nodeGroups(): readonly NodeGroup[];
   nodeGroupForNode(node: NodeRef): NodeGroup | undefined;
   /** A node's group and instance, or why it has none. */

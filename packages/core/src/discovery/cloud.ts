@@ -1,16 +1,16 @@
 import { createHash } from "node:crypto";
 import { readError } from "../calls/failures.js";
+import type { CloudClient } from "../client/cloud-client.js";
 import type { Call, DriverGroup, Match, NoGroup, Scope } from "../contract/driver.js";
 import type { NodeGroupsError } from "../contract/errors.js";
-import { type Origin, withOrigin } from "../contract/hooks.js";
+import { isMatch } from "../contract/names.js";
+import { type Origin, withOrigin } from "../contract/origins.js";
 import type { DiscoveryReport } from "../contract/provider.js";
-import { LiveGroup } from "../groups/group.js";
-import { InstanceIndex } from "../groups/instance-index.js";
-import type { Link } from "../groups/link.js";
-import type { Problem } from "../groups/state.js";
-import { markOurs } from "../removal/own.js";
+import { LiveGroup } from "../groups/live-group.js";
+import type { Problem } from "../groups/reporter.js";
+import { InstanceIndex } from "./instance-index.js";
 import { overdue } from "./rereads.js";
-import { isMatch, select } from "./select.js";
+import { select } from "./select.js";
 
 /** A group that a listing drops by mistake gets its handle and its accepted writes back. */
 const KEEP_RETIRED_MS = 15 * 60_000;
@@ -28,7 +28,7 @@ export interface How {
 
 /** One cloud's groups, and the refresh that finds them. */
 export class Cloud {
-  readonly link: Link;
+  readonly client: CloudClient;
   readonly index = new InstanceIndex();
   /** What the last refresh could not read. */
   problems: readonly Problem[] = [];
@@ -40,8 +40,8 @@ export class Cloud {
   #ignored = new Map<string, Ignored>();
   #refreshedAt = 0;
 
-  constructor(link: Link) {
-    this.link = link;
+  constructor(client: CloudClient) {
+    this.client = client;
   }
 
   groups(): LiveGroup[] {
@@ -73,12 +73,12 @@ export class Cloud {
     { full, quiet, passive = false }: How,
     signal: AbortSignal,
   ): Promise<Omit<DiscoveryReport, "groups">> {
-    const { link } = this;
-    const call = link.call("read", signal);
+    const { client } = this;
+    const call = client.call("read", signal);
     const watches = new Map([...this.#groups].map(([key, group]) => [key, group.watch()]));
     const listedAt = performance.now();
     // The groups' own reads share this call, and each group has holds of its own.
-    call.holds = link.holds;
+    call.holds = client.holds;
     const scopes = await this.#list(call, full, signal);
     call.holds = undefined;
     const problems = scopes.flatMap(({ scope, error }) =>
@@ -86,7 +86,7 @@ export class Cloud {
     );
     this.failedListings = [...problems];
     const { candidates, current } = this.#merge(scopes);
-    const selection = select([...candidates.values()], link.specs, {
+    const selection = select([...candidates.values()], client.specs, {
       complete: problems.length === 0,
       isGroup: (key) => this.#groups.get(key)?.exposed ?? false,
     });
@@ -99,7 +99,7 @@ export class Cloud {
     for (const { key, id, name } of candidates.values()) {
       const verdict = selection.verdicts.get(key);
       if (isMatch(verdict)) matches.set(key, verdict);
-      else if (verdict) this.#ignored.set(key, { id, name, cloud: link.cloud, ...verdict });
+      else if (verdict) this.#ignored.set(key, { id, name, cloud: client.cloud, ...verdict });
     }
     this.#retireAllBut(matches);
 
@@ -110,17 +110,19 @@ export class Cloud {
       const listed = current.get(key);
       if (!listed) {
         const group = this.#groups.get(key);
-        if (group) group.state.stale = true;
+        if (group) group.tracked.stale = true;
         return [];
       }
-      const group = this.#groups.get(key) ?? new LiveGroup(link, listed, match, this.index);
+      const group =
+        this.#groups.get(key) ??
+        new LiveGroup(client, listed, match, (handle, byKey) => this.index.set(handle, byKey));
       this.#groups.set(key, group);
-      markOurs(group.handle, { link, definition: listed });
       const version = createHash("sha256").update(JSON.stringify(listed)).digest("base64");
-      if (!full && !due.has(group) && !group.needsRead(version)) return [];
+      const isDue = full || due.has(group);
+      if (!isDue && !group.needsRead(version)) return [];
       const untouched = watches.get(key) ?? group.watch();
-      const run = { call, signal, listedAt, untouched, passive };
-      const error = await group.refresh({ group: listed, match, version }, run);
+      const listing = { group: listed, match, version, call, listedAt, untouched, isDue, passive };
+      const error = await group.refresh(listing, signal);
       return error ? [this.#problem("group", listed.id, error)] : [];
     });
     problems.push(...(await Promise.all(reads)).flat());
@@ -128,9 +130,9 @@ export class Cloud {
     this.problems = problems;
 
     for (const { scope, code, message } of quiet ? [] : problems) {
-      link.settings.logger.warn({ cloud: link.cloud, scope, code }, message);
+      client.settings.logger.warn({ cloud: client.cloud, scope, code }, message);
     }
-    const origin: Origin = { cloud: link.cloud, kind: "listing" };
+    const origin: Origin = { cloud: client.cloud, kind: "listing" };
     return {
       complete: problems.length === 0,
       ignored: this.allIgnored(),
@@ -143,13 +145,13 @@ export class Cloud {
   }
 
   takeProblems(): Problem[] {
-    return [...this.#groups.values()].flatMap(({ state }) => state.takeProblems());
+    return [...this.#groups.values()].flatMap((group) => group.takeProblems());
   }
 
   #problem(kind: Origin["kind"], scope: string, error: NodeGroupsError): Problem {
     const { code, message, retryAfterMs } = error;
     const problem = { scope, code, message, ...(retryAfterMs !== undefined && { retryAfterMs }) };
-    return withOrigin(problem, { cloud: this.link.cloud, kind });
+    return withOrigin(problem, { cloud: this.client.cloud, kind });
   }
 
   async #list(
@@ -157,7 +159,7 @@ export class Cloud {
     full: boolean,
     signal: AbortSignal,
   ): Promise<readonly Scope<DriverGroup>[]> {
-    const { driver, specs, cloud } = this.link;
+    const { driver, specs, cloud } = this.client;
     if (specs.length === 0 && !driver.offline) return [];
     const scopes = await driver
       .list(specs, call, { full })
@@ -205,7 +207,7 @@ export class Cloud {
   }
 
   #retireAllBut(matches: ReadonlyMap<string, Match>): void {
-    const { cloud, settings } = this.link;
+    const { cloud, settings } = this.client;
     for (const [key, group] of this.#groups) {
       if (matches.has(key)) continue;
       if (group.exposed) {
@@ -214,7 +216,7 @@ export class Cloud {
         settings.logger.info({ cloud, group: id }, `${id} is no longer a node group: ${reason}`);
       }
       group.retire();
-      const { retiredAt = 0 } = group.state;
+      const { retiredAt = 0 } = group.tracked;
       const keep = Date.now() - retiredAt <= KEEP_RETIRED_MS || group.hasWrites;
       if (!keep) this.#groups.delete(key);
     }

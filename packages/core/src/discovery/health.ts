@@ -1,6 +1,6 @@
 import { messageOf } from "../calls/failures.js";
 import { NodeGroupsError } from "../contract/errors.js";
-import { type Origin, originOf } from "../contract/hooks.js";
+import { type Origin, originOf } from "../contract/origins.js";
 import type { DiscoveryReport } from "../contract/provider.js";
 
 type Problem = DiscoveryReport["problems"][number];

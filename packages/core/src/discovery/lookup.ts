@@ -1,8 +1,8 @@
 import type { Identity, NoGroup } from "../contract/driver.js";
 import type { Group, NodeRef, Resolution, V1NodeLike } from "../contract/provider.js";
 import { asNode } from "../groups/node-refs.js";
-import { placeholderGroup } from "../ledger/placeholder-ids.js";
 import { printable, quote } from "../parse/text.js";
+import { placeholderGroup } from "../reconcile/placeholder-ids.js";
 import type { Cloud } from "./cloud.js";
 
 /** The cloud and VM that a node stands for, or why it stands for none. */
@@ -11,7 +11,7 @@ export function identify(
   node: V1NodeLike,
 ): { readonly cloud: Cloud; readonly vm: Identity } | NoGroup {
   for (const cloud of clouds) {
-    const vm = cloud.link.driver.identify(node);
+    const vm = cloud.client.driver.identify(node);
     if (vm) return "key" in vm ? { cloud, vm } : vm;
   }
   const providerID = node.spec?.providerID;
@@ -19,7 +19,7 @@ export function identify(
     const message = "The node has no providerID, and nothing else identifies its VM.";
     return { reason: "no-provider-id", message };
   }
-  const names = clouds.map(({ link }) => link.cloud).join(" or ");
+  const names = clouds.map(({ client }) => client.cloud).join(" or ");
   return { reason: "foreign-provider-id", message: `${quote(providerID)} is no VM of ${names}.` };
 }
 
@@ -34,7 +34,7 @@ export function resolve(clouds: readonly Cloud[], ref: NodeRef): Resolution<Grou
     const { id } = guess.instance;
     if (ref === id) return guess;
     const node = typeof ref === "string" ? { spec: { providerID } } : ref;
-    if (cloud.link.driver.isVm?.(node, id)) return guess;
+    if (cloud.client.driver.isVm?.(node, id)) return guess;
   }
   return search(clouds, asNode(ref));
 }
@@ -43,7 +43,7 @@ function search(clouds: readonly Cloud[], node: V1NodeLike): Resolution<Group> {
   const providerID = node.spec?.providerID ?? "";
   const owner = placeholderGroup(providerID);
   if (owner) {
-    const cloud = clouds.find(({ link }) => link.cloud === owner.cloud);
+    const cloud = clouds.find(({ client }) => client.cloud === owner.cloud);
     const group = cloud?.groups().find(({ handle }) => handle.id === owner.id)?.handle;
     const message = `It stands for a node of ${quote(owner.id)}, which is not a node group.`;
     return cloud?.index.get(providerID) ?? (group ? { group } : { reason: "unlisted", message });
@@ -54,11 +54,11 @@ function search(clouds: readonly Cloud[], node: V1NodeLike): Resolution<Group> {
 }
 
 function explainMiss(cloud: Cloud, vm: Identity): Resolution<Group> {
-  const place = cloud.link.driver.whyOutside?.(vm) ?? cloud.placeOf(vm.key);
+  const place = cloud.client.driver.whyOutside?.(vm) ?? cloud.placeOf(vm.key);
   if (place && "reason" in place) return place;
   const groupKey = place?.groupKey ?? vm.groupKey;
   if (groupKey === undefined) {
-    cloud.link.driver.missed?.(vm);
+    cloud.client.driver.missed?.(vm);
     const message = "No node group listed this VM at the last refresh.";
     return unread(cloud) ?? { reason: "not-in-a-group", message };
   }
@@ -72,7 +72,7 @@ function explainMiss(cloud: Cloud, vm: Identity): Resolution<Group> {
     group.missed(vm.key);
     return { group: group.handle };
   }
-  return group && group.state.retiredAt === undefined
+  return group && group.tracked.retiredAt === undefined
     ? { reason: "group-unread", message: `Its group ${quote(group.state.id)} could not be read.` }
     : (unread(cloud) ?? {
         reason: "unlisted",

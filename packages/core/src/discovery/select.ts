@@ -1,5 +1,6 @@
 import type { DriverGroup, Exclusion, Match, NamedSpec, Spec } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
+import { isMatch } from "../contract/names.js";
 import { nearest, quote } from "../parse/text.js";
 
 /** Set to `true`, it gives a group over to the `trial` command. */
@@ -9,16 +10,6 @@ export interface Selection {
   /** By group key. */
   readonly verdicts: ReadonlyMap<string, Match | Exclusion>;
   readonly problems: readonly { readonly scope: string; readonly error: NodeGroupsError }[];
-}
-
-export function isMatch(verdict: Match | Exclusion | undefined): verdict is Match {
-  return verdict !== undefined && "matchedBy" in verdict;
-}
-
-/** Whether an option such as `allowWrites` means this group. */
-export function answersTo(group: DriverGroup, name: string): boolean {
-  const wanted = name.toLowerCase();
-  return [group.id, group.name, ...group.aliases].some((one) => one.toLowerCase() === wanted);
 }
 
 /**

@@ -1,75 +1,105 @@
 /**
  * The gate: every size write and delete passes through here, and nothing else is trusted with the
- * promise that no VM is removed unless it was named. It is pure. S is the settling time.
+ * promise that no VM is removed unless it was named. This folder is pure. S is the settling time.
  *
- * A cloud picks VMs to remove when a size lands below the places that are taken. So the gate keeps
- * an upper bound on those, the floor, and lets no size through under it. Three things can make a
- * read too low, and the floor adds each back: our own sizes that it does not show yet (`sent`),
- * deletes that may fail and give their place back (`deletes`), and a size that reads as 0.
+ * A delete may list only VMs that a caller named. A size is harder: a cloud picks VMs to remove
+ * when a size lands below the places that are taken. So the gate keeps an upper bound on those, the
+ * floor, and lets no size through under it.
  *
- * It assumes that:
- * - a read's lag, the deadline of `inTime` and a request's lifetime total under S;
- * - the cloud picks victims only when a size falls below its VMs and launches, or, where sizes
- *   may be relative, below its last size;
- * - a delete that succeeded is final, one that failed has stopped, and repeating one that was
- *   cancelled lowers the size no further;
- * - a document shows an update in progress as soon as it shows the new size;
- * - `If-Match` is atomic, a write that changes the size changes the ETag, and no ETag comes back.
- *
- * packages/core/test/gate searches every state of a small model for a lost VM, and plants a fault in each clause.
+ * This file says what may be sent, and records it. observe.ts takes in reads and polls,
+ * evidence.ts learns a cloud's ways from them, and adopt.ts takes in the journal.
+ * docs/safety.md lists what they assume. packages/core/test/gate searches every state of a small
+ * model for a lost VM, and plants a fault in each clause.
  */
-import {
-  type Clock,
-  type Delete,
-  finder,
-  type Gate,
-  type GateRecord,
-  type Read,
-  type Sent,
-  type Vm,
-} from "./state.js";
+import { testOfSizes } from "./evidence.js";
+import { type Clock, type Delete, finder, type Gate, type Sent, type Vm } from "./state.js";
+import { etagFor, isRelative, isSettled, leaving, staying, unanswered, unshown } from "./terms.js";
 
 /** Lets a small settling time still leave room for a read. */
 const SHORTEST_DEADLINE_MS = 1000;
-/** How far the wall clocks of writers that share a journal may differ. */
-const SKEW_MS = 60_000;
-const LONG_AGO = Number.NEGATIVE_INFINITY;
+const CLOSED = Number.POSITIVE_INFINITY;
 
 // What may be sent
 
 /** The lowest size that may be sent, or infinity if none may. */
 export function floor(gate: Gate): number {
-  return unshown(gate).every(({ answered }) => answered) ? bound(gate) : Number.POSITIVE_INFINITY;
+  return unanswered(gate).length > 0 ? CLOSED : lowestBound(gate);
 }
 
-function bound(gate: Gate): number {
-  if (gate.blind) return Number.POSITIVE_INFINITY;
+/** Each bound is safe by itself, so the lowest one counts. */
+function lowestBound(gate: Gate): number {
+  if (gate.damaged || mayFollowUnknownWrites(gate)) return CLOSED;
+  return Math.min(usualBound(gate), etagBound(gate), settledBound(gate), failedEntriesBound(gate));
+}
+
+/** With neither a journal nor an ETag, only time covers the writes of an earlier process. */
+export function mayFollowUnknownWrites(gate: Gate): boolean {
+  return gate.firstReadAt !== undefined && etagFor(gate) === undefined;
+}
+
+/** A read can miss our own recent sizes, and a delete that fails gives its place back. */
+function usualBound(gate: Gate): number {
   const { read } = gate;
-  const sizes = unshown(gate);
-  const vms = staying(gate).length;
   const back = leaving(gate).length;
-  if (read.relative) {
-    if (read.size === 0 && (vms + back > 0 || read.launching)) return Number.POSITIVE_INFINITY;
-  } else if (mayLower(gate)) return vms;
-  else if (read.lowering && read.failedEntries > 0 && back === 0 && sizes.length === 0) {
-    return Math.max(gate.size - read.failedEntries, vms);
-  }
-  return Math.max(gate.size, vms, ...sizes.map(({ size = 0 }) => size)) + back;
+  // A relative size can be far above its VMs, so nothing bounds one that falsely reads as 0.
+  const inUse = staying(gate).length + back > 0 || read.launching;
+  if (isRelative(gate) && read.size === 0 && inUse) return CLOSED;
+  return Math.max(placesRead(gate), ...unshown(gate).map(({ size = 0 }) => size)) + back;
+}
+
+/** A cloud that overprovisions removes its spare VMs anyway. The ETag covers a size that lags. */
+function placesRead(gate: Gate): number {
+  const { traits, size, etag } = gate.read;
+  const hasSpares = traits.overprovisions && size > 0 && etag !== undefined;
+  return Math.max(gate.size, hasSpares ? 0 : staying(gate).length);
+}
+
+/**
+ * Under an ETag that covers the size, a write lands only on the size that was read. A delete that
+ * fails and gives its place back changes the ETag, so the write gets a 412.
+ */
+function etagBound(gate: Gate): number {
+  return etagProvesSize(gate) ? placesRead(gate) : CLOSED;
+}
+
+export function etagProvesSize(gate: Gate): boolean {
+  const { learnt, read } = gate;
+  if (!learnt.etagCoversSize || read.etag === undefined || unshown(gate).length > 0) return false;
+  // A size of 0 may be false, which matters unless every VM is being deleted and none can come.
+  return read.size > 0 || (gate.size === 0 && staying(gate).length === 0 && !read.launching);
+}
+
+/** A settled group lists every VM that it has or will get, so its size need not be kept. */
+function settledBound(gate: Gate): number {
+  if (isRelative(gate) || !mayLower(gate)) return CLOSED;
+  return staying(gate).length + leaving(gate).length;
+}
+
+/** Where the document that lists the VMs also lists the failures, those places are surely empty. */
+function failedEntriesBound(gate: Gate): number {
+  const { traits, failedEntries } = gate.read;
+  if (isRelative(gate) || !traits.lowering || failedEntries === 0) return CLOSED;
+  if (leaving(gate).length > 0 || unshown(gate).length > 0) return CLOSED;
+  return Math.max(gate.size - failedEntries, staying(gate).length);
+}
+
+function mayLower(gate: Gate): boolean {
+  return gate.read.traits.lowering && isSettled(gate);
 }
 
 export function mayResize(gate: Gate, size: number): boolean {
   // Any lower size takes VMs from a relative cloud, so it is lowered only when it has none.
-  const empties = size === 0 && mayLower(gate) && staying(gate).length === 0;
+  const isEmpty = staying(gate).length + leaving(gate).length === 0;
+  if (size === 0 && isEmpty && mayLower(gate)) return true;
   // A write with no reply may land after a later one, which matters unless both carry one size.
-  const alone = unshown(gate).every((one) => one.answered || one.size === size);
-  return empties || (alone && size >= bound(gate));
+  return unanswered(gate).every((one) => one.size === size) && size >= lowestBound(gate);
 }
 
 /** A second delete may lower the size a second time, unless the cloud knows it by its token. */
 export function mayDelete(gate: Gate, vm: Vm, token?: string): boolean {
   const entry = finder(gate.deletes)(vm);
-  const repeats = token !== undefined && entry?.phase === "open" && entry.token === token;
-  const stopped = !entry || entry.phase === "ended" || entry.phase === "cancelled";
+  const repeats = token !== undefined && entry?.phase === "unknown" && entry.token === token;
+  const stopped = !entry || ["failed", "returned", "cancelled"].includes(entry.phase);
   return !holdsDeletes(gate) && (stopped || repeats);
 }
 
@@ -78,7 +108,7 @@ export function mayDelete(gate: Gate, vm: Vm, token?: string): boolean {
  * delete then failed, the second would land one too low.
  */
 export function holdsDeletes(gate: Gate): boolean {
-  return gate.blind !== undefined || unshown(gate).filter((one) => !one.answered).length > 1;
+  return gate.damaged !== undefined || unanswered(gate).length > 1;
 }
 
 /**
@@ -86,7 +116,7 @@ export function holdsDeletes(gate: Gate): boolean {
  * counts names, since a creation that lands late can make a deleted VM again under its name.
  */
 export function mostVms(gate: Gate): number {
-  if (gate.blind) return Number.POSITIVE_INFINITY;
+  if (gate.damaged) return CLOSED;
   const deleteOf = finder(gate.deletes);
   // Only a uid tells a read that lags from one that lists the VM made again.
   const listed = (gate.read.vms ?? []).filter((vm) => !(vm.uid && deleteOf(vm)?.uid));
@@ -94,18 +124,14 @@ export function mostVms(gate: Gate): number {
   return new Set([...listed, ...leaving(gate), ...created].map((one) => one.key ?? one)).size;
 }
 
-/** The ETag that the next write carries. A lagging read has one that our own write replaced. */
-export function etagFor(gate: Gate): string | undefined {
-  return unshown(gate).at(-1)?.newEtag ?? gate.read.etag;
-}
-
 /**
- * Whether the size write just recorded may be sent again after a lost reply: only if one copy at
- * most can do harm. After a delete, a lower size may be no change, and leave the ETag good.
+ * Whether the size just recorded may be sent again after a lost reply: only if one copy at most
+ * can do harm. A size that changes nothing leaves the ETag good for the other copy, and running
+ * deletes can bring the cloud's size down to any within their number.
  */
 export function mayResend(gate: Gate, retryTokens: boolean): boolean {
   const { etag, size = 0 } = gate.sent.at(-1) ?? {};
-  return retryTokens || (etag !== undefined && size >= gate.size);
+  return retryTokens || (etag !== undefined && size >= gate.size + leaving(gate).length);
 }
 
 /** Asked just before a request leaves. A pause must not let it outlive its entry elsewhere. */
@@ -113,229 +139,100 @@ export function inTime({ read }: Gate, { now, settleMs }: Clock): boolean {
   return settleMs === 0 || now - read.startedAt <= Math.max(settleMs / 4, SHORTEST_DEADLINE_MS);
 }
 
-/**
- * The sizes sent that the read may predate. A read is past them all if none carried its ETag: the
- * next write carries that one, so the cloud takes it only if nothing of ours came after the read.
- */
-export function unshown({ sent, read }: Gate): readonly Sent[] {
-  const sizes = sent.filter(({ size }) => size !== undefined);
-  const replaced = ({ etag }: Sent): boolean => etag !== undefined && etag !== read.etag;
-  return read.etag !== undefined && sizes.every(replaced) ? [] : sizes;
-}
-
-/** The listed VMs that no delete concerns. */
-function staying({ read, deletes }: Gate): readonly Vm[] {
-  const entryOf = finder(deletes);
-  return (read.vms ?? []).filter((vm) => !entryOf(vm));
-}
-
-/** The deletes that may yet give their place back, or have and a read may not show it. */
-export function leaving({ deletes }: Gate): readonly Delete[] {
-  return deletes.filter(({ phase }) => phase !== "deleted");
-}
-
-/** Every launch had ended when the calm began, and this read is late enough to list its VMs. */
-export function isSettled({ calm }: Gate): boolean {
-  return calm?.since === LONG_AGO;
-}
-
-function mayLower(gate: Gate): boolean {
-  return gate.read.lowering && isSettled(gate);
-}
-
 // Recording a write, before it leaves. Each returns undefined if it may not go.
 
 export function resize(gate: Gate, size: number, clock: Clock): Gate | undefined {
   if (!mayResize(gate, size)) return undefined;
   const entry = { ...stamp(gate, clock), size, etag: etagFor(gate), answered: false };
-  return written(gate, { sent: [...gate.sent, entry] });
+  const { serial } = entry;
+  return {
+    ...gate,
+    counter: serial,
+    lastResize: serial,
+    sent: [...gate.sent, entry],
+    deletes: gate.deletes.map((one) => ({ ...one, before: undefined })),
+    launches: [...gate.launches, serial],
+    quietSince: undefined,
+    sizeTest: testOfSizes(gate, size, serial),
+  };
 }
 
 export function create(gate: Gate, max: number, clock: Clock): Gate | undefined {
   if (mostVms(gate) >= max) return undefined;
-  return written(gate, { sent: [...gate.sent, { ...stamp(gate, clock), answered: false }] });
+  const entry = { ...stamp(gate, clock), answered: false };
+  return { ...gate, counter: entry.serial, sent: [...gate.sent, entry] };
 }
 
-/** Give the `token` only if the cloud does a request once however often that is sent. */
-export function remove(
-  gate: Gate,
-  vms: readonly Vm[],
-  token: string | undefined,
-  clock: Clock,
-): Gate | undefined {
-  if (!vms.every((vm) => mayDelete(gate, vm, token))) return undefined;
-  const [named, listed] = [finder(vms), finder(gate.read.vms)];
+export interface Removal {
+  readonly vms: readonly Vm[];
+  /** The VMs that the caller asked to delete. They come from the caller, and not from the plan. */
+  readonly named: readonly Vm[];
+  /** Give it only if the cloud does a request once however often that is sent. */
+  readonly token?: string | undefined;
+}
+
+/** A VM that an earlier delete of ours listed was named then, so that delete may be repeated. */
+export function allNamed(gate: Gate, { vms, named }: Removal): boolean {
+  const earlier = gate.deletes.filter(({ serial }) => serial > 0);
+  return vms.every(finder([...named, ...earlier, ...gate.pendingDeletion]));
+}
+
+export function remove(gate: Gate, removal: Removal, clock: Clock): Gate | undefined {
+  const { vms, token } = removal;
+  if (!allNamed(gate, removal) || !vms.every((vm) => mayDelete(gate, vm, token))) return undefined;
+  const [chosen, listed] = [finder(vms), finder(gate.read.vms)];
+  const { size, etag } = gate.read;
+  const before = etag !== undefined && unshown(gate).length === 0 ? { size, etag } : undefined;
   const entries = vms.map(
     ({ key, uid }): Delete => ({
       ...stamp(gate, clock),
       key,
       uid,
       token,
-      phase: "open",
+      phase: "unknown",
       accepted: false,
       existedAt: listed({ key, uid }) ? gate.arrivedAt : clock.now,
+      before,
     }),
   );
-  return written(gate, { deletes: [...gate.deletes.filter((old) => !named(old)), ...entries] });
+  const others = gate.deletes.filter((old) => !chosen(old));
+  return { ...gate, counter: gate.counter + 1, deletes: [...others, ...entries] };
 }
 
 function stamp({ counter }: Gate, { now, wall }: Clock): Pick<Sent, "serial" | "at" | "wall"> {
   return { serial: counter + 1, at: now, wall };
 }
 
-function written(gate: Gate, changes: Partial<Gate>): Gate {
-  return { ...gate, ...changes, counter: gate.counter + 1, calm: undefined };
-}
-
 // What became of it
 
 /** Only for a write that surely did nothing. `before` is the gate that it was recorded on. */
 export function refused(gate: Gate, before: Gate): Gate {
-  return { ...gate, sent: before.sent, deletes: before.deletes, calm: before.calm };
+  return { ...before, counter: gate.counter };
+}
+
+export interface Reply extends Pick<Sent, "newEtag" | "key"> {
+  /** It names an operation that can be polled. */
+  readonly polled: boolean;
+  /** It is not the reply to the first copy, which may still be on its way. */
+  readonly resent: boolean;
 }
 
 /** The cloud accepted the write just recorded. Without this, it stays as one that may yet land. */
-export function accepted(
-  gate: Gate,
-  reply: Pick<Sent, "newEtag" | "key"> & { readonly polled: boolean; readonly resent: boolean },
-  { now }: Clock,
-): Gate {
+export function accepted(gate: Gate, reply: Reply, { now }: Clock): Gate {
   const { newEtag, key, polled, resent } = reply;
-  const isOurs = ({ serial }: Sent | Delete): boolean => serial === gate.counter;
+  const isOurs = ({ serial }: { readonly serial: number }): boolean => serial === gate.counter;
+  const { sizeTest } = gate;
+  const done = !polled && !resent;
   return {
     ...gate,
-    // After a resend, the first copy may still be on its way.
     sent: gate.sent.map((one) =>
       isOurs(one) ? { ...one, newEtag, key, answered: !resent, at: now } : one,
     ),
     deletes: gate.deletes.map((one) =>
-      isOurs(one) ? { ...one, phase: polled ? "polled" : "open", accepted: true, at: now } : one,
+      isOurs(one)
+        ? { ...one, phase: polled ? "running" : "unknown", accepted: true, at: now }
+        : one,
     ),
+    sizeTest: sizeTest && isOurs(sizeTest) ? { ...sizeTest, succeeded: done } : sizeTest,
   };
-}
-
-/** Takes in what the operation of the delete with this serial says, or that it cannot be read. */
-export function polled(
-  gate: Gate,
-  serial: number,
-  status: "running" | "succeeded" | "failed" | "superseded" | "unreadable",
-  { now, wall }: Clock,
-): Gate {
-  const next = (entry: Delete): Delete => {
-    if (entry.serial !== serial || entry.phase === "deleted") return entry;
-    if (status === "succeeded") return { ...entry, phase: "deleted", at: now, wall };
-    if (status === "running") return { ...entry, phase: "polled" };
-    if (status === "unreadable") {
-      return entry.phase === "polled" ? { ...entry, phase: "open", at: now } : entry;
-    }
-    const phase = status === "failed" ? "ended" : "cancelled";
-    return { ...entry, phase, accepted: false, at: now };
-  };
-  return { ...gate, deletes: gate.deletes.map(next) };
-}
-
-// Reads
-
-export function observe(gate: Gate, read: Read, { now, wall, settleMs }: Clock): Gate {
-  /** Whether the read shows whatever was so, or was on its way, at that time. */
-  const shows = (at: number): boolean => read.startedAt - at >= settleMs;
-  const [listed, known, entryOf] = [finder(read.vms), finder(gate.read.vms), finder(gate.deletes)];
-  const arrivedAt = read.vms?.every(known) ? gate.arrivedAt : now;
-
-  const follow = (entry: Delete): Delete | [] => {
-    const { phase, at, existedAt } = entry;
-    if (phase === "deleted") return shows(at) ? [] : entry;
-    if (!read.vms) return entry;
-    const state = listed(entry)?.state;
-    if (!state && shows(existedAt)) {
-      return existedAt === LONG_AGO ? [] : { ...entry, phase: "deleted", at: now, wall };
-    }
-    if (phase === "polled") return entry;
-    if (state === "deleting") return { ...entry, phase: "open", at: now };
-    if (!shows(at)) return entry;
-    // It had stopped by now, but only a read S from now surely shows the size that it put back.
-    return phase === "ended" ? [] : { ...entry, phase: "ended", accepted: false, at: now };
-  };
-  const seen = (read.vms ?? [])
-    .filter((vm) => vm.state === "deleting" && !entryOf(vm))
-    .map(({ key, uid }): Delete => {
-      const entry = { serial: 0, at: now, wall, existedAt: arrivedAt };
-      return { ...entry, key, uid, phase: "open", accepted: false };
-    });
-
-  // As for an open delete: one wait for any write to show, and one for the size to follow.
-  let { blind } = gate;
-  if (blind && shows(blind.at)) blind = blind.waits > 1 ? { at: now, waits: 1 } : undefined;
-
-  const sent = gate.sent.filter(({ at }) => !shows(at));
-  const deletes = [...gate.deletes.flatMap(follow), ...seen];
-  const next = { ...gate, read, arrivedAt, blind, sent, deletes };
-  const size = sizeOf(gate, next);
-
-  const quiet = sent.length === 0 && leaving(next).length === 0 && !blind;
-  if (!quiet || read.launching || !read.vms) return { ...next, ...size, calm: undefined };
-  // A listing may have no ETag where the group's own document does.
-  const etag = read.etag ?? gate.calm?.etag;
-  const unchanged = read.size === gate.read.size && etag === (gate.calm?.etag ?? etag);
-  const since = gate.calm && unchanged ? gate.calm.since : now;
-  return { ...next, ...size, calm: { since: shows(since) ? LONG_AGO : since, etag } };
-}
-
-/** A size can read as 0 for a moment. If a VM or a launch belies that, the last bound stands. */
-function sizeOf(before: Gate, after: Gate): Pick<Gate, "size" | "places"> {
-  const { read } = after;
-  const back = leaving(after).length;
-  let { size } = read;
-  if (size === 0 && (read.vms?.length || read.launching)) {
-    const sent = before.sent.map((one) => (one.size ?? 0) + leaving(before).length);
-    size = Math.max(back, before.places, ...sent) - back;
-  }
-  return { size, places: size + back };
-}
-
-// The journal
-
-/** Takes in a record that another writer, or an earlier process, has saved. */
-export function adopt(gate: Gate, record: GateRecord, { now, wall, settleMs }: Clock): Gate {
-  // A record that does not follow ours was started anew, and all of it is news.
-  const seen = gate.counter > 0 && record.counter > gate.counter ? gate.counter : -1;
-  const aged = (entry: Pick<Sent, "wall">): boolean => wall - entry.wall > settleMs + SKEW_MS;
-
-  const sent = gate.sent.flatMap((own) => {
-    if (own.answered || seen < 0) return own;
-    // Its writer has had the reply, or took it out because it was refused or is shown.
-    const theirs = record.sent.find(({ serial }) => serial === own.serial);
-    return theirs ? { ...theirs, key: theirs.key ?? own.key, at: own.at } : [];
-  });
-  for (const entry of record.sent) {
-    if (entry.serial > seen && !aged(entry)) sent.push({ ...entry, at: now });
-  }
-
-  // After that long, a read shows the VM as deleting or gone if the delete is still good.
-  const trusted = (entry: GateRecord["deletes"][number]): boolean =>
-    entry.accepted && wall - entry.wall < settleMs;
-  const ownOf = finder(gate.deletes);
-  const news = record.deletes.flatMap((entry): Delete | [] => {
-    const own = ownOf(entry);
-    if (entry.phase === "deleted") {
-      const isNews = own ? own.phase !== "deleted" : entry.serial > seen && !aged(entry);
-      return isNews ? { ...entry, at: now, existedAt: now } : [];
-    }
-    if (own?.phase === "deleted") return [];
-    if (entry.serial <= seen) {
-      const heard = own?.phase === "open" && own.serial === entry.serial && trusted(entry);
-      return heard ? { ...own, accepted: true } : [];
-    }
-    const accepted = trusted(entry);
-    return { ...entry, phase: "open", accepted, at: now, existedAt: aged(entry) ? LONG_AGO : now };
-  });
-  const replaced = finder(news);
-  const deletes = [...gate.deletes.filter((own) => !replaced(own)), ...news];
-  const counter = Math.max(gate.counter, record.counter);
-  return { ...gate, counter, sent, deletes, calm: undefined };
-}
-
-/** For a record that cannot be understood. */
-export function distrust(gate: Gate, { now }: Clock): Gate {
-  return { ...gate, blind: { at: now, waits: 2 }, calm: undefined };
 }

@@ -1,85 +1,82 @@
 import { NodeGroupsError } from "../contract/errors.js";
-import {
-  BACKLOG,
-  type Backlog,
-  BEFORE_SEND,
-  HEADROOM,
-  type KnownHeadroom,
-  STAND_BY,
-} from "../contract/hooks.js";
-import type { Group } from "../contract/provider.js";
-import { groupPrice } from "../prices/price.js";
+import type { DeleteOptions, Group, GroupControl } from "../contract/provider.js";
+import { newDecrease, newDelete, newIncrease } from "../reconcile/requests.js";
+import type { Request } from "../reconcile/state.js";
 import { nameNodes } from "./node-refs.js";
+import { groupPrice } from "./price.js";
+import { newRequestId } from "./queue.js";
 import { settled } from "./settled.js";
-import type { GroupState } from "./state.js";
 import { GroupTemplate } from "./template.js";
-import type { Writer } from "./writer.js";
-
-interface Hooks {
-  [BACKLOG](): Backlog;
-  [HEADROOM](): KnownHeadroom | undefined;
-  [BEFORE_SEND](check: () => void): void;
-  [STAND_BY](on: boolean): Promise<void>;
-}
+import type { TrackedGroup } from "./tracked-group.js";
 
 /** The public face of a group. Closures hide the driver from `inspect`, and let users wrap it. */
-export function groupHandle(state: GroupState, writer: Writer): Group & Hooks {
-  const template = new GroupTemplate(state);
+export function groupHandle(
+  group: TrackedGroup,
+  ask: (request: Request, options: DeleteOptions) => Promise<void>,
+  control: GroupControl,
+): Group {
+  const { client } = group;
+  const template = new GroupTemplate(group);
   return {
-    id: state.id,
-    cloud: state.link.cloud,
+    id: group.state.id,
+    cloud: client.cloud,
     get name() {
-      return state.definition.name;
+      return group.state.definition.name;
     },
     get kind() {
-      return state.definition.kind;
+      return group.state.definition.kind;
     },
     get minSize() {
-      return state.match.min;
+      return group.state.match.min;
     },
     get maxSize() {
-      return state.match.max;
+      return group.state.match.max;
     },
     get instanceType() {
-      return state.definition.instanceType;
+      return group.state.definition.instanceType;
     },
     get zones() {
-      return state.definition.zones ?? [];
+      return group.state.definition.zones ?? [];
     },
     get spot() {
-      return state.definition.spot ?? false;
+      return group.state.definition.spot ?? false;
     },
     get readOnlyReason() {
-      return state.readOnlyReason;
+      return group.readOnlyReason;
     },
     get stale() {
-      return state.stale;
+      return group.stale;
     },
     get autoscalingOptions() {
-      return state.definition.autoscalingOptions;
+      return group.state.definition.autoscalingOptions;
     },
-    targetSize: () => state.targetSize,
-    instances: () => state.instances,
+    control,
+    targetSize: () => group.targetSize,
+    instances: () => group.instances,
     template: (options) => template.get(options?.signal),
-    price: groupPrice(state),
+    price: groupPrice(group),
+    headroom: (options) => client.supply.headroom(group, options?.signal),
+    settled: (options) => settled(group, options),
     async increaseSize(delta, options) {
       checkDelta("increaseSize", delta, 1);
-      await writer.increase(delta, options ?? {});
+      const request = newIncrease(group.state, newRequestId(), delta, client.clock());
+      await ask({ ...request, ignoreMaxSize: options?.ignoreMaxSize === true }, options ?? {});
     },
     async decreaseTargetSize(delta, options) {
       checkDelta("decreaseTargetSize", delta, -1);
-      options?.signal?.throwIfAborted();
-      await writer.decrease(-delta, options ?? {});
+      await ask(newDecrease(group.state, newRequestId(), -delta, client.clock()), options ?? {});
     },
-    deleteNodes: async (nodes, options) => writer.delete(nameNodes(state, nodes), options ?? {}),
-    headroom: (options) => state.link.supply.headroom(state, options?.signal),
-    [HEADROOM]: () => state.link.supply.known(state),
-    settled: (options) => settled(state, writer, options),
-    [STAND_BY]: (on) => writer.standBy(on),
-    [BEFORE_SEND](check) {
-      writer.queue.beforeSend = check;
+    async deleteNodes(nodes, options) {
+      const named = nameNodes(group, nodes);
+      if (named.vms.length + named.placeholders.length === 0) return;
+      const request = newDelete(group.state, newRequestId(), named, client.clock());
+      // A caller that may defer it is better served by a retry than by a doubtful outcome.
+      const persistent = options?.onQueued !== undefined;
+      await ask(
+        { ...request, persistent, ignoreMinSize: options?.ignoreMinSize === true },
+        options ?? {},
+      );
     },
-    [BACKLOG]: () => writer.backlog(),
   };
 }
 

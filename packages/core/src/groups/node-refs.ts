@@ -1,25 +1,24 @@
 import { NodeGroupsError } from "../contract/errors.js";
 import type { Instance, NodeRef, V1NodeLike } from "../contract/provider.js";
-import { allMembers } from "../ledger/ledger.js";
-import { placeholderGroup } from "../ledger/placeholder-ids.js";
-import { type NamedVm, notAMember } from "../ledger/plan-removal.js";
 import { isRecord } from "../parse/text.js";
-import type { GroupState } from "./state.js";
-
-export interface Named {
-  readonly vms: readonly NamedVm[];
-  readonly placeholders: ReadonlySet<string>;
-}
+import { notAMember } from "../reconcile/bounds.js";
+import { placeholderGroup } from "../reconcile/placeholder-ids.js";
+import type { Delete, NamedVm } from "../reconcile/state.js";
+import { allMembers } from "../reconcile/view.js";
+import type { TrackedGroup } from "./tracked-group.js";
 
 /** Turns the caller's nodes into the group's VMs and placeholders. */
-export function nameNodes(state: GroupState, nodes: readonly (NodeRef | Instance)[]): Named {
+export function nameNodes(
+  { state, client }: TrackedGroup,
+  nodes: readonly (NodeRef | Instance)[],
+): Pick<Delete, "vms" | "placeholders"> {
   if (!Array.isArray(nodes)) {
     throw new NodeGroupsError("invalid-argument", "deleteNodes takes a list of nodes.");
   }
   // Which VM an id stands for is fixed now, since it may be reused while the write waits.
-  const { ledger, gate, link, id } = state;
-  const members = new Map(allMembers(ledger).map((vm) => [vm.key, vm]));
-  const earlier = new Map([...ledger.departed, ...gate.deletes].map((vm) => [vm.key, vm.uid]));
+  const { gate, id } = state;
+  const members = new Map(allMembers(state).map((vm) => [vm.key, vm]));
+  const earlier = new Map([...state.departed, ...gate.deletes].map((vm) => [vm.key, vm.uid]));
   const vms = new Map<string, NamedVm>();
   const placeholders = new Set<string>();
   for (const given of nodes) {
@@ -28,8 +27,8 @@ export function nameNodes(state: GroupState, nodes: readonly (NodeRef | Instance
     const node = asNode(instance?.id ?? (given as NodeRef));
     const label = nodeLabel(node);
     const owner = placeholderGroup(label);
-    const vm = owner ? undefined : link.driver.identify(node);
-    if (owner?.cloud === link.cloud && owner.id === id) placeholders.add(label);
+    const vm = owner ? undefined : client.driver.identify(node);
+    if (owner?.cloud === client.cloud && owner.id === id) placeholders.add(label);
     else if (vm && "key" in vm) {
       const member = members.get(vm.key);
       // An instance that was kept for a while may be of an earlier VM with this id.
@@ -39,7 +38,9 @@ export function nameNodes(state: GroupState, nodes: readonly (NodeRef | Instance
       vms.set(vm.key, { ...vm, id: node.spec?.providerID || vm.id, uid });
     } else throw notAMember(label, id);
   }
-  return { vms: [...vms.values()], placeholders };
+  // An unknown placeholder stands for nothing, so there is nothing to do about it.
+  const known = state.placeholders.flatMap((one) => (placeholders.has(one.id) ? one.id : []));
+  return { vms: [...vms.values()], placeholders: known };
 }
 
 export function asNode(node: NodeRef): V1NodeLike {

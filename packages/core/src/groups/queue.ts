@@ -1,111 +1,284 @@
-import { abortable, Serial } from "../calls/abort.js";
-import { hasCode, transportError } from "../calls/failures.js";
-import type { Call } from "../contract/driver.js";
+import { randomUUID } from "node:crypto";
+import { amend } from "../calls/failures.js";
+import { cancelledInFlight, type Sender } from "../client/write.js";
 import { NodeGroupsError } from "../contract/errors.js";
-import type { Link } from "./link.js";
+import type { Backlog, DeleteOptions, Instance, QueuedWrite } from "../contract/provider.js";
+import { finder, type Vm } from "../gate/state.js";
+import { plural } from "../parse/text.js";
+import { refusePlaceholders } from "../reconcile/placeholders.js";
+import { whyHeld } from "../reconcile/plan-size.js";
+import {
+  addRequest,
+  changeRequest,
+  defer,
+  dropVms,
+  endRequest,
+  findRequest,
+  forgetRequests,
+} from "../reconcile/requests.js";
+import type { Request } from "../reconcile/state.js";
+import type { Wait, Write } from "../reconcile/steps.js";
+import { keysOf, openRequests, queued, unwanted, whyNeverLowered } from "../reconcile/view.js";
+import type { TrackedGroup } from "./tracked-group.js";
 
-/** The write did not leave, and must be read for and planned again. */
-export class Replan extends Error {}
-
-/** Whether the group moved between a write's read and its arrival, so that it did nothing. */
-export function lostRace(error: unknown): boolean {
-  return error instanceof Replan || (hasCode(error, "conflict") && error.status === 412);
+/** Whoever made a request. One that the loop made for itself has none. */
+interface Caller {
+  /** The VMs that it named, which are all that the gate lets its request delete. */
+  readonly named: readonly Vm[];
+  readonly spare: DeleteOptions["spare"];
+  /** It was told at once that the request was made, so nobody can cancel it. */
+  readonly isGone: boolean;
+  mustWait(): void;
+  resolve(): void;
+  reject(error: unknown): void;
 }
 
-/** One caller's turn at writing. */
-export interface Turn {
-  readonly signal: AbortSignal;
-  /** Whether the last write that left may have taken effect, though it did not succeed. */
-  inDoubt: boolean;
-  /**
-   * Makes one driver write. It rejects with our own error, or the signal's if nothing was sent.
-   * `inTime` is asked just before each request leaves, and a no throws `Replan`.
-   */
-  send<T>(write: (call: Call) => Promise<T>, inTime?: () => boolean): Promise<T>;
+export function newRequestId(): string {
+  return randomUUID().slice(0, 8);
 }
 
-/** Gives a group's writes their turns, one at a time. A turn ends when the cloud has accepted. */
-export class WriteQueue {
-  /** Called just before a request leaves. It may still cancel the turn. */
-  beforeSend = (): void => {};
-  readonly #link: Link;
-  readonly #serial = new Serial();
-  #epoch = 0;
+/** A group's open requests and their callers: how a request comes in, and how it ends. */
+export class RequestQueue {
+  /** The write that is on its way. The loop sets it. */
+  inFlight:
+    | { readonly request: string; readonly write: Write; readonly sender: Sender }
+    | undefined;
+  /** When the loop last had a read or an acceptance from the cloud. */
+  heardAt = Number.NEGATIVE_INFINITY;
+  /** A caller has asked for a write. Until then, this may be a program that only watches. */
+  hasBeenAsked = false;
+  readonly #group: TrackedGroup;
+  readonly #onChange: () => void;
+  readonly #callers = new Map<string, Caller>();
+  /** Why each request waits, once it has had to. */
+  readonly #reasons = new Map<string, string>();
+  #refusal: NodeGroupsError | undefined;
 
-  constructor(link: Link) {
-    this.#link = link;
+  constructor(group: TrackedGroup, onChange: () => void) {
+    this.#group = group;
+    this.#onChange = onChange;
   }
 
-  /** Returns a test of whether no write has had a turn at any time from now until it is asked. */
-  watch(): () => boolean {
-    const epoch = this.#epoch;
-    return () => epoch === this.#epoch && epoch % 2 === 0;
+  /** Resolves when the request has ended, or with `defer` once it has been checked against memory. */
+  async add(asked: Request, options: DeleteOptions): Promise<void> {
+    const group = this.#group;
+    const { client } = group;
+    const dryRun = options.checkOnly ? "check" : options.dryRun === true || client.settings.dryRun;
+    const isGone = options.defer === true && !dryRun;
+    const signal = isGone ? undefined : options.signal;
+    const request: Request = { ...asked, dryRun };
+    options.signal?.throwIfAborted();
+    client.checkOpen();
+    if (isGone) group.checkWritable();
+    const state = addRequest(group.state, request);
+    group.update(isGone ? defer(state, request, client.clock()) : state);
+    this.hasBeenAsked ||= !dryRun;
+    // A deferred decrease needs no cloud. A later refresh gives the capacity back.
+    if (isGone && request.kind === "decrease") return this.finish(request);
+
+    const [mustWait, ended] = [withResolvers(), withResolvers()];
+    const { resolve, reject } = ended;
+    const named = request.kind === "delete" ? request.vms : [];
+    const caller = {
+      named,
+      spare: options.spare,
+      isGone,
+      mustWait: mustWait.resolve,
+      resolve,
+      reject,
+    };
+    this.#callers.set(request.id, caller);
+    const cancel = (): void => this.#cancel(request.id, signal?.reason);
+    signal?.addEventListener("abort", cancel);
+    this.#onChange();
+    if (!dryRun) options.onQueued?.(this.#queuedWrite(request.id, mustWait.promise));
+    const done = ended.promise.finally(() => signal?.removeEventListener("abort", cancel));
+    // The failure of a deferred request is in the next report.
+    return isGone ? void done.catch(() => {}) : done;
   }
 
-  async run<T>(caller: AbortSignal | undefined, task: (turn: Turn) => Promise<T>): Promise<T> {
-    let turn: Turn | undefined;
-    const work = this.#link.run(caller, (signal) =>
-      this.#serial.run(async () => {
-        signal.throwIfAborted();
-        turn = newTurn(this.#link, signal, () => this.beforeSend());
-        this.#epoch++;
-        try {
-          return await task(turn);
-        } finally {
-          this.#epoch++;
-        }
-      }),
-    );
-    try {
-      return await abortable(work, caller);
-    } catch (error) {
-      if (!turn?.inDoubt || !caller?.aborted || error !== caller.reason) throw error;
-      throw new NodeGroupsError(
-        "outcome-unknown",
-        "Cancelled while a write was on its way to the cloud. A refresh will show what it did.",
+  namedBy({ id }: Request): readonly Vm[] {
+    return this.#callers.get(id)?.named ?? [];
+  }
+
+  /** After a fresh read, the plan may work on these. A delete's caller may spare VMs first. */
+  open(ids: ReadonlySet<string>): void {
+    let { state } = this.#group;
+    for (const request of openRequests(state).filter(({ id }) => ids.has(id))) {
+      const spare = this.#callers.get(request.id)?.spare;
+      if (request.kind === "delete" && spare) {
+        state = dropVms(
+          state,
+          request,
+          request.vms.filter(({ id }) => spare(id)),
+        );
+      }
+      if (request.status === "new") state = changeRequest(state, request, { status: "open" });
+    }
+    if (state !== this.#group.state) this.#group.update(state);
+  }
+
+  wait(id: string, { reason }: Pick<Wait, "reason">): void {
+    const { client, state } = this.#group;
+    const level = this.#reasons.has(id) ? "debug" : "info";
+    const message = `waiting to ${findRequest(state, id)?.what}: ${reason}`;
+    client.settings.logger[level]({ cloud: client.cloud, group: state.id }, message);
+    this.#reasons.set(id, reason);
+    this.#callers.get(id)?.mustWait();
+  }
+
+  finish(request: Request): void {
+    const { client, state } = this.#group;
+    const withdrawn = this.#withdrawn();
+    const withdrew =
+      request.kind === "decrease"
+        ? request.count
+        : request.kind === "delete" && request.placeholders.length;
+    if (request.kind === "decrease") this.#refusal = undefined;
+    if (withdrew && withdrawn && !request.dryRun) {
+      client.settings.logger.info(
+        { cloud: client.cloud, group: state.id },
+        `withdrawing ${plural(withdrew, "unmet node")} of ${state.id}; ` +
+          `${withdrawn.never ? "the cloud's size stays" : "a later refresh lowers the cloud's size"}, because ${withdrawn.reason}`,
       );
     }
+    this.#end(request)?.resolve();
+  }
+
+  /** `write` is the one that failed, if any did. */
+  fail(request: Request, error: NodeGroupsError, write?: Write): void {
+    const group = this.#group;
+    const { state, reporter, client } = group;
+    const { code, cloudCode = code, message } = error;
+    if (!request.dryRun) reporter.requestFailed(request.what, error);
+    if (request.kind === "increase") {
+      const nodes = queued(state, request);
+      const cause = { code: cloudCode, message, outOfResources: code === "out-of-resources" };
+      if (request.deferred) {
+        group.update(refusePlaceholders(state, nodes, cause, client.clock()));
+        reporter.problem(code, `${plural(nodes.length, "node")} of ${state.id} failed: ${message}`);
+      }
+      if (request.deferred || cause.outOfResources)
+        reporter.scaleUpFailed(group, nodes.length, cause);
+      const made = request.admitted && !request.deferred ? request.count - nodes.length : 0;
+      const said = `${message} ${made} of ${request.count} VMs were accepted.`;
+      this.#end(request)?.reject(made > 0 ? amend(error, { message: said }) : error);
+    } else if (request.kind === "decrease") {
+      if (request.deferred) {
+        const lasts = !["unavailable", "throttled", "outcome-unknown"].includes(code);
+        this.#refusal = lasts ? error : undefined;
+        reporter.problem(code, `A deferred write to ${state.id} failed: ${message}`);
+      }
+      this.#end(request)?.reject(error);
+    } else {
+      const refused =
+        write?.kind === "delete" ? request.vms.filter(finder(write.members)) : request.vms;
+      for (const { id } of request.deferred ? refused : []) {
+        reporter.problem(code, `Deleting ${id} failed, so it is back in ${state.id}: ${message}`);
+      }
+      // One VM that is refused for good does not keep the others of a deferred delete.
+      if (request.deferred && refused.length < request.vms.length) {
+        group.update(dropVms(state, request, refused));
+      } else this.#end(request)?.reject(amend(error, { deleted: request.deleted }));
+    }
+  }
+
+  /** Ends every request, as when the provider closes. */
+  failAll(error: unknown): void {
+    const { client, state } = this.#group;
+    for (const request of openRequests(state)) {
+      if (request.deferred && client.closed) {
+        client.settings.logger.warn({ group: state.id }, `Closed before it could ${request.what}.`);
+      }
+      this.#cancel(request.id, error);
+    }
+  }
+
+  /** Drops every request that nobody is awaiting, and forgets what was withdrawn. */
+  dropDeferred(): void {
+    const isAwaited = ({ id }: Request): boolean => this.#callers.get(id)?.isGone === false;
+    for (const request of openRequests(this.#group.state)) {
+      if (!isAwaited(request)) this.#end(request)?.resolve();
+    }
+    this.#group.update(forgetRequests(this.#group.state, isAwaited));
+  }
+
+  backlog(): Backlog {
+    const writes = openRequests(this.#group.state).map(({ id, what, deferred, askedAt }) => {
+      const reason = this.#reasons.get(id);
+      const state = deferred ? "deferred" : reason ? "held" : "in-flight";
+      return { what, state, ageMs: Math.round(performance.now() - askedAt), reason } as const;
+    });
+    return { writes, withdrawn: this.#withdrawn(), refusal: this.#refusal };
+  }
+
+  #withdrawn(): Backlog["withdrawn"] {
+    const { state } = this.#group;
+    const nodes = unwanted(state).length;
+    if (nodes === 0) return undefined;
+    const never = whyNeverLowered(state);
+    return { nodes, never: never !== undefined, reason: never ?? whyHeld(state).reason };
+  }
+
+  #queuedWrite(id: string, mustWait: Promise<void>): QueuedWrite {
+    const group = this.#group;
+    return {
+      mustWait,
+      instances: (): Instance[] =>
+        keysOf(group.state, id).flatMap((key) => group.byKey.get(key) ?? []),
+      defer: () => {
+        const request = findRequest(group.state, id);
+        if (!request || request.status === "done" || request.deferred) return true;
+        const isChecked = this.#reasons.has(id) || this.heardAt >= request.askedAt;
+        const isResizing = this.inFlight?.request === id && this.inFlight.write.kind === "resize";
+        if (!isChecked || isResizing) return false;
+        try {
+          group.update(defer(group.state, request, group.client.clock()));
+          return true;
+        } catch {
+          return false;
+        }
+      },
+    };
+  }
+
+  /** A caller who cancels must still learn what went, or may have. */
+  #cancel(id: string, reason: unknown): void {
+    const request = findRequest(this.#group.state, id);
+    if (!request || request.status === "done") return;
+    const inDoubt = this.inFlight?.request === id && this.inFlight.sender.inDoubt;
+    let error = inDoubt ? cancelledInFlight() : reason;
+    if (request.kind === "delete") {
+      const { deleted } = request;
+      if (error instanceof NodeGroupsError) error = amend(error, { deleted });
+      else if (deleted.length > 0) {
+        error = new NodeGroupsError("unavailable", "Cancelled part of the way through.", {
+          deleted,
+        });
+      }
+    }
+    this.#end(request)?.reject(error);
+    this.#onChange();
+  }
+
+  #end(request: Request): Caller | undefined {
+    const caller = this.#callers.get(request.id);
+    this.#callers.delete(request.id);
+    this.#reasons.delete(request.id);
+    this.#group.update(endRequest(this.#group.state, request));
+    return caller;
   }
 }
 
-function newTurn(link: Link, signal: AbortSignal, beforeSend: () => void): Turn {
-  const turn = {
-    signal,
-    inDoubt: false,
-    async send<T>(write: (call: Call) => Promise<T>, inTime = () => true): Promise<T> {
-      let sent = false;
-      const onWrite = (): void => {
-        beforeSend();
-        signal.throwIfAborted();
-        if (!inTime())
-          throw new Replan(
-            "its read takes over a quarter of the settling time, which needs raising",
-          );
-        sent = true;
-        turn.inDoubt = true;
-      };
-      try {
-        const reply = await write(link.call("write", signal, onWrite));
-        turn.inDoubt = false;
-        return reply;
-      } catch (thrown) {
-        if (thrown instanceof Replan) {
-          turn.inDoubt &&= !sent;
-          throw thrown;
-        }
-        if (!sent) signal.throwIfAborted();
-        const error = sent ? transportError(thrown, link.cloud) : notSent(thrown);
-        // A gateway can answer 5xx for a request that the cloud behind it has carried out.
-        if (sent) turn.inDoubt = error.code === "outcome-unknown" || (error.status ?? 0) >= 500;
-        throw error;
-      }
-    },
-  };
-  return turn;
-}
-
-function notSent(thrown: unknown): NodeGroupsError {
-  if (thrown instanceof NodeGroupsError) return thrown;
-  const cause = thrown instanceof Error ? thrown.name : "unknown error";
-  return new NodeGroupsError("unavailable", `The driver failed before it wrote (${cause}).`);
+/** `Promise.withResolvers` needs Node 22. */
+export function withResolvers(): {
+  promise: Promise<void>;
+  resolve(): void;
+  reject(error: unknown): void;
+} {
+  let settle = { resolve: (): void => {}, reject: (_: unknown): void => {} };
+  const promise = new Promise<void>((resolve, reject) => {
+    settle = { resolve, reject };
+  });
+  return { promise, ...settle };
 }

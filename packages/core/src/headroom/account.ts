@@ -1,7 +1,9 @@
-import type { DriverGroup, Match } from "../contract/driver.js";
+import type { DriverGroup } from "../contract/driver.js";
 import type { Charge, Needs } from "../contract/needs.js";
-import { finder } from "../gate/state.js";
-import { allMembers, awaited, type Books } from "../ledger/ledger.js";
+import { type Clock, finder } from "../gate/state.js";
+import { waitsFor } from "../reconcile/plan.js";
+import type { State } from "../reconcile/state.js";
+import { allMembers, withStatus } from "../reconcile/view.js";
 import { ageMs, FRESH_MS } from "./age.js";
 import { type Limit, underMaximum } from "./fit.js";
 import type { Debit } from "./gauge.js";
@@ -12,9 +14,8 @@ const NEEDS_MS = 10 * FRESH_MS;
 const CLAIM_MS = 30 * FRESH_MS;
 
 /** What headroom needs of a group's state. */
-export interface Grower extends Books {
-  readonly definition: DriverGroup;
-  readonly match: Match;
+export interface Grower {
+  readonly state: State;
   readonly readAt: number;
 }
 
@@ -28,11 +29,12 @@ export class Account {
   #claims: { readonly sentAt: number; readonly at: number; nodes: number }[] = [];
   /** The VMs that exist or are being launched, which is what takes quota. */
   #taken = 0;
-  #deferred = 0;
+  #queued = 0;
   #launching = 0;
   /** Reads of its needs in a row that left something unknown. Each may cost a call for this group. */
   #misses = 0;
   #maximum: { readonly max: number; readonly limit: Limit } | undefined;
+  #waits: { readonly reason?: string | undefined; readonly until: number } = { until: 0 };
   #needsFor: { definition: DriverGroup; readonly version: string; readonly at: number } | undefined;
 
   constructor(group: Grower) {
@@ -40,18 +42,29 @@ export class Account {
   }
 
   get hasClaims(): boolean {
-    return this.#deferred > 0 || this.#claims.some(({ at }) => ageMs(at) < CLAIM_MS);
+    return this.#queued > 0 || this.#claims.some(({ at }) => ageMs(at) < CLAIM_MS);
   }
 
   /** Kept between changes, since a server asks at every loop and this goes through each VM. */
   get underMaximum(): Limit {
-    const { max } = this.group.match;
-    if (this.#maximum?.max !== max) this.#maximum = { max, limit: underMaximum(this.group, max) };
+    const { max } = this.group.state.match;
+    if (this.#maximum?.max !== max) this.#maximum = { max, limit: underMaximum(this.group.state) };
     return this.#maximum.limit;
   }
 
+  /** Kept for a moment too, for the same reason. Time alone can end a wait. */
+  waitsFor(clock: Clock): string | undefined {
+    if (clock.now >= this.#waits.until) {
+      this.#waits = {
+        reason: waitsFor(this.group.state, clock),
+        until: clock.now + clock.settleMs / 100,
+      };
+    }
+    return this.#waits.reason;
+  }
+
   get needsDueInMs(): number {
-    const { definition } = this.group;
+    const { definition } = this.group.state;
     const known = this.#needsFor;
     if (!known || (known.definition !== definition && known.version !== versionOf(definition))) {
       return 0;
@@ -63,7 +76,7 @@ export class Account {
 
   async updateNeeds(read: (group: DriverGroup) => Promise<Needs>): Promise<void> {
     if (this.needsDueInMs > 0) return;
-    const { definition } = this.group;
+    const { definition } = this.group.state;
     const at = Date.now();
     const known = this.#needsFor;
     this.needs = await read(definition);
@@ -73,21 +86,21 @@ export class Account {
     this.#needsFor = { definition, version: versionOf(definition), at };
   }
 
-  /** Takes in a change of the books. True if usage has changed by more than our own increase. */
-  changed(before: Books): boolean {
-    const { ledger } = this.group;
+  /** Takes in a change of the state. True if usage has changed by more than our own increase. */
+  changed(before: State): boolean {
+    const { state } = this.group;
     this.#maximum = undefined;
-    const wanted = awaited(ledger);
-    this.#launching = wanted.filter(({ held }) => held).length;
-    this.#deferred = wanted.length - this.#launching;
-    const taken = allMembers(ledger).filter(({ failed }) => !failed).length + this.#launching;
+    this.#waits = { until: 0 };
+    this.#launching = withStatus(state, "sent").filter(({ error }) => !error).length;
+    this.#queued = withStatus(state, "queued").length;
+    const taken = allMembers(state).filter(({ failed }) => !failed).length + this.#launching;
     const by = taken - this.#taken;
-    const isRead = ledger.members !== before.ledger.members;
+    const isRead = state.members !== before.members;
     this.#taken = taken;
     if (this.group.readAt === 0) return false;
 
     if (by > 0) this.#grewAt = performance.now();
-    if (isRead && this.#grewAt > this.provedAt && hasDelivered(before, this.group)) {
+    if (isRead && this.#grewAt > this.provedAt && hasDelivered(before, state)) {
       this.provedAt = this.#grewAt;
     }
     if (by < 0) this.#refund(-by);
@@ -106,14 +119,14 @@ export class Account {
     return amounts.length > 0 ? Math.min(...amounts) : 0;
   }
 
-  /** What its writes took, at `each` for a node. Deferred nodes count as just sent. */
+  /** What its writes took, at `each` for a node. Queued nodes count as just sent. */
   debits(each: number): Debit[] {
     const debits = this.#claims.map(({ sentAt, at, nodes }) => ({
       sentAt,
       amount: nodes * each,
       doubtful: (ageMs(at) < FRESH_MS ? nodes : Math.min(nodes, this.#launching)) * each,
     }));
-    return [...debits, { sentAt: Number.MAX_VALUE, amount: this.#deferred * each, doubtful: 0 }];
+    return [...debits, { sentAt: Number.MAX_VALUE, amount: this.#queued * each, doubtful: 0 }];
   }
 
   #refund(nodes: number): void {
@@ -130,9 +143,9 @@ function versionOf(definition: DriverGroup): string {
   return JSON.stringify({ ...definition, size: undefined, etag: undefined });
 }
 
-function hasDelivered(before: Books, { ledger }: Books): boolean {
-  const earlier = finder(before.ledger.members);
-  return (ledger.members ?? []).some(
+function hasDelivered(before: State, after: State): boolean {
+  const earlier = finder(before.members);
+  return (after.members ?? []).some(
     (vm) => vm.state === "running" && (earlier(vm)?.state ?? "creating") === "creating",
   );
 }

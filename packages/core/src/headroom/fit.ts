@@ -1,20 +1,21 @@
 import type { Charge, Offering } from "../contract/needs.js";
 import type { Headroom } from "../contract/provider.js";
-import { finder } from "../gate/state.js";
-import { type Books, kept, targetSize } from "../ledger/ledger.js";
-import { gapAdvice, planIncrease } from "../ledger/plan-size.js";
 import { plural } from "../parse/text.js";
+import { blockingGap, nodesAfter } from "../reconcile/bounds.js";
+import type { State } from "../reconcile/state.js";
+import { targetSize } from "../reconcile/view.js";
 
 // How many nodes each kind of limit allows. Where that is uncertain, these give the most.
 
 export type Limit = Omit<Headroom, "unknown">;
 
-export function underMaximum(books: Books, max: number): Limit {
-  const target = targetSize(books);
-  const doomed = kept(books).filter(finder(books.ledger.doomed)).length;
-  const size = Math.max(target, planIncrease(books, 0, Number.POSITIVE_INFINITY).size - doomed);
-  const message = `The maximum is ${max}, and the target is ${target}. ${gapAdvice(books) ?? ""}`;
-  return { nodes: Math.max(0, max - size), limitedBy: "max-size", message: message.trim() };
+export function underMaximum(state: State): Limit {
+  const { max } = state.match;
+  const target = targetSize(state);
+  const advice = blockingGap(state);
+  const nodes = advice ? 0 : max - Math.max(target, nodesAfter(state, state.requests));
+  const message = `The maximum is ${max}, and the target is ${target}. ${advice ?? ""}`;
+  return { nodes: Math.max(0, nodes), limitedBy: "max-size", message: message.trim() };
 }
 
 export function withStandby(limit: Limit, standby: number): Limit {

@@ -1,5 +1,4 @@
 import type { Gauge } from "prom-client";
-import { knownHeadroom } from "../contract/hooks.js";
 import type { Headroom, NodeGroup } from "../contract/provider.js";
 
 const CAUSES = ["quota", "restriction", "shortage"] as const;
@@ -17,7 +16,7 @@ function perGroup(
 ): HeadroomGauge["fill"] {
   return (gauge, groups) => {
     for (const group of groups) {
-      const known = knownHeadroom(group);
+      const known = group.control?.knownHeadroom();
       for (const [value, ...labels] of known ? series(known) : []) {
         gauge.labels(group.cloud, group.id, ...labels).set(value);
       }

@@ -66,7 +66,7 @@ export class Shortages {
     });
     if (!found) return undefined;
     const { account, error } = found;
-    const group = account.group.definition.name;
+    const group = account.group.state.definition.name;
     return `${offering.title} was out of stock for ${group} (${error.code})`;
   }
 

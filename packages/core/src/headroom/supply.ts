@@ -2,20 +2,21 @@ import { abortable } from "../calls/abort.js";
 import { Admission } from "../calls/admission.js";
 import { cloudFailure } from "../calls/failures.js";
 import type { Call, CloudDriver, DriverGroup, Operation } from "../contract/driver.js";
-import type { KnownHeadroom } from "../contract/hooks.js";
 import type { Charge, Needs, Offering, QuotaRow, QuotaSource } from "../contract/needs.js";
-import type { Headroom, InstanceError } from "../contract/provider.js";
-import type { Books } from "../ledger/ledger.js";
+import type { Headroom, InstanceError, KnownHeadroom } from "../contract/provider.js";
+import type { Clock } from "../gate/state.js";
 import { printable } from "../parse/text.js";
-import type { Settings } from "../settings.js";
+import type { State } from "../reconcile/state.js";
+import type { Settings } from "../settings/settings.js";
 import { Account, type Grower } from "./account.js";
 import { type Limit, type Stock, underQuota, wholeNodes, withStandby } from "./fit.js";
 import { Gauge, unshown } from "./gauge.js";
 import { type Moment, Shortages } from "./shortages.js";
 
-/** What this needs of the link to a cloud. */
+/** What this needs of the client to a cloud. */
 interface Via {
   readonly driver: CloudDriver;
+  clock(): Clock;
   run<T>(signal: AbortSignal | undefined, task: (signal: AbortSignal) => Promise<T>): Promise<T>;
   read<T>(lane: "read", signal: AbortSignal, ask: (call: Call) => Promise<T>): Promise<T>;
 }
@@ -40,8 +41,8 @@ export class Supply {
     this.#shortages = new Shortages(shortageMs);
   }
 
-  /** Call it after every change of a group's books. */
-  changed(group: Grower, before: Books): void {
+  /** Call it after every change of a group's state. */
+  changed(group: Grower, before: State): void {
     const account = this.#account(group);
     if (account.changed(before)) this.#expire(account);
     if (account.hasClaims) this.#claimants.add(account);
@@ -50,8 +51,8 @@ export class Supply {
   }
 
   /** Call it when a read shows a failure. Nodes that have newly failed move its date on. */
-  sawFailure({ ledger }: Grower, { newNodes }: { readonly newNodes: boolean }): void {
-    for (const { operation } of ledger.launches) {
+  sawFailure({ state }: Grower, { newNodes }: { readonly newNodes: boolean }): void {
+    for (const { operation } of state.launches) {
       if (newNodes || !this.#failedAt.has(operation)) this.#failedAt.set(operation, now());
     }
   }
@@ -93,8 +94,10 @@ export class Supply {
     });
     const other = launchable && withStandby(launchable, standby);
     const limit = other && other.nodes < maximum.nodes ? other : maximum;
+    const waits = account.waitsFor(this.#via.clock());
     return {
       ...limit,
+      ...(waits && { waitsFor: printable(waits) }),
       message: printable(limit.message),
       unknown: [...unread].map(printable),
     };

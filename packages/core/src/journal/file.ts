@@ -1,9 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { link, mkdir, open, readdir, readFile, rm } from "node:fs/promises";
+import { link, mkdir, open, readdir, readFile, rm, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { invalidConfig, NodeGroupsError } from "../contract/errors.js";
 import type { Journal } from "../contract/options.js";
 import { quote } from "../parse/text.js";
+
+const DRAFT = /^\..+\.tmp$/;
+/** A draft lasts for one save, so an older one was left by a process that died. */
+const DRAFT_MS = 10 * 60_000;
 
 /**
  * A journal in a directory, which is created if it is missing. It does no I/O until first used.
@@ -17,6 +21,8 @@ export function fileJournal(directory: string): Journal {
   }
   const folder = resolve(directory);
   const path = (name: string, number: number): string => join(folder, `${name}.${number}.json`);
+
+  let sweepAt = 0;
 
   /** Highest first. */
   async function numbers(name: string): Promise<number[]> {
@@ -57,7 +63,17 @@ export function fileJournal(directory: string): Journal {
     // While we were paused, our number may have been used and cleared away.
     const [highest, ...older] = await numbers(name);
     await Promise.all(older.map((old) => rm(path(name, old), { force: true })));
+    if (Date.now() >= sweepAt) await sweepDrafts();
     return highest === number;
+  }
+
+  async function sweepDrafts(): Promise<void> {
+    sweepAt = Date.now() + DRAFT_MS;
+    for (const file of (await readdir(folder)).filter((name) => DRAFT.test(name))) {
+      const found = await stat(join(folder, file)).catch(unless("ENOENT"));
+      if (found && Date.now() - found.mtimeMs > DRAFT_MS)
+        await rm(join(folder, file), { force: true });
+    }
   }
 
   function fail(error: unknown): never {

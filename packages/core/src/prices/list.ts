@@ -2,10 +2,9 @@ import pLimit from "p-limit";
 import { abortable } from "../calls/abort.js";
 import { Admission } from "../calls/admission.js";
 import { Cache } from "../calls/cache.js";
-import { CloudCall } from "../calls/call.js";
+import { type CallSettings, CloudCall } from "../calls/call.js";
 import { hasCode, readError } from "../calls/failures.js";
 import type { Call, PriceList } from "../contract/driver.js";
-import type { Settings } from "../settings.js";
 
 const KEEP_MS = 12 * 3_600_000;
 const KEEP_EMPTY_MS = 3_600_000;
@@ -26,7 +25,7 @@ export class KeptPriceList {
   #downUntil = 0;
   #failing = false;
 
-  constructor(cloud: string, settings: Settings) {
+  constructor(cloud: string, settings: CallSettings) {
     this.#via = { cloud, settings, admission: new Admission(AT_ONCE) };
   }
 

@@ -1,9 +1,8 @@
 import { messageOf } from "../calls/failures.js";
 import { NodeGroupsError } from "../contract/errors.js";
-import { CHECK_ONLY } from "../contract/hooks.js";
 import type { CallOptions, NodeGroup, NodeGroupProvider } from "../contract/provider.js";
+import { ours } from "../groups/own.js";
 import { plural } from "../parse/text.js";
-import { ours } from "./own.js";
 import type { Victim } from "./victims.js";
 
 export interface Verdict {
@@ -31,7 +30,7 @@ export async function checkDelete(
   }
   const instances = victims.map(({ instance }) => instance);
   const own = ours(group);
-  const check = { dryRun: true, [CHECK_ONLY]: true, ignoreMinSize, signal };
+  const check = { dryRun: true, checkOnly: true, ignoreMinSize, signal };
   if (own) return own.deleteNodes(instances, check);
   if (ignoreMinSize) return;
   // Any other group has the last word after the drain. This is only what its own figures rule out.

@@ -8,8 +8,8 @@ import type {
   NodeGroupProvider,
   V1NodeLike,
 } from "../contract/provider.js";
-import { isPlaceholderId } from "../ledger/placeholder-ids.js";
 import { nearest, quote } from "../parse/text.js";
+import { isPlaceholderId } from "../reconcile/placeholder-ids.js";
 
 const PROVIDER_ID = /^(?:[a-z][\w+.-]{0,99}:\/|ocid\d\.|\/subscriptions\/)/i;
 

@@ -138,8 +138,8 @@ export class Clearing {
   }
 
   #warn(error: unknown): void {
-    const { link, group } = this.#watch;
-    link.settings.logger.warn(
+    const { client, group } = this.#watch;
+    client.settings.logger.warn(
       { group: group.id },
       `While emptying ${group.id}: ${messageOf(error)}`,
     );

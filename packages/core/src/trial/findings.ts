@@ -96,7 +96,7 @@ function deleteLowersSize({ deletion }: Evidence, { group }: Watch): Finding {
   );
 }
 
-function repeatedDelete({ deletion, underNewToken }: Evidence, { link, sized }: Watch): Finding {
+function repeatedDelete({ deletion, underNewToken }: Evidence, { client, sized }: Watch): Finding {
   if (!deletion) return STOPPED;
   const tries = underNewToken ? [deletion, underNewToken] : [deletion];
   const repeat = ({ sameToken }: Deletion): string => {
@@ -111,7 +111,7 @@ function repeatedDelete({ deletion, underNewToken }: Evidence, { link, sized }: 
       `${repeat(harmed)} ${harmed.otherStayed ? "lowered the size again" : "cost the other VM too"}.`,
       `Give every writer the same --journal, so that none repeats another's delete. One that the cloud cancels or leaves unanswered may still be sent again, so ${REPORT}.`,
       !harmed.sameToken &&
-        link.driver.neverSupersedesDeletes &&
+        client.driver.neverSupersedesDeletes &&
         "no delete is repeated that way on this kind of group, by writers that share a --journal",
     );
   }
@@ -134,12 +134,12 @@ function etagEnforced({ etag }: Evidence, { group }: Watch): Finding {
   );
 }
 
-function writesWhileBusy({ link, writes }: Watch, { busy }: Writer): Finding {
+function writesWhileBusy({ client, writes }: Watch, { busy }: Writer): Finding {
   if (busy) {
     return broken(
       `A ${busy.what} was refused while the group was busy (${codeOf(busy.refusal)}).`,
       `The driver does not know this refusal, so such writes fail and do not wait. Use --wait between commands, and ${REPORT}.`,
-      link.driver.isBusy?.(busy.refusal) && "a write to a busy group already waits its turn",
+      client.driver.isBusy?.(busy.refusal) && "a write to a busy group already waits its turn",
     );
   }
   const overlapped = writes.filter((write) => write.overlapped);
@@ -152,11 +152,11 @@ function writesWhileBusy({ link, writes }: Watch, { busy }: Writer): Finding {
 }
 
 /** The other half of the settling time is for the deadline of a write, and for its request. */
-function readLag({ lag, link }: Watch): Finding {
+function readLag({ lag, client }: Watch): Finding {
   const measured = lag.measured();
   const [slowest] = measured;
   if (!slowest) return STOPPED;
-  const { settleTimeMs } = link.settings;
+  const { settleTimeMs } = client.settings;
   const { what, missedMs } = slowest;
   const seen =
     missedMs === undefined

@@ -32,7 +32,7 @@ export async function runTrial(
   const writer = new Writer(watch);
   const steps = new Steps(watch, writer);
   const { id, kind } = watch.group;
-  const say = (text: string): void => watch.link.settings.logger.info({ group: id }, text);
+  const say = (text: string): void => watch.client.settings.logger.info({ group: id }, text);
 
   const gap = watch.group.relativeSize ? " try a size that differs from the VMs," : "";
   const resize = watch.sized ? ` set the size again under an old ETag,${gap}` : "";

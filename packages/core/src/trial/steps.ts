@@ -143,7 +143,7 @@ export class Steps {
     }
     await watch.look();
     const { status } = first.outcome;
-    const asked = refusal?.code !== "throttled" || watch.link.driver.isBusy?.(refusal) === true;
+    const asked = refusal?.code !== "throttled" || watch.client.driver.isBusy?.(refusal) === true;
     const inTime = asked && (status === "running" || status === "superseded");
 
     const ended = (): Promise<void> =>

@@ -1,11 +1,13 @@
+import { CloudClient } from "../client/cloud-client.js";
+import { SharedRefreshes } from "../client/shared-refreshes.js";
 import type { DriverGroup, Member, Reading } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
+import { answersTo, isMatch } from "../contract/names.js";
 import type { ProviderOptions } from "../contract/options.js";
-import { answersTo, isMatch, select, TRIAL_TAG } from "../discovery/select.js";
+import { select, TRIAL_TAG } from "../discovery/select.js";
 import { routeSpecs } from "../discovery/specs.js";
-import { Link } from "../groups/link.js";
 import { plural, quote } from "../parse/text.js";
-import { settingsOf } from "../settings.js";
+import { settingsOf } from "../settings/settings.js";
 
 /** No larger size is sent. That leaves room for one VM which the cloud launches unasked. */
 export const LARGEST_SIZE = 2;
@@ -14,7 +16,7 @@ export const MOST_VMS = 3;
 export type Sight = Reading<DriverGroup> & { readonly members: readonly Member[] };
 
 export interface Target {
-  readonly link: Link;
+  readonly client: CloudClient;
   /** The fresh read that showed it fit for a trial. */
   readonly first: Sight;
 }
@@ -26,10 +28,13 @@ export async function findTarget(
   signal: AbortSignal,
 ): Promise<Target> {
   const settings = settingsOf(options);
-  const links = [...routeSpecs(options)]
+  const clients = [...routeSpecs(options)]
     .filter(([, specs]) => specs.length > 0)
-    .map(([driver, specs]) => new Link(driver, specs, settings, async () => []));
-  const found = (await Promise.all(links.map((link) => search(link, name, signal)))).flat();
+    .map(
+      ([driver, specs]) =>
+        new CloudClient(driver, specs, settings, new SharedRefreshes(async () => [])),
+    );
+  const found = (await Promise.all(clients.map((client) => search(client, name, signal)))).flat();
   const [only, rival] = found;
   if (!only) {
     throw new NodeGroupsError(
@@ -41,14 +46,14 @@ export async function findTarget(
     const ids = found.map(({ group }) => group.id).join(" and ");
     throw new NodeGroupsError("invalid-argument", `${quote(name)} fits ${ids}. Give the id.`);
   }
-  const { link, group, verdict } = only;
+  const { client, group, verdict } = only;
   if (!isMatch(verdict)) {
     throw new NodeGroupsError("not-found", `${quote(name)} is not selected: ${verdict?.reason}`);
   }
-  const first = await readAfresh(link, group, signal);
+  const first = await readAfresh(client, group, signal);
   const allowed = settings.allowWrites.some((one) => answersTo(first.group, one));
   const objection = objectionTo(first, verdict.max, allowed);
-  if (!objection) return { link, first };
+  if (!objection) return { client, first };
   throw new NodeGroupsError(
     "invalid-argument",
     `No trial of ${group.id}, and nothing was changed: ${objection}.`,
@@ -56,14 +61,18 @@ export async function findTarget(
 }
 
 interface Candidate {
-  readonly link: Link;
+  readonly client: CloudClient;
   readonly group: DriverGroup;
   readonly verdict: DriverGroup["discovered"];
 }
 
-async function search(link: Link, name: string, signal: AbortSignal): Promise<Candidate[]> {
-  const { driver, specs } = link;
-  const scopes = await link.read("read", signal, (call) =>
+async function search(
+  client: CloudClient,
+  name: string,
+  signal: AbortSignal,
+): Promise<Candidate[]> {
+  const { driver, specs } = client;
+  const scopes = await client.read("read", signal, (call) =>
     driver.list(specs, call, { full: true }),
   );
   signal.throwIfAborted();
@@ -74,16 +83,16 @@ async function search(link: Link, name: string, signal: AbortSignal): Promise<Ca
   const { verdicts } = select(groups, specs, { complete: true, isGroup: () => false });
   return groups
     .filter((group) => answersTo(group, name))
-    .map((group) => ({ link, group, verdict: verdicts.get(group.key) }));
+    .map((group) => ({ client, group, verdict: verdicts.get(group.key) }));
 }
 
 export async function readAfresh(
-  link: Link,
+  client: CloudClient,
   group: DriverGroup,
   signal: AbortSignal,
 ): Promise<Sight> {
-  const { driver, specs, cloud } = link;
-  const reading = await link.read("write", signal, (call) =>
+  const { driver, specs, cloud } = client;
+  const reading = await client.read("write", signal, (call) =>
     driver.read(group, { specs, fresh: true }, call),
   );
   if (!Number.isSafeInteger(reading.group.size)) {

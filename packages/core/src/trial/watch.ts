@@ -1,10 +1,11 @@
 import { sleep } from "../calls/abort.js";
 import { cloudFailure, hasCode } from "../calls/failures.js";
+import type { CloudClient } from "../client/cloud-client.js";
 import type { DriverGroup, Member, Operation, Outcome } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { finder } from "../gate/state.js";
-import type { Link } from "../groups/link.js";
 import { plural } from "../parse/text.js";
+import { isMoving } from "../reconcile/view.js";
 import { type Change, Lag } from "./lag.js";
 import { LARGEST_SIZE, MOST_VMS, readAfresh, type Sight, type Target } from "./target.js";
 
@@ -35,7 +36,7 @@ export interface Patience {
 
 /** Follows the group, and the writes that were made to it. */
 export class Watch {
-  readonly link: Link;
+  readonly client: CloudClient;
   readonly lag = new Lag();
   readonly writes: Write[] = [];
   sight: Sight;
@@ -48,8 +49,8 @@ export class Watch {
   #endedAt = 0;
   #failedReads = 0;
 
-  constructor({ link, first }: Target, patience: Patience, signal: AbortSignal) {
-    this.link = link;
+  constructor({ client, first }: Target, patience: Patience, signal: AbortSignal) {
+    this.client = client;
     this.sight = first;
     this.signal = signal;
     this.#patience = patience;
@@ -86,7 +87,7 @@ export class Watch {
   /** Whether nothing is left to happen, nor to show. */
   get quiet(): boolean {
     const { launching, members } = this.sight;
-    const moving = members.some(({ state }) => state === "creating" || state === "deleting");
+    const moving = members.some(isMoving);
     return this.running().length === 0 && !launching && !moving && this.caughtUp;
   }
 
@@ -116,7 +117,7 @@ export class Watch {
     for (const write of this.running()) await this.poll(write);
     const startedAt = performance.now();
     try {
-      this.sight = await readAfresh(this.link, this.group, this.signal);
+      this.sight = await readAfresh(this.client, this.group, this.signal);
     } catch (error) {
       if (hasCode(error, "throttled")) return;
       if (hasCode(error, "unavailable") && ++this.#failedReads < MOST_FAILURES) return;
@@ -132,7 +133,7 @@ export class Watch {
 
   async poll(write: Write): Promise<void> {
     if (!isPolled(write)) return;
-    const outcome = await this.link
+    const outcome = await this.client
       .read("write", this.signal, async (call) => write.operation.poll?.(call))
       .catch((error: unknown) => {
         if (cloudFailure(error).code !== "throttled") write.failedPolls++;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { sleep } from "../calls/abort.js";
-import { amend, cloudFailure, hasCode } from "../calls/failures.js";
+import { amend, cloudFailure } from "../calls/failures.js";
+import { isBusy, mayHaveLanded } from "../client/write.js";
 import type { Call, Member, Operation } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { finder } from "../gate/state.js";
@@ -65,13 +66,13 @@ export class Writer {
   }
 
   resize(size: number, etag: string | undefined): Request {
-    const { link, group } = this.#watch;
+    const { client, group } = this.#watch;
     const to = { size, etag, token: randomUUID() };
     const grows = size > 0 && size >= group.size;
     return {
       type: "resize",
       what: `set the size to ${size}`,
-      send: (call) => link.driver.setSize(group, to, call),
+      send: (call) => client.driver.setSize(group, to, call),
       shows: (sight) => (grows ? sight.group.size >= size : sight.group.size <= size),
       grows,
       resendable: etag !== undefined || group.retryTokens === true,
@@ -79,15 +80,15 @@ export class Writer {
   }
 
   creation(): Request {
-    const { link, group, writes } = this.#watch;
+    const { client, group, writes } = this.#watch;
     const token = randomUUID();
     const known = new Set(writes.map(({ vm }) => vm?.key));
     return {
       type: "create",
       what: "create a VM",
       async send(call, resend) {
-        if (link.driver.create) return link.driver.create(group, { token, resend }, call);
-        throw new NodeGroupsError("unsupported", `The ${link.cloud} driver cannot create VMs.`);
+        if (client.driver.create) return client.driver.create(group, { token, resend }, call);
+        throw new NodeGroupsError("unsupported", `The ${client.cloud} driver cannot create VMs.`);
       },
       shows: ({ members }, vm) =>
         members.some(({ key }) => (vm ? key === vm.key : !known.has(key))),
@@ -98,12 +99,12 @@ export class Writer {
 
   /** It carries no ETag, which would hide what the cloud does with a repeat. */
   removal(vm: Member, token: string = randomUUID(), direct?: boolean): Request {
-    const { link, group } = this.#watch;
+    const { client, group } = this.#watch;
     return {
       type: "delete",
       vm,
       what: `delete ${vm.name ?? vm.id}`,
-      send: (call) => link.driver.remove(group, { members: [vm], token, direct }, call),
+      send: (call) => client.driver.remove(group, { members: [vm], token, direct }, call),
       shows: ({ members }) => (finder(members)(vm)?.state ?? "deleting") === "deleting",
       grows: false,
       resendable: false,
@@ -122,7 +123,7 @@ export class Writer {
         write = await this.once(next);
       } catch (thrown) {
         const refusal = cloudFailure(thrown);
-        if (this.#isBusy(refusal)) {
+        if (isBusy(watch.client.driver, refusal, watch.running().length > 0)) {
           if (this.hasWritten) this.busy ??= { what: next.type, refusal };
           behind = watch.running();
         } else if (refusal.code === "throttled") {
@@ -138,7 +139,7 @@ export class Writer {
   async once(request: Request): Promise<Write> {
     const from = performance.now();
     const send = (isResend: boolean): Promise<Reply> =>
-      request.send(this.#watch.link.call("write", UNSTOPPED), isResend);
+      request.send(this.#watch.client.call("write", UNSTOPPED), isResend);
     try {
       return this.#accept(request, await send(false), from);
     } catch (thrown) {
@@ -164,7 +165,7 @@ export class Writer {
   }
 
   #accept(request: Request, operation: Reply, from: number): Write {
-    const { link, lag, writes, group } = this.#watch;
+    const { client, lag, writes, group } = this.#watch;
     const { type, what, repeats, vm = operation.member } = request;
     const change = lag.expect({
       what: `a ${type}`,
@@ -177,19 +178,7 @@ export class Writer {
     writes.push(write);
     if (type === "resize") this.#lastSize = write;
     const message = `accepted: ${what}${repeats ? " again" : ""}`;
-    link.settings.logger.info({ cloud: link.cloud, group: group.id }, message);
+    client.settings.logger.info({ cloud: client.cloud, group: group.id }, message);
     return write;
   }
-
-  /** A conflict while an operation of ours runs is one too, whether or not the driver knows it. */
-  #isBusy(refusal: NodeGroupsError): boolean {
-    if (refusal.code === "outcome-unknown") return false;
-    const conflict = refusal.code === "conflict" && refusal.status !== 412;
-    const watch = this.#watch;
-    return watch.link.driver.isBusy?.(refusal) || (conflict && watch.running().length > 0);
-  }
-}
-
-function mayHaveLanded(error: NodeGroupsError): boolean {
-  return (error.status ?? 0) >= 500 || hasCode(error, "outcome-unknown", "unavailable");
 }

@@ -1,11 +1,11 @@
+import { sendOnce } from "../client/write.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { NodeRef } from "../contract/provider.js";
 import type { Cloud } from "../discovery/cloud.js";
 import { identify } from "../discovery/lookup.js";
 import { asNode, nodeLabel } from "../groups/node-refs.js";
-import { WriteQueue } from "../groups/queue.js";
-import { acceptPowerOff } from "../ledger/accept.js";
 import { quote } from "../parse/text.js";
+import { acceptPowerOff } from "../reconcile/accept.js";
 
 /** Powers off one VM, whether or not it is in a group. */
 export async function powerOff(
@@ -20,23 +20,23 @@ export async function powerOff(
     throw new NodeGroupsError("unsupported", message);
   }
   const { cloud, vm } = found;
-  const { link } = cloud;
-  const stop = link.driver.powerOff?.bind(link.driver);
+  const { client } = cloud;
+  const stop = client.driver.powerOff?.bind(client.driver);
   if (!stop) {
-    throw new NodeGroupsError("unsupported", `The ${link.cloud} driver cannot power VMs off.`);
+    throw new NodeGroupsError("unsupported", `The ${client.cloud} driver cannot power VMs off.`);
   }
   const handle = cloud.index.get(vm.key)?.group;
-  const state = cloud.groups().find((group) => group.handle === handle)?.state;
-  state?.checkWritable();
-  if (!link.settings.dryRun) {
-    await link.holds.heed(`power off ${vm.key}`, () =>
-      new WriteQueue(link).run(caller, (turn) => turn.send((call) => stop(vm, call))),
+  const group = cloud.groups().find((one) => one.handle === handle)?.tracked;
+  group?.checkWritable();
+  if (!client.settings.dryRun) {
+    await client.holds.heed(`power off ${vm.key}`, () =>
+      sendOnce(client, caller, (call) => stop(vm, call)),
     );
-    if (state) state.update({ ledger: acceptPowerOff(state.ledger, vm.key, link.clock()) });
+    group?.update(acceptPowerOff(group.state, vm.key, client.clock()));
   }
   const description = `power off ${vm.id}`;
-  link.announce(
-    { group: state?.id, action: "power-off", instances: [vm.id], description },
-    link.settings.dryRun,
+  client.announce(
+    { group: handle?.id, action: "power-off", instances: [vm.id], description },
+    client.settings.dryRun,
   );
 }

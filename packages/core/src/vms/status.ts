@@ -25,18 +25,18 @@ export async function instanceStatus(
   const found = identify(clouds, node);
   if (!("vm" in found)) return "unmanaged";
   const { cloud, vm } = found;
-  const { link } = cloud;
-  return link.run(caller, async (signal) => {
+  const { client } = cloud;
+  return client.run(caller, async (signal) => {
     const status = await readStatus(cloud, vm, signal);
     if (status !== "missing") return status;
     const joinedAt = new Date(node.metadata?.creationTimestamp ?? 0).getTime();
     const justCreated = cloud
       .groups()
-      .some(({ state }) => state.ledger.unlisted.some(({ key }) => key === vm.key));
+      .some(({ state }) => state.unlisted.some(({ key }) => key === vm.key));
     if (justCreated || Date.now() - joinedAt < YOUNG_NODE_MS) {
       throw new NodeGroupsError(
         "unavailable",
-        `${link.cloud} does not know ${vm.id}, but the node is under 5 minutes old and the cloud may ` +
+        `${client.cloud} does not know ${vm.id}, but the node is under 5 minutes old and the cloud may ` +
           "be lagging. Ask again later.",
       );
     }
@@ -52,9 +52,9 @@ async function readStatus(
   vm: Identity,
   signal: AbortSignal,
 ): Promise<InstanceStatus | "missing"> {
-  const { link } = cloud;
-  const status = await link.holds.heed(`status ${vm.key}`, () =>
-    link.read("write", signal, (call) => link.driver.status(vm, call)),
+  const { client } = cloud;
+  const status = await client.holds.heed(`status ${vm.key}`, () =>
+    client.read("write", signal, (call) => client.driver.status(vm, call)),
   );
   if (status === "running" || status === "stopped") {
     const seen = seenIn.get(cloud) ?? new Set();
@@ -79,7 +79,7 @@ async function ruleOutWrongId(
     if (status === "missing" || status === "gone") continue;
     throw new NodeGroupsError(
       "conflict",
-      `${cloud.link.cloud} does not know ${printable(vm.id)}, but ${printable(other.id)} has the node's name and is ${status}. ` +
+      `${cloud.client.cloud} does not know ${printable(vm.id)}, but ${printable(other.id)} has the node's name and is ${status}. ` +
         "The Node's providerID may be wrong, so its VM does not count as gone. " +
         "Correct the kubelet's --provider-id, or delete the Node if its VM really is gone.",
     );
@@ -93,15 +93,19 @@ async function searchCloud(
   hosts: readonly string[],
   signal: AbortSignal,
 ): Promise<readonly Identity[]> {
-  const { link } = cloud;
+  const { client } = cloud;
   try {
-    return await link.holds.heed("search by name", () =>
-      link.read("write", signal, async (call) => link.driver.findByName?.(vm, hosts, call) ?? []),
+    return await client.holds.heed("search by name", () =>
+      client.read(
+        "write",
+        signal,
+        async (call) => client.driver.findByName?.(vm, hosts, call) ?? [],
+      ),
     );
   } catch (error) {
     if (!hasCode(error, "permission-denied", "not-found")) throw error;
     if (seenIn.get(cloud)?.has(vm.key) || cloud.index.get(vm.key)) return [];
-    const message = `${link.cloud} does not know ${printable(vm.id)}, but that providerID may be wrong, and the VMs around it cannot be listed to tell. ${error.message}`;
+    const message = `${client.cloud} does not know ${printable(vm.id)}, but that providerID may be wrong, and the VMs around it cannot be listed to tell. ${error.message}`;
     throw amend(error, { message });
   }
 }

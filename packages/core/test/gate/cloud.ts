@@ -10,6 +10,10 @@ export interface Traits {
   relative: boolean;
   etags: boolean;
   deletesBumpEtag: boolean;
+  /** It is at work while it deletes, as it is while it launches. */
+  vague: boolean;
+  /** A size may remove VMs if every one of them has been named in a delete, though that failed. */
+  forgives: boolean;
   /** One document holds the size and the VMs, and an entry for each failed launch. */
   oneDocument: boolean;
   /** It has no size: VMs are created one by one. */
@@ -25,6 +29,8 @@ export interface Cloud {
   pending: number;
   /** A letter each: `r` runs, `d` is being deleted, `c` too but reported cancelled, `-` is gone. */
   vms: string;
+  /** The VMs that a delete has named, where that is forgiven. */
+  named: string;
   /** The retry tokens that it has seen. */
   tokens: string;
   /** What reads may still show, from the last tick and from this one. */
@@ -50,8 +56,9 @@ export function cloudOf(traits: Traits) {
 
   function views(cloud: Cloud) {
     const vms = cloud.vms.replaceAll("c", "d");
-    const head = creates ? "0,0,0" : `${cloud.size},${cloud.etag},${Number(cloud.pending > 0)}`;
-    const failed = cloud.pending ? 0 : Math.max(0, cloud.size - places(cloud));
+    const busy = cloud.pending > 0 || (traits.vague && vms.includes("d"));
+    const head = creates ? "0,0,0" : `${cloud.size},${cloud.etag},${Number(busy)}`;
+    const failed = busy ? 0 : Math.max(0, cloud.size - places(cloud));
     return oneDocument ? [`a${head},${failed},${vms}`] : [`g${head},0`, `m${vms}`];
   }
 
@@ -75,9 +82,15 @@ export function cloudOf(traits: Traits) {
     const removes = relative
       ? size < cloud.size && count(cloud.vms, "r") + cloud.pending > 0
       : size < taken;
+    const allNamed =
+      !cloud.pending &&
+      [...cloud.vms].every((vm, at) => vm === "-" || cloud.named.includes(`${at}`));
     return {
       ...cloud,
-      harm: removes ? `size ${size} lands on ${cloud.size}, with ${taken} places taken` : undefined,
+      harm:
+        removes && !allNamed
+          ? `size ${size} lands on ${cloud.size}, with ${taken} places taken`
+          : undefined,
       size,
       etag: cloud.etag + Number(etags && size !== cloud.size),
       pending: cloud.pending + Math.max(0, size - (relative ? cloud.size : taken)),
@@ -87,7 +100,8 @@ export function cloudOf(traits: Traits) {
   function remove(cloud: Cloud, vm: number): Cloud | undefined {
     const state = cloud.vms[vm];
     if (state === "-") return undefined;
-    const next = { ...cloud, vms: put(cloud.vms, vm, "d") };
+    const named = traits.forgives ? cloud.named + vm : "";
+    const next = { ...cloud, named, vms: put(cloud.vms, vm, "d") };
     if (state === "d") return { ...next, harm: "a repeated delete lowers the size twice" };
     return state === "r" && drop === "accepted" ? move(next, -1) : next;
   }
@@ -109,6 +123,7 @@ export function cloudOf(traits: Traits) {
         etag: 0,
         pending: 0,
         vms,
+        named: "",
         tokens: "",
         old: [],
         now: [],

@@ -1,15 +1,16 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import * as gate from "../../src/gate/gate.js";
 import { FAULTS } from "./faults.js";
+import { loadRules } from "./rules.js";
 import { search } from "./search.js";
 import { WORLDS } from "./worlds.js";
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 const FOLDER = path("../../src/gate");
-const SOURCE = readFileSync(join(FOLDER, "gate.ts"), "utf8");
+const SOURCES = readdirSync(FOLDER).map((name) => [name, readFileSync(join(FOLDER, name), "utf8")]);
+const gate = await loadRules(FOLDER);
 
 // Long mode: GATE_WORLD is a world in JSON, such as {"writes":3,"faults":1}.
 const { GATE_WORLD } = process.env;
@@ -23,15 +24,13 @@ test.for(worlds)("no history does harm: %s", { timeout: 0 }, ([, world]) => {
 
 test.skipIf(GATE_WORLD).for(FAULTS)("the search needs the clause: %s", async (fault) => {
   const [, world, text, planted] = fault;
-  expect(SOURCE.split(text), "the text must occur once in gate.ts").toHaveLength(2);
+  expect(SOURCES.join().split(text), "the text must occur once in the gate").toHaveLength(2);
   mkdirSync(path("../../../../.cache"), { recursive: true });
   const folder = mkdtempSync(path("../../../../.cache/gate-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  const state = JSON.stringify(join(FOLDER, "state.ts"));
-  writeFileSync(
-    join(folder, "gate.ts"),
-    SOURCE.replace(text, planted).replace('"./state.js"', state),
-  );
-  const { harm } = search(await import(join(folder, "gate.ts")), WORLDS[world]);
+  for (const [name, source] of SOURCES) {
+    writeFileSync(join(folder, name), source.replace(text, planted));
+  }
+  const { harm } = search(await loadRules(folder), WORLDS[world]);
   expect(harm).toBeDefined();
 });

@@ -1,6 +1,6 @@
-import type * as Rules from "../../src/gate/gate.js";
-import { type Gate, NEW_GATE, type Read } from "../../src/gate/state.js";
+import { type Gate, newGate, type Read } from "../../src/gate/state.js";
 import { decodeRecord, encodeRecord } from "../../src/journal/record.js";
+import type { Rules } from "./rules.js";
 
 const TICK = 60_000;
 const WALL = 1e12;
@@ -10,6 +10,17 @@ const CLOCK = { now: 0, wall: WALL, settleMs: 2 * TICK };
 export interface Options {
   etags: boolean;
   relative: boolean;
+  /** The driver says that sizes may be relative, even where they are not. */
+  mayBeRelative: boolean;
+  /** The cloud does not say whether it is launching or deleting. */
+  vague: boolean;
+  /** The gate starts out believing that the ETag covers the size. */
+  believes: boolean;
+  /** The gate goes by its evidence about the ETag. If not, it has none. */
+  learns: boolean;
+  /** The first read is a settling time old, and showed the group idle. */
+  settled: boolean;
+  journal: boolean;
   lowering: boolean;
   /** A read is remembered whole, so that a write can be planned on it later. */
   pauses: boolean;
@@ -19,19 +30,26 @@ export interface Options {
   arrivals: boolean;
   /** The first VMs. */
   vms: string;
+  gap: number;
   zeros: number;
 }
 
 /** The gate's own functions over numbered states, each worked out once. */
-export function numbered(rules: typeof Rules, options: Options) {
+export function numbered(rules: Rules, options: Options) {
   const { etags, relative, lowering, pauses, ages, arrivals } = options;
   const firstVms = [...options.vms].map((_, at) => ({ key: `${at}`, state: "" }));
+  const NEW_GATE = newGate({ hasJournal: true });
+  const traits = {
+    ...NEW_GATE.read.traits,
+    mayBeRelative: relative || options.mayBeRelative,
+    lowering,
+  };
   const gates: Gate[] = [];
   const numbers = new Map<string, number>();
   const memos: Map<string, unknown>[] = [];
 
   function number(gate: Gate): number {
-    const { counter, sent, deletes, read, size, places, arrivedAt, calm, blind } = gate;
+    const { counter, sent, deletes, read, size, places, arrivedAt, damaged, tagged, learnt } = gate;
     // `accepted` is only reported.
     const entries = [
       sent.map((e) => [
@@ -44,10 +62,23 @@ export function numbered(rules: typeof Rules, options: Options) {
         e.newEtag,
         e.answered,
       ]),
-      deletes.map((e) => [e.serial, e.at, e.wall - WALL, e.key, e.phase, e.token, e.existedAt]),
-      [read.startedAt, read.size, read.etag, read.launching, read.failedEntries],
+      deletes.map((e) => [
+        e.serial,
+        e.at,
+        e.wall - WALL,
+        e.key,
+        e.phase,
+        e.token,
+        e.existedAt,
+        e.before?.size,
+        e.before?.etag,
+      ]),
+      [read.startedAt, read.size, read.etag, read.launching, read.busy, read.failedEntries],
       read.vms?.map(({ key, state }) => key + state),
-      [counter, size, places, arrivedAt, calm?.since, calm?.etag, blind?.at, blind?.waits],
+      [counter, size, places, arrivedAt, damaged?.at, damaged?.waits, gate.lastResize],
+      gate.launches,
+      [gate.quietSince, gate.firstReadAt, gate.steadySince, tagged?.size, tagged?.etag],
+      [learnt.etagCoversSize, learnt.sizes, ...Object.values(gate.sizeTest ?? {})],
     ];
     const key = entries.join("|");
     if (!numbers.has(key)) numbers.set(key, gates.push(gate) - 1);
@@ -75,10 +106,10 @@ export function numbered(rules: typeof Rules, options: Options) {
       vms: [...vms].flatMap((vm, at) =>
         vm === "-" ? [] : { key: `${at}`, state: vm === "d" ? "deleting" : "running" },
       ),
-      launching: launching === "1",
+      launching: launching === "1" && !options.vague,
+      busy: launching === "1",
       failedEntries: Number(failed),
-      relative,
-      lowering,
+      traits,
     };
   }
 
@@ -90,12 +121,25 @@ export function numbered(rules: typeof Rules, options: Options) {
     wall: ages ? Math.max(entry.wall - TICK, WALL - 4 * TICK) : entry.wall,
   });
 
+  const pick = ({ firstReadAt, launches, quietSince, steadySince }: Gate) => {
+    return { firstReadAt, launches, quietSince, steadySince };
+  };
+  const first: Gate = {
+    ...NEW_GATE,
+    ...(!arrivals && { read: { ...NEW_GATE.read, vms: firstVms }, arrivedAt: -2 * TICK }),
+    ...(options.settled && {
+      launches: [],
+      quietSince: -Infinity,
+      size: firstVms.length + options.gap,
+    }),
+    learnt: options.believes ? { etagCoversSize: true } : {},
+  };
+  const earlierIf = (at: number | undefined) => (at === undefined || at > 0 ? at : earlier(at));
+
   return {
-    start: number(
-      arrivals
-        ? NEW_GATE
-        : { ...NEW_GATE, read: { ...NEW_GATE.read, vms: firstVms }, arrivedAt: -2 * TICK },
-    ),
+    start: number(first),
+    /** A process with no journal begins with no trust in its reads. */
+    restart: number({ ...first, ...pick(newGate({ hasJournal: options.journal })), size: 0 }),
     get: (id: number) => gates[id]!,
     floor: (id: number) => ask(id, "floor", rules.floor),
     inTime: (id: number) => ask(id, "inTime", (gate) => rules.inTime(gate, CLOCK)),
@@ -107,9 +151,9 @@ export function numbered(rules: typeof Rules, options: Options) {
       step(id, `size${size}`, (gate) => rules.resize(gate, size, CLOCK)),
     create: (id: number, max: number) =>
       step(id, "create", (gate) => rules.create(gate, max, CLOCK)),
-    remove: (id: number, vm: number, token?: string) =>
-      step(id, `remove${vm}${token}`, (gate) =>
-        rules.remove(gate, [{ key: `${vm}` }], token, CLOCK),
+    remove: (id: number, vm: number, named: number, token?: string) =>
+      step(id, `remove${vm}${named}${token}`, (gate) =>
+        rules.remove(gate, { vms: [{ key: `${vm}` }], named: [{ key: `${named}` }], token }, CLOCK),
       ),
     refused: (id: number, before: number) =>
       step(id, `refused${before}`, (gate) => rules.refused(gate, gates[before]!))!,
@@ -125,11 +169,16 @@ export function numbered(rules: typeof Rules, options: Options) {
     /** A record is kept as a gate with only what survives the stored form. */
     record: (id: number) =>
       step(id, "record", (gate) => {
-        const { counter, sent, deletes } = decodeRecord(encodeRecord("", gate))!;
+        const notes = { operations: [], expected: undefined };
+        const { counter, lastResize, learnt, sent, deletes } = decodeRecord(
+          encodeRecord(gate, notes),
+        )!;
         const timeless = { at: -2 * TICK, existedAt: -2 * TICK };
         return {
           ...NEW_GATE,
           counter,
+          lastResize,
+          learnt,
           sent: sent.map((entry) => ({ ...entry, at: timeless.at })),
           deletes: deletes.map((entry) => ({ ...entry, ...timeless })),
         };
@@ -141,14 +190,21 @@ export function numbered(rules: typeof Rules, options: Options) {
     rest: (id: number) =>
       step(id, "rest", (gate) => {
         if (pauses) return gate;
-        const { read } = gate;
-        const vms = arrivals ? read.vms?.map(({ key }) => ({ key, state: "" })) : firstVms;
+        const { read, deletes, learnt } = gate;
+        const isKnown = (key: string) => arrivals || Number(key) < firstVms.length;
+        const listed = read.vms?.map(({ key }) => ({ key: isKnown(key) ? key : "", state: "" }));
+        const vms = arrivals || traits.mayBeRelative ? listed : firstVms;
         return {
           ...gate,
-          read: { ...NEW_GATE.read, size: gate.calm ? read.size : 0, vms },
+          read: { ...NEW_GATE.read, size: traits.mayBeRelative ? read.size : 0, vms },
           arrivedAt: arrivals ? gate.arrivedAt : -2 * TICK,
-          size: 0,
           places: options.zeros ? gate.places : 0,
+          lastResize: options.journal ? gate.lastResize : 0,
+          ...(!options.learns && {
+            tagged: undefined,
+            deletes: deletes.map((entry) => ({ ...entry, before: undefined })),
+            learnt: { ...learnt, etagCoversSize: first.learnt.etagCoversSize },
+          }),
         };
       })!,
     tick: (id: number) =>
@@ -156,8 +212,10 @@ export function numbered(rules: typeof Rules, options: Options) {
         ...gate,
         read: { ...gate.read, startedAt: earlier(gate.read.startedAt) },
         arrivedAt: earlier(gate.arrivedAt),
-        calm: gate.calm && { ...gate.calm, since: earlier(gate.calm.since) },
-        blind: gate.blind && { ...gate.blind, at: earlier(gate.blind.at) },
+        quietSince: earlierIf(gate.quietSince),
+        steadySince: earlierIf(gate.steadySince),
+        firstReadAt: earlierIf(gate.firstReadAt),
+        damaged: gate.damaged && { ...gate.damaged, at: earlier(gate.damaged.at) },
         sent: gate.sent.map(dated),
         deletes: gate.deletes.map((entry) => ({
           ...dated(entry),

@@ -1,6 +1,6 @@
-import type * as Rules from "../../src/gate/gate.js";
 import { type Cloud, cloudOf, count, put, type Request, type Traits } from "./cloud.js";
 import { numbered, type Options } from "./numbered.js";
+import type { Rules } from "./rules.js";
 
 /** How often each thing may happen in one history. */
 interface Budget {
@@ -21,9 +21,13 @@ interface Budget {
 }
 
 export interface World extends Traits, Options, Budget {
-  gap: number;
   writers: number;
-  journal: boolean;
+  /** A size's operation can be polled. */
+  pollsSizes: boolean;
+  /** The planner also deletes VMs that nobody named. */
+  strays: boolean;
+  /** It deletes a VM again that is being deleted. */
+  repeats: boolean;
   /** A restart finds the record damaged. */
   damage: boolean;
   resizes: boolean;
@@ -38,6 +42,8 @@ const USUAL: World = {
   ...{ lowering: true, pauses: false, ages: false, arrivals: false, vms: "rr", gap: 0 },
   ...{ writers: 1, journal: false, damage: false, resizes: true, deletes: true, opens: false },
   ...{ writes: 2, faults: 0, cancels: 0, evictions: 0, restarts: 0, additions: 0 },
+  ...{ mayBeRelative: false, vague: false, believes: false, learns: false, settled: false },
+  ...{ pollsSizes: false, strays: false, repeats: true, forgives: false },
   ...{ zeros: 0, slowReads: 0, saves: 0 },
 };
 
@@ -56,7 +62,7 @@ interface State {
   /** -1 if there is none, and -2 if it is damaged. */
   record: number;
   late: Request[];
-  /** The deletes that a writer can poll. */
+  /** The writes that a writer can poll. A size has a `vm` of -1. */
   operations: { writer: number; serial: number; vm: number; status: string }[];
   left: Budget;
 }
@@ -64,7 +70,7 @@ interface State {
 type Emit = (state: State, what: string) => void;
 
 /** Every history of the gate, a planner that asks for anything, and the cloud. Shortest first. */
-export function search(rules: typeof Rules, changes: Partial<World>) {
+export function search(rules: Rules, changes: Partial<World>) {
   const world = { ...USUAL, ...changes };
   const clouds = cloudOf(world);
   const gates = numbered(rules, world);
@@ -113,6 +119,14 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
     }
     for (const { key } of world.deletes ? (read.vms ?? []) : []) {
       const vm = Number(key);
+      // Here callers name the first VM, and never another.
+      if (world.strays && vm > 0) {
+        const harm = `VM ${vm} is deleted, though nobody named it`;
+        if (gates.remove(before, vm, 0) !== undefined)
+          emit({ ...s, cloud: { ...s.cloud, harm } }, label);
+        continue;
+      }
+      if (!world.repeats && s.cloud.vms[vm] === "d") continue;
       // The first VMs are alike until one has been touched.
       if (vm > 0 && s.cloud.vms.slice(vm - 1, vm + 1) === "rr" && s.left.writes === world.writes)
         continue;
@@ -120,7 +134,7 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
         continue;
       const earlier = deletes.find((entry) => entry.key === key);
       for (const token of new Set([fresh, earlier?.phase === "open" ? earlier.token : fresh])) {
-        ask(gates.remove(before, vm, token), { vm, token }, `delete ${vm}`);
+        ask(gates.remove(before, vm, vm, token), { vm, token }, `delete ${vm}`);
       }
     }
   }
@@ -134,9 +148,16 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
       const etag = world.etags && !world.oneDocument ? `${cloud.etag}` : undefined;
       const key = "create" in request ? `${request.create}` : undefined;
       const next = change({ ...t, cloud }, who, { gate: gates.accepted(gate, etag, key, resent) });
-      if (!("vm" in request)) return next;
-      const status = { r: "failed", "-": "succeeded" }[cloud.vms[request.vm]!] ?? "running";
-      const operation = { writer: who, serial: gates.get(gate).counter, vm: request.vm, status };
+      if ("create" in request || ("size" in request && !world.pollsSizes)) return next;
+      const vm = "vm" in request ? request.vm : -1;
+      const ended =
+        vm < 0 ? !cloud.pending && "succeeded" : { r: "failed", "-": "succeeded" }[cloud.vms[vm]!];
+      const operation = {
+        writer: who,
+        serial: gates.get(gate).counter,
+        vm,
+        status: ended || "running",
+      };
       return { ...next, operations: [...next.operations, operation] };
     };
     const cloud = clouds.land(s.cloud, request);
@@ -169,7 +190,7 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
     if (s.left.restarts > 0 && who === 0) {
       const operations = s.operations.filter(({ writer }) => writer !== who);
       const record = world.damage && s.record >= 0 ? -2 : s.record;
-      const writers = s.writers.with(who, { gate: gates.start, behind: record !== -1 });
+      const writers = s.writers.with(who, { gate: gates.restart, behind: record !== -1 });
       emit({ ...spend(s, "restarts"), writers, operations, record }, `${who} restarts`);
     }
     if (armed) return send(s, who, `${who} sends it`, emit);
@@ -209,13 +230,14 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
       const { serial, status, vm } = operation;
       const heard = (t: State, news: string) =>
         change(t, who, { gate: gates.polled(gate, serial, news as never) });
+      const write = vm < 0 ? `size ${serial}` : `delete ${vm}`;
       const rest = s.operations.filter((other) => other !== operation);
       if (status !== "running")
-        emit({ ...heard(s, status), operations: rest }, `${who} hears that delete ${vm} ${status}`);
+        emit({ ...heard(s, status), operations: rest }, `${who} hears that ${write} ${status}`);
       else if (s.left.faults < world.faults)
-        emit(heard(s, status), `${who} hears that delete ${vm} runs`);
+        emit(heard(s, status), `${who} hears that ${write} runs`);
       if (s.left.faults > 0)
-        emit(heard(spend(s, "faults"), "unreadable"), `${who} cannot poll delete ${vm}`);
+        emit(heard(spend(s, "faults"), "unreadable"), `${who} cannot poll ${write}`);
     }
   }
 
@@ -239,8 +261,10 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
 
   function cloudSteps(s: State, emit: Emit) {
     const { cloud, left } = s;
-    const become = (changed: Partial<Cloud>, what: string) =>
-      emit({ ...s, cloud: clouds.publish({ ...cloud, ...changed }) }, what);
+    const launch = (pending: number, vms: string, status: string, what: string) => {
+      const next = clouds.publish({ ...cloud, pending, vms });
+      emit(pending ? { ...s, cloud: next } : report(s, -1, status, next), what);
+    };
     s.late.forEach((request, at) => {
       emit(
         { ...s, late: s.late.toSpliced(at, 1), cloud: clouds.land(cloud, request) ?? cloud },
@@ -248,8 +272,8 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
       );
     });
     if (cloud.pending > 0) {
-      become({ pending: cloud.pending - 1, vms: `${cloud.vms}r` }, "a VM comes");
-      become({ pending: 0 }, "the launch fails");
+      launch(cloud.pending - 1, `${cloud.vms}r`, "succeeded", "a VM comes");
+      launch(0, cloud.vms, "failed", "the launch fails");
     }
     [...cloud.vms].forEach((state, vm) => {
       if (state === "d" || state === "c") {
@@ -301,7 +325,7 @@ export function search(rules: typeof Rules, changes: Partial<World>) {
   }
 
   function keyOf({ cloud, writers, record, late, operations, left }: State) {
-    let key = `${cloud.size},${cloud.etag},${cloud.pending}${cloud.vms}${cloud.tokens}|${cloud.old}|${cloud.now}|${record}|`;
+    let key = `${cloud.size},${cloud.etag},${cloud.pending}${cloud.vms}${cloud.tokens}${cloud.named}|${cloud.old}|${cloud.now}|${record}|`;
     key += Object.values(left).join("");
     for (const { gate, behind, armed, slow } of writers)
       key += `|${gate}${behind ? "b" : ""}${armed || slow ? JSON.stringify([armed, slow]) : ""}`;

@@ -2,6 +2,7 @@ import type { World } from "./search.js";
 
 const journal = { journal: true, restarts: 1 };
 const shared = { journal: true, writers: 2 };
+const follows = { deletesBumpEtag: true };
 const one = { vms: "r", max: 3 };
 
 /** What is searched. Each differs from two running VMs, two writes and a cloud with ETags. */
@@ -60,5 +61,78 @@ export const WORLDS = {
   "two writers and a gap": { ...shared, saves: 1, vms: "", gap: 1, max: 1 },
   "two writers that delete": { ...shared, writes: 3, resizes: false, vms: "r", max: 2 },
   "two writers that pause": { ...shared, pauses: true, etags: false, vms: "", max: 2 },
+  "a planner that strays": { strays: true },
+  "no journal and no ETag": { ...one, restarts: 1, etags: false, repeats: false },
+  "an ETag that follows the size": { ...follows, learns: true, faults: 1, max: 3 },
+  "an ETag that follows the size, three writes": {
+    ...follows,
+    learns: true,
+    writes: 3,
+    vms: "r",
+    max: 2,
+  },
+  "an ETag that does not follow the size": { learns: true, writes: 3, vms: "r", max: 2 },
+  "an ETag that does not, and an eviction": { learns: true, evictions: 1, max: 2 },
+  "a believed ETag, an eviction and a gap": {
+    ...follows,
+    believes: true,
+    evictions: 1,
+    gap: 1,
+    max: 3,
+  },
+  "a believed ETag and a false 0": { ...follows, believes: true, zeros: 1, forgives: true, max: 3 },
+  "a believed ETag and relative sizes": {
+    ...follows,
+    ...one,
+    believes: true,
+    relative: true,
+    gap: 1,
+    faults: 1,
+  },
+  "a settled group that shrinks": { settled: true, vague: true, evictions: 1, gap: 1, max: 3 },
+  "a settled group that shrinks, with a fault": {
+    settled: true,
+    ...one,
+    gap: 1,
+    faults: 2,
+    max: 2,
+  },
+  "a settled group whose ETag follows": {
+    ...follows,
+    settled: true,
+    believes: true,
+    ...one,
+    gap: 1,
+    faults: 2,
+    max: 2,
+  },
+  "a launch behind a delete": {
+    settled: true,
+    vague: true,
+    pollsSizes: true,
+    writes: 3,
+    vms: "r",
+    max: 2,
+  },
+  "another's launch behind a delete": { ...one, vague: true, settled: true, additions: 1 },
+  "launches that are polled": { pollsSizes: true, faults: 1, vms: "", max: 2 },
+  "a gap that stays": {
+    relative: true,
+    settled: true,
+    pollsSizes: true,
+    evictions: 1,
+    gap: 1,
+    vms: "r",
+    max: 3,
+  },
+  "a gap that only seems so": {
+    ...follows,
+    relative: true,
+    settled: true,
+    evictions: 1,
+    vms: "r",
+    max: 2,
+  },
+  "a gap that fills": { mayBeRelative: true, settled: true, gap: 1, vms: "r", max: 3 },
   "the floor drops in the end": { opens: true, faults: 1, cancels: 1, vms: "r", max: 1 },
 } satisfies Record<string, Partial<World>>;

@@ -1,5 +1,5 @@
 import type { Group, Headroom, NodeGroup } from "@nodegroups/core";
-import { knownHeadroom, messageOf } from "@nodegroups/core/internal";
+import { messageOf } from "@nodegroups/core/internal";
 import type { Settings } from "../options.js";
 import { HeadroomLog } from "./log.js";
 
@@ -43,10 +43,10 @@ export class Ceilings {
   /** From memory, as plain JSON. Undefined for a group whose headroom plays no part. */
   headroom(group: NodeGroup): Headroom | undefined {
     const entry = this.#entries.get(group.id);
-    const known = entry && (knownHeadroom(group) ?? entry.headroom);
+    const known = entry && (group.control?.knownHeadroom() ?? entry.headroom);
     if (!known) return undefined;
-    const { nodes, limitedBy, message, unknown } = known;
-    return { nodes, limitedBy, message, unknown };
+    const { nodes, limitedBy, message, unknown, waitsFor } = known;
+    return { nodes, limitedBy, message, unknown, ...(waitsFor && { waitsFor }) };
   }
 
   /** Takes in what is known now, and starts the reads that are due. Waits for nothing. */
@@ -74,7 +74,7 @@ export class Ceilings {
   #look(entry: Entry, soonestMs = 0): void {
     clearTimeout(entry.timer);
     if (this.#entries.get(entry.group.id) !== entry) return;
-    const known = knownHeadroom(entry.group);
+    const known = entry.group.control?.knownHeadroom();
     if (known) this.#take(entry, known);
     if (entry.asking) return;
     const everyMs = Math.min(ASK_EVERY_MS, this.#settings.refreshIntervalMs);

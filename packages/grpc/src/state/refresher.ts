@@ -5,13 +5,7 @@ import {
   type NodeGroupProvider,
   NodeGroupsError,
 } from "@nodegroups/core";
-import {
-  abortable,
-  endsWithin,
-  LOGS_PROBLEMS,
-  plural,
-  withTimeLimit,
-} from "@nodegroups/core/internal";
+import { abortable, endsWithin, plural, withTimeLimit } from "@nodegroups/core/internal";
 import { Ceilings } from "../headroom/ceilings.js";
 import type { Settings } from "../options.js";
 import { balancingAdvisor } from "../upstream.js";
@@ -135,8 +129,7 @@ export class Refresher {
     return withTimeLimit(
       this.#stopped.signal,
       LONGEST_REFRESH_MS,
-      (signal) =>
-        abortable(this.#provider.refresh({ signal, ...{ [LOGS_PROBLEMS]: true } }), signal),
+      (signal) => abortable(this.#provider.refresh({ signal, quiet: true }), signal),
       () => new NodeGroupsError("unavailable", "The refresh did not end, and was cancelled."),
     );
   }

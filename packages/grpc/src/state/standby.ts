@@ -1,5 +1,5 @@
 import { type NodeGroup, NodeGroupsError } from "@nodegroups/core";
-import { beforeSend, messageOf, standBy } from "@nodegroups/core/internal";
+import { messageOf } from "@nodegroups/core/internal";
 import type { Settings } from "../options.js";
 
 const LONGEST_TICK_MS = 1000;
@@ -70,10 +70,10 @@ export class Standby {
   cover(): void {
     for (const group of this.#closed ? [] : this.#parts.groups()) {
       // After a pause, a write may get its turn before the ticker does.
-      beforeSend(group, () => this.#check());
+      group.control?.beforeSend(() => this.#check());
       if (!this.on || this.#waking || this.#told.get(group.id) === group) continue;
       this.#told.set(group.id, group);
-      standBy(group, true).catch(() => {});
+      group.control?.standBy(true).catch(() => {});
     }
   }
 
@@ -114,7 +114,7 @@ export class Standby {
   async #release(): Promise<void> {
     const groups = [...this.#told.values()];
     this.#told.clear();
-    await Promise.all(groups.map((group) => standBy(group, false)));
+    await Promise.all(groups.map((group) => group.control?.standBy(false)));
   }
 
   #isSilent(): boolean {

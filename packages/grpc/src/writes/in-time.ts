@@ -1,6 +1,6 @@
-import { type CallOptions, NodeGroupsError } from "@nodegroups/core";
+import { NodeGroupsError, type QueuedWrite, type WriteOptions } from "@nodegroups/core";
 import { hasCode } from "@nodegroups/core/driver";
-import { endsWithin, HAND_OVER, type HandOver } from "@nodegroups/core/internal";
+import { endsWithin } from "@nodegroups/core/internal";
 import { type Caller, isAutoscaler } from "../wire/service.js";
 
 /** The autoscaler allows 5 seconds unless told otherwise. */
@@ -14,29 +14,35 @@ const CANCEL_MS = 100;
 export interface Write {
   /** Completes "Could not …". */
   readonly what: string;
-  send(options: CallOptions & HandOver): Promise<void>;
+  send(options: WriteOptions): Promise<void>;
   /** Once it may have been sent, the caller is better told that it was. */
   readonly seeThrough?: boolean;
 }
 
 /**
- * Sends a write, with an `answer` before the caller's deadline. When time runs out, the provider
- * defers what is left, and the write goes on until its `end`. If it cannot, the write is cancelled,
- * since nothing more may be sent once the autoscaler has been told of a failure.
+ * Sends a write, with an `answer` before the caller's deadline. As soon as the write must wait, or
+ * when time runs out, it is deferred and goes on until its `end`. If it cannot be deferred by then
+ * it is cancelled, since nothing more may be sent once the autoscaler has been told of a failure.
  */
 export function sendInTime(
   write: Write,
   caller: Caller,
   cancel: AbortController,
 ): { answer: Promise<void>; end: Promise<void> } {
-  let defer = (): boolean => false;
-  const sending = (async () =>
-    write.send({ signal: cancel.signal, [HAND_OVER]: (given) => (defer = given) }))();
+  let queued: QueuedWrite | undefined;
+  let onDeferred = (): void => {};
+  const deferred = new Promise<void>((resolve) => (onDeferred = resolve));
+  const onQueued = (given: QueuedWrite): void => {
+    queued = given;
+    void given.mustWait.then(() => given.defer() && onDeferred());
+  };
+  const sending = (async () => write.send({ signal: cancel.signal, onQueued }))();
   let answered = false;
   caller.once("cancelled", () => answered || cancel.abort());
 
   async function answer(): Promise<void> {
-    if ((await endsWithin(sending, timeAllowed(caller))) || defer()) return;
+    const inTime = await endsWithin(Promise.race([sending, deferred]), timeAllowed(caller));
+    if (inTime || queued?.defer()) return;
     cancel.abort();
     try {
       if (await endsWithin(sending, CANCEL_MS)) return;

@@ -1,4 +1,5 @@
 import {
+  type DeleteOptions,
   type Instance,
   type Logger,
   type NodeGroup,
@@ -6,7 +7,7 @@ import {
   NodeGroupsError,
 } from "@nodegroups/core";
 import { hasCode } from "@nodegroups/core/driver";
-import { endsWithin, messageOf, plural, quote, SPARE, type Spare } from "@nodegroups/core/internal";
+import { endsWithin, messageOf, plural, quote } from "@nodegroups/core/internal";
 import { fieldsOf } from "../failures.js";
 import type { Refresher } from "../state/refresher.js";
 import type { Roster } from "../state/roster.js";
@@ -79,11 +80,11 @@ export class Writer {
     const going = nodes.filter((node) => !keeps(node));
     const fakes = new Map(going.map((node) => [this.#behind(node)?.id, node]));
     // The write's own read may be the first to show that one has started.
-    const spare: Spare = { [SPARE]: (id) => keeps(fakes.get(id)) };
+    const sparing: DeleteOptions = { spare: (id) => keeps(fakes.get(id)) };
     if (going.length > 0) {
       await this.#send(group, caller, {
         what: `delete ${plural(going.length, "node")} from ${group.id}`,
-        send: (options) => group.deleteNodes(going.map(nodeRef), { ...options, ...spare }),
+        send: (options) => group.deleteNodes(going.map(nodeRef), { ...options, ...sparing }),
         // On an error the autoscaler lets pods back onto a node whose VM may be about to go.
         seeThrough: !going.some(isFake),
       });

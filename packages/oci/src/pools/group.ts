@@ -70,6 +70,7 @@ export function nodePoolGroup(pool: NodePool, selectors: readonly Selector[]): N
     legacy,
     // OKE tries again at the pool's next update, even if that is a scale-up.
     retriesFailedDeletes: true,
+    hasEtag: true,
     readOnlyReason: legacy ? LEGACY : undefined,
     instanceType: blueprint.shape,
     ...placed(placements.map((p) => p.availabilityDomain)),
@@ -94,6 +95,7 @@ export function instancePoolGroup(
     kind: "instance-pool",
     readOnlyReason: stopped ? `the pool is ${base.state}, so it launches nothing` : undefined,
     retryTokens: true,
+    hasEtag: true,
     ...placed(
       listOf(pool.availabilityDomains) ??
         listOf(pool.placementConfigurations)?.map((p) => p?.availabilityDomain),

@@ -66,7 +66,7 @@ export function instancePools(
       const group = withMachine(pool, instances, await configuration(pool, instances.length === 0));
       const busy = BUSY.includes(group.state);
       const short = shortfall(group.size, members) > 0;
-      if (!fresh && !short) return { group, members, launching: busy };
+      if (!fresh && !short) return { group, members, launching: busy, mayBeDeleting: true };
       return { group, members, ...(await workRequests.progress(group, { busy, short }, call)) };
     },
 
@@ -91,7 +91,8 @@ export function instancePools(
         }),
       );
       const write = size < group.size ? "shrink" : "grow";
-      return { ...workRequests.follow(undefined, group, write), etag: etagOf(reply) };
+      const known = { etag: etagOf(reply), requestId: reply.opcRequestId };
+      return { ...workRequests.follow(undefined, group, write), ...known };
     },
 
     // A smaller size would terminate the oldest instances, so a named one is detached.
@@ -107,7 +108,10 @@ export function instancePools(
           opcRetryToken: token,
         }),
       );
-      return workRequests.follow(reply.opcWorkRequestId, group, "remove");
+      const operation = workRequests.follow(reply.opcWorkRequestId, group, "remove");
+      return { ...operation, requestId: reply.opcRequestId };
     },
+
+    follow: (group, id) => workRequests.follow(id, group, "remove"),
   };
 }

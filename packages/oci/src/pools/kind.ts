@@ -23,4 +23,6 @@ export interface Pools<G extends OciGroup = OciGroup> {
     guards: { readonly token: string; readonly etag: string | undefined },
     call: Call,
   ): Promise<Operation>;
+  /** Takes up a delete by the id of its work request. */
+  follow(group: G, id: string): Operation;
 }

@@ -67,14 +67,24 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
       const missing = shortfall(group.size, members);
       if (failure) {
         // A pool can stay UPDATING after its last attempt has failed, or be making another.
-        const unsure =
-          busy && (missing > (failure.count ?? 0) || !(await workRequests.idle(group, call)));
-        const launching = pending || unsure;
-        return { group, members, launching, failure: { ...failure, updating: busy } };
+        const explained = missing <= (failure.count ?? 0);
+        const work = busy && explained ? await workRequests.activity(group, call) : undefined;
+        const launching = pending || (busy && !work?.idle);
+        const mayBeDeleting = !pending && work?.mayBeDeleting;
+        return {
+          group,
+          members,
+          launching,
+          mayBeDeleting,
+          failure: { ...failure, updating: busy },
+        };
       }
-      if (!fresh && missing <= 0) return { group, members, launching: busy || pending };
+      if (!fresh && missing <= 0) {
+        return { group, members, launching: busy || pending, mayBeDeleting: !pending };
+      }
       const state = { busy: busy || pending, short: missing > 0 };
-      return { group, members, ...(await workRequests.progress(group, state, call)) };
+      const progress = await workRequests.progress(group, state, call);
+      return { group, members, ...progress, mayBeDeleting: !pending && progress.mayBeDeleting };
     },
 
     blueprint: async (group) => group.blueprint,
@@ -91,11 +101,9 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
           ifMatch: etag,
         }),
       );
-      return workRequests.follow(
-        reply.opcWorkRequestId,
-        group,
-        size < group.size ? "shrink" : "grow",
-      );
+      const write = size < group.size ? "shrink" : "grow";
+      const operation = workRequests.follow(reply.opcWorkRequestId, group, write);
+      return { ...operation, requestId: reply.opcRequestId };
     },
 
     async remove(group, member, { etag }, call) {
@@ -110,8 +118,11 @@ export function nodePools(api: Api, shapes: (call: Call) => ShapeLookup): Pools<
           isForceDeletionAfterOverrideGraceDuration: true,
         }),
       );
-      return workRequests.follow(reply.opcWorkRequestId, group, "remove");
+      const operation = workRequests.follow(reply.opcWorkRequestId, group, "remove");
+      return { ...operation, requestId: reply.opcRequestId };
     },
+
+    follow: (group, id) => workRequests.follow(id, group, "remove"),
   };
 }
 

@@ -56,14 +56,15 @@ export class WorkRequests {
     group: OciGroup,
     { busy, short }: { readonly busy: boolean; readonly short: boolean },
     call: Call,
-  ): Promise<{ launching: boolean; failure?: LaunchFailure }> {
+  ): Promise<{ launching: boolean; mayBeDeleting?: boolean; failure?: LaunchFailure }> {
     const history = await this.#readHistory(group, call);
     this.#forgetOldShrinks(group, history);
     const at = history.findIndex((request) => this.#isResize(request));
     const newest = history[at];
     if (!newest?.id || stateOf(newest.status) !== "FAILED") {
       const failure = short && newest ? await this.#shortageSoFar(newest, group, call) : undefined;
-      return { launching: busy || history.some(inFlight), ...(failure && { failure }) };
+      const launching = busy || history.some(inFlight);
+      return { launching, mayBeDeleting: this.#onlyShrinks(history), ...(failure && { failure }) };
     }
     // An earlier launch may still deliver, unlike the update that a failed reconcile belongs to.
     const launching = history.some(
@@ -75,13 +76,22 @@ export class WorkRequests {
       trim(this.#overtaken);
     }
     const error = await this.#cause(newest.id, group, call);
-    return { launching, failure: { id: newest.id, error } };
+    return {
+      launching,
+      mayBeDeleting: this.#onlyShrinks(history),
+      failure: { id: newest.id, error },
+    };
   }
 
-  /** Whether the pool's work requests can be read, and show that every attempt has ended. */
-  async idle(group: OciGroup, call: Call): Promise<boolean> {
+  /** `idle`: the pool's work requests can be read, and show that every attempt has ended. */
+  async activity(group: OciGroup, call: Call): Promise<{ idle: boolean; mayBeDeleting: boolean }> {
     const history = await this.#readHistory(group, call);
-    return history.length > 0 && !history.some(inFlight);
+    const idle = history.length > 0 && !history.some(inFlight);
+    return { idle, mayBeDeleting: this.#onlyShrinks(history) };
+  }
+
+  #onlyShrinks(history: readonly WorkRequest[]): boolean {
+    return history.length > 0 && !history.some((one) => inFlight(one) && this.#isResize(one));
   }
 
   /** Notes a write, and follows it if its reply named a work request. */
@@ -94,6 +104,7 @@ export class WorkRequests {
     trim(this.#increases);
     if (!id) return {};
     return {
+      reference: id,
       poll: async (call) => {
         if (write === "grow" && this.#overtaken.has(id)) return { status: "superseded" };
         const status = stateOf((await this.#source.get(id, call)).status);

@@ -8,14 +8,18 @@ interface Policy {
   readonly methods: readonly string[];
   readonly path: RegExp;
   readonly perResource?: Limit;
+  /** What the headers call the limit for one resource, where that differs. */
+  readonly resourceName?: string;
   readonly perSubscription: Limit;
 }
 
 const SET = /\/virtualMachineScaleSets\/[^/]+$/i;
+/** Matches the set alone, since its instance list and its instance view share one bucket. */
+const SET_LISTS = /\/virtualMachineScaleSets\/[^/]+(?=\/(virtualMachines|instanceView)$)/i;
 const VM = /(?<=Compute)\/virtualMachines\/[^/]+/i;
 const WRITE = { perResource: [12, 4], perSubscription: [1500, 500] } as const;
 
-/** Compute's limits, refilled by the minute. Instance lists and batch deletes have none known. */
+/** Compute's limits, refilled by the minute. Batch deletes have none known. */
 const POLICIES: readonly Policy[] = [
   { name: "UpdateVMScaleSet", methods: ["PATCH", "PUT"], path: SET, ...WRITE },
   { name: "PutVM", methods: ["PUT"], path: VM, ...WRITE },
@@ -24,6 +28,10 @@ const POLICIES: readonly Policy[] = [
   read("GetVMScaleSet", SET, [2400, 800], [36, 12]),
   read("LowCostGet", VM, [24000, 8000], [36, 12]),
   read("HighCostGetVMScaleSet", /\/virtualMachineScaleSets$/i, [1080, 360]),
+  {
+    ...read("HighCostGetVMScaleSet", SET_LISTS, [1080, 360], [30, 10]),
+    resourceName: "HighCostGetVMScaleSetResource",
+  },
   read("HighCostGet", /Compute\/virtualMachines$/i, [900, 300]),
   read("GetOperation", /\/operations\/[^/]+$/i, [15000, 5000], [45, 15]),
 ];
@@ -52,7 +60,8 @@ export function throttle(): (request: Request) => Record<string, string> {
     const compute = [bucket(policy.name, policy.perSubscription, 60_000)];
     if (policy.perResource) compute.push(bucket(resource, policy.perResource, 60_000));
     charge(compute, policy.name);
-    const remaining = compute.map((each) => `Microsoft.Compute/${policy.name};${each.remaining}`);
+    const names = [policy.name, policy.resourceName ?? policy.name];
+    const remaining = compute.map((each, at) => `Microsoft.Compute/${names[at]};${each.remaining}`);
     return { ...headers, "x-ms-ratelimit-remaining-resource": remaining.join(",") };
   };
 }

@@ -72,12 +72,19 @@ export const faults: readonly Case[] = [
       ["creating", "creating"],
     );
   }),
-  under("failing-deletes", "puts back a node whose delete fails late", async (trial) => {
-    await trial.group.deleteNodes([trial.first[1]]);
-    await trial.cloud.finish();
-    assert.equal((await trial.provider.refresh()).problems.length, 1);
-    await trial.endsWith(SIZE);
-  }),
+  under(
+    "failing-deletes",
+    "puts back a node whose delete fails late, unless the cloud will still remove it",
+    async (trial) => {
+      await trial.group.deleteNodes([trial.first[1]]);
+      await trial.cloud.finish();
+      const { problems } = await trial.provider.refresh();
+      assert.equal(problems.length, 1);
+      if (!problems[0]?.message.includes("will still remove it")) return trial.endsWith(SIZE);
+      const shown = [trial.group.targetSize(), trial.stateOf(trial.first[1])];
+      assert.deepEqual(shown, [SIZE - 1, "deleting"]);
+    },
+  ),
   under("frozen-reads", "lets no lagging read undo an increase", async (trial, lift) => {
     await trial.group.increaseSize(3);
     await trial.settle();

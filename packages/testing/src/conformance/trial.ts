@@ -6,7 +6,8 @@ import {
   type NodeGroupProvider,
   type ProviderOptions,
 } from "@nodegroups/core";
-import { backlogOf, sleep } from "@nodegroups/core/internal";
+import { sleep } from "@nodegroups/core/internal";
+import { memoryJournal } from "../memory/journal.js";
 import type { ConformanceFault, ConformanceSubject } from "./types.js";
 
 export const [MIN, SIZE, MAX] = [2, 3, 8];
@@ -47,7 +48,9 @@ export class Trial {
   async restart(options: Partial<ProviderOptions> = {}): Promise<void> {
     await this.close();
     const nodes = [`${MIN}:${MAX}:${this.cloud.name}`];
-    this.#provider = createProvider({ clouds: [this.cloud.driver], nodes, ...options });
+    // With no journal, a cloud that has no ETags would get no size for the settling time.
+    const journal = memoryJournal();
+    this.#provider = createProvider({ clouds: [this.cloud.driver], nodes, journal, ...options });
     assert.deepEqual((await this.provider.refresh()).problems, []);
   }
 
@@ -63,7 +66,7 @@ export class Trial {
 
   /** Refreshes until withdrawn capacity has gone back to the cloud, if it ever can. */
   async givenBack(): Promise<void> {
-    for (let n = 0; n < 100 && backlogOf(this.group)?.withdrawn?.never === false; n++) {
+    for (let n = 0; n < 100 && this.group.control?.backlog().withdrawn?.never === false; n++) {
       await sleep(SHORT_SETTLE_MS, undefined);
       await this.settle();
     }
@@ -82,7 +85,7 @@ export class Trial {
   async endsWith(size: number, kept: readonly string[] = this.first): Promise<void> {
     await this.settle();
     const vms = this.cloud.vms();
-    const gap = backlogOf(this.group)?.withdrawn;
+    const gap = this.group.control?.backlog().withdrawn;
     assert.deepEqual(
       kept.filter((vm) => !vms.includes(vm)),
       [],

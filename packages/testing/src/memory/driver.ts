@@ -70,7 +70,12 @@ export function memoryDriver(
   }
 
   function follow(running: Running): Operation {
-    return { poll: (call) => read(call, "poll", () => outcome(running), false) };
+    const { id } = running;
+    return {
+      reference: id,
+      requestId: id,
+      poll: (call) => read(call, "poll", () => outcome(running), false),
+    };
   }
 
   return {
@@ -92,7 +97,8 @@ export function memoryDriver(
         const view = engine(group).view();
         const failure = view.failure && { error: instanceError(view.failure) };
         const members = view.vms.map((vm) => member(vm, machines.get(group.key)));
-        return { group: definition(engine(group), view), members, launching: view.busy, failure };
+        const work = { launching: view.busy, mayBeDeleting: true };
+        return { group: definition(engine(group), view), members, ...work, failure };
       }),
     template: async ({ name, instanceType, zones }) =>
       buildTemplate({
@@ -144,6 +150,10 @@ export function memoryDriver(
           ),
         ),
       ),
+    follow: (_, id) => ({
+      poll: (call) =>
+        read(call, "poll", () => outcome(cloud.operations.get(id) ?? missing(id)), false),
+    }),
     isBusy: ({ cloudCode }) => cloudCode === "group-busy",
     powerOff: ({ key }, call) =>
       write(call, "powerOff", () => follow(setPower(existing(key), "stopping", "stopped"))),

@@ -5,7 +5,7 @@ import {
   type NodeGroupProvider,
   NodeGroupsError,
 } from "@nodegroups/core";
-import { backlogOf, isPlaceholderId, plural } from "@nodegroups/core/internal";
+import { isPlaceholderId, plural } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ClusterFlags } from "../../flags/common.js";
 import type { ProviderFlags } from "../../flags/provider.js";
@@ -170,7 +170,7 @@ async function withdraw(
   const done = flags.wait && !flags.dryRun ? "done" : "accepted";
   if (sent()) return done;
   const pending = (): boolean => {
-    const { withdrawn, refusal } = backlogOf(group) ?? {};
+    const { withdrawn, refusal } = group.control?.backlog() ?? {};
     if (refusal) throw refusal;
     return withdrawn?.never === false;
   };

@@ -1,6 +1,6 @@
 import { type NodeGroup, NodeGroupsError } from "@nodegroups/core";
 import { hasCode } from "@nodegroups/core/driver";
-import { beforeSend, plural, withSignals } from "@nodegroups/core/internal";
+import { plural, withSignals } from "@nodegroups/core/internal";
 import type { Write } from "../../groups/writes.js";
 
 /** The ids of the VMs that have arrived. */
@@ -28,7 +28,7 @@ export async function growTo(
     if (group.targetSize() >= size) return from;
     const moved = (): boolean => group.targetSize() - created() !== from;
     const outdated = new AbortController();
-    beforeSend(group, () => moved() && outdated.abort());
+    group.control?.beforeSend(() => moved() && outdated.abort());
     try {
       await withSignals([signal, outdated.signal], (either) =>
         group.increaseSize(size - group.targetSize(), { signal: either }),
@@ -38,7 +38,7 @@ export async function growTo(
       const cancelled = outdated.signal.aborted && error === outdated.signal.reason;
       if (!cancelled && !(hasCode(error, "out-of-bounds") && moved())) throw error;
     } finally {
-      beforeSend(group, () => {});
+      group.control?.beforeSend(() => {});
     }
   }
 }

@@ -1,5 +1,4 @@
 import type { Headroom, Instance, NodeGroup } from "@nodegroups/core";
-import { backlogOf } from "@nodegroups/core/internal";
 import { countText, launchErrors } from "../../groups/instances-view.js";
 import type { Write } from "../../groups/writes.js";
 import { type Block, styled, suggestion } from "../../output/layout.js";
@@ -70,7 +69,7 @@ export function scaleView(
 }
 
 function whyDeferred(group: NodeGroup, dryRun: boolean, retry: string): Block {
-  const { withdrawn } = backlogOf(group) ?? {};
+  const { withdrawn } = group.control?.backlog() ?? {};
   if (withdrawn?.never) return `It cannot be lowered, because ${withdrawn.reason}.`;
   if (!withdrawn && !dryRun) return "A failed or stuck VM leaves only by name: use delete-nodes.";
   const why = "Lowering it is safe only once no launch has been in flight for the settling time.";

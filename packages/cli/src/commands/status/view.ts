@@ -3,6 +3,8 @@ import type { GroupStatus, ServerStatus } from "@nodegroups/grpc";
 import { tallySpans } from "../../groups/instances-view.js";
 import { type Block, type Row, section, styled, type Text } from "../../output/layout.js";
 
+const HISTORY_SHOWN = 3;
+
 /** What went wrong comes last, where it stays on the screen. */
 export function statusView(status: ServerStatus): Block[] {
   const { groups, scopes } = status;
@@ -10,6 +12,7 @@ export function statusView(status: ServerStatus): Block[] {
     ...section(["GROUP", "SIZE", "MIN…MAX", "ROOM", "NODES"], groups.map(groupRow)),
     ...section(["NOT CHECKED FOR ROOM"], unchecked(groups)),
     ...section(["PENDING", "FOR", "WRITE"], groups.flatMap(writeRows)),
+    ...section(["GROUP", "AGO", "HISTORY"], groups.flatMap(historyRows)),
     ...section(["CLOUD", "AGE", "SCOPE"], scopes.map(scopeRow)),
     verdict(status),
   ];
@@ -50,6 +53,7 @@ function warnings(group: GroupStatus): Text[] {
       leftOut && `not autoscaled: ${leftOut}`,
       stale && "stale: this is its last good state",
       headroom?.limitedBy !== "max-size" && headroom?.message,
+      headroom?.waitsFor,
       templateProblem && `template: ${templateProblem}`,
       withdrawn &&
         `${plural(withdrawn.nodes, "withdrawn node")} ${withdrawn.never ? "kept" : "still"} in the cloud's size, because ${withdrawn.reason}`,
@@ -67,6 +71,19 @@ function writeRows({ writes }: GroupStatus): Row[] {
     ],
     notes: reason ? [`waiting: ${reason}`] : [],
   }));
+}
+
+/** The latest few, and every failure. A server of an earlier release sends none. */
+function historyRows({ name, history = [] }: GroupStatus): Row[] {
+  return history
+    .filter(({ code }, at) => code || at < HISTORY_SHOWN)
+    .map(({ ageMs, what, code, message, requestId }) => ({
+      cells: [name, roughDuration(ageMs), styled(code && "red", what)],
+      notes: [
+        ...(code ? [styled("red", `${code}: ${message}`)] : []),
+        ...(code && requestId ? [styled("dim", `request id ${requestId}`)] : []),
+      ],
+    }));
 }
 
 function scopeRow({ cloud, scope, ageMs, problems }: ServerStatus["scopes"][number]): Row {

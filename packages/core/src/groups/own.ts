@@ -1,0 +1,20 @@
+import type { Group, NodeGroup } from "../contract/provider.js";
+import type { TrackedGroup } from "./tracked-group.js";
+
+const byDelete = new WeakMap<object, TrackedGroup>();
+
+export function markOurs(group: Group, backing: TrackedGroup): void {
+  byDelete.set(group.deleteNodes, backing);
+}
+
+/**
+ * The group, if its `deleteNodes` is this package's. Any other may know no `dryRun` and really
+ * delete, even that of a wrapper which has copied all else from one of ours.
+ */
+export function ours(group: NodeGroup): Group | undefined {
+  return byDelete.has(group.deleteNodes) ? (group as Group) : undefined;
+}
+
+export function backingOf(group: NodeGroup): TrackedGroup | undefined {
+  return byDelete.get(group.deleteNodes);
+}

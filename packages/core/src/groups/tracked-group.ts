@@ -1,0 +1,163 @@
+import type { CloudClient } from "../client/cloud-client.js";
+import type { DriverGroup, Match } from "../contract/driver.js";
+import { NodeGroupsError } from "../contract/errors.js";
+import { answersTo } from "../contract/names.js";
+import type { Instance } from "../contract/provider.js";
+import { adopt, distrust } from "../gate/adopt.js";
+import { type Gate, newGate } from "../gate/state.js";
+import { mayBeRunning } from "../gate/terms.js";
+import type { JournalRecord, Notes } from "../journal/record.js";
+import { JournalStore } from "../journal/store.js";
+import { type Observation, observe } from "../reconcile/observe.js";
+import { newState, type State } from "../reconcile/state.js";
+import { instancesByKey, targetSize } from "../reconcile/view.js";
+import { Reporter } from "./reporter.js";
+
+/** Holds one group's state, and keeps what callers see and the journal in step with it. */
+export class TrackedGroup {
+  readonly client: CloudClient;
+  readonly reporter: Reporter;
+  /** What callers see, by the key that a lookup uses. */
+  byKey: ReadonlyMap<string, Instance> = new Map();
+  instances: readonly Instance[] = [];
+  targetSize = 0;
+  /** 0 until it has been read. */
+  readAt = 0;
+  stale = false;
+  /** Something suggests that the members changed. */
+  dirty = false;
+  retiredAt: number | undefined;
+  #state: State;
+  readonly #store: JournalStore | undefined;
+  readonly #onChange: () => void;
+
+  constructor(client: CloudClient, definition: DriverGroup, match: Match, onChange: () => void) {
+    const { cloud, settings } = client;
+    const { journal, requestTimeoutMs } = settings;
+    const gate = newGate({ hasJournal: journal !== undefined });
+    this.client = client;
+    this.reporter = new Reporter(client, definition.id);
+    this.#state = newState({ cloud, definition, match, gate });
+    this.#store =
+      journal && new JournalStore(journal, `${cloud}/${definition.key}`, requestTimeoutMs);
+    this.#onChange = onChange;
+  }
+
+  get state(): State {
+    return this.#state;
+  }
+
+  update(state: State): void {
+    const before = this.#state;
+    this.#state = state;
+    this.client.supply.changed(this, before);
+    this.byKey = instancesByKey(state);
+    this.instances = Object.freeze([...this.byKey.values()]);
+    this.targetSize = targetSize(state);
+    this.#onChange();
+  }
+
+  observe(observation: Observation, match = this.#state.match): void {
+    const { client, instances, state } = this;
+    const observed = observe({ ...state, match }, observation, client.settings, client.clock());
+    this.update(observed.state);
+    this.reporter.observed(this, { state, instances }, observed);
+    this.readAt = Date.now();
+    this.stale = false;
+  }
+
+  get readOnlyReason(): string | undefined {
+    const { definition } = this.#state;
+    const lifted = this.client.settings.allowWrites.some((name) => answersTo(definition, name));
+    return lifted ? undefined : definition.readOnlyReason;
+  }
+
+  checkExists(): void {
+    if (this.retiredAt === undefined) return;
+    throw new NodeGroupsError(
+      "not-found",
+      `${this.#state.id} is no longer a node group: it was deleted, or no spec selects it now.`,
+    );
+  }
+
+  checkWritable(): void {
+    this.checkExists();
+    const reason = this.readOnlyReason?.replace(/\.$/, "");
+    if (!reason) return;
+    throw new NodeGroupsError(
+      "read-only",
+      `${this.#state.id} is read-only: ${reason}. To write to it all the same, name it in ` +
+        "--allow-writes (allowWrites).",
+    );
+  }
+
+  /** Takes in what others have saved in the journal. */
+  async loadJournal(signal: AbortSignal | undefined): Promise<void> {
+    const record = await this.#store?.load(signal);
+    if (!record) return;
+    const clock = this.client.clock();
+    this.dirty = true;
+    if (record !== "damaged") return this.#adopt(record);
+    this.update({ ...this.#state, gate: distrust(this.#state.gate, clock) });
+    this.reporter.problem(
+      "unavailable",
+      `The journal's record ${this.#store?.name} is damaged or from a later release, so writes to ` +
+        `${this.#state.id} wait ${(2 * clock.settleMs) / 1000} s for any that it held. It is then replaced.`,
+    );
+  }
+
+  #adopt(record: JournalRecord): void {
+    const { driver } = this.client;
+    const { definition, deletions } = this.#state;
+    const gate = adopt(this.#state.gate, record, this.client.clock());
+    const open = mayBeRunning(gate);
+    for (const { serial } of deletions) open.delete(serial);
+    const followed = record.operations.flatMap(({ serial, reference }) => {
+      const operation = open.has(serial) && driver.follow?.(definition, reference);
+      return operation ? { serial, operation: { ...operation, reference }, attempts: 0 } : [];
+    });
+    const { expected } = record;
+    this.update({ ...this.#state, gate, expected, deletions: [...deletions, ...followed] });
+  }
+
+  /** Makes `gate` the group's, once the journal has it. False if another writer has saved since. */
+  async saveGate(gate: Gate): Promise<boolean> {
+    if (this.#store && !(await this.#store.save(gate, this.#notes, this.client.clock())))
+      return false;
+    this.update({ ...this.#state, gate });
+    return true;
+  }
+
+  /** A damaged record must go on holding the other writers, so it is not replaced yet. */
+  get journalIsBehind(): boolean {
+    const { gate } = this.#state;
+    return !gate.damaged && this.#store?.isBehind(gate, this.#notes) === true;
+  }
+
+  /**
+   * Tells the journal what became of our writes, so that no other writer need wait for them. The
+   * record is safe without this, so a failure is only logged.
+   */
+  async updateJournal(): Promise<void> {
+    try {
+      for (let attempt = 0; attempt < 3 && this.journalIsBehind; attempt++) {
+        const { gate } = this.#state;
+        if (!(await this.saveGate({ ...gate, counter: gate.counter + 1 }))) {
+          await this.loadJournal(undefined);
+        }
+      }
+    } catch (error) {
+      const { id } = this.#state;
+      const cause = (error as NodeGroupsError).message.replace(/^.*?: /, "");
+      this.client.settings.logger.warn({ group: id }, `The journal of ${id} is behind: ${cause}`);
+    }
+  }
+
+  get #notes(): Notes {
+    const { deletions, expected, gate } = this.#state;
+    const operations = deletions.flatMap(({ serial, operation: { reference } }) =>
+      reference ? { serial, reference } : [],
+    );
+    return { operations, expected: gate.deletes.length > 0 ? expected : undefined };
+  }
+}

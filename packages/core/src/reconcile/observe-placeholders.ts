@@ -1,0 +1,138 @@
+// Keeps one placeholder for each node that a group with a size is short of.
+import { type Clock, finder, type Vm } from "../gate/state.js";
+import { hasRecentWrites, isRelative, isSettled, leaving, unshown } from "../gate/terms.js";
+import { FOUND } from "./bounds.js";
+import { addPlaceholders, changePlaceholders, dropPlaceholders } from "./placeholders.js";
+import { deadlineOf } from "./requests.js";
+import type { Placeholder, State } from "./state.js";
+import { kept, placed, vmPlaces, withStatus } from "./view.js";
+
+/** Far above any cloud's largest group, so that a nonsensical size cannot exhaust memory. */
+const MOST_FOUND = 10_000;
+
+export function fitPlaceholders(
+  before: State,
+  { arrived, vanished }: { readonly arrived: readonly Vm[]; readonly vanished: readonly Vm[] },
+  clock: Clock,
+): State {
+  const state = deliver(undeliver(before, vanished), arrived);
+  if (!state.members) return state;
+  return reopen(giveUpOnGap(addMissing(removeExcess(state))), clock);
+}
+
+/** A VM that went before it had started is a missing node again. */
+function undeliver(state: State, vanished: readonly Vm[]): State {
+  if (vanished.length === 0) return state;
+  const ours = state.delivered.filter(finder(vanished));
+  const nodes = ours.map(({ placeholder }): Placeholder => ({ ...placeholder, status: "sent" }));
+  const delivered = state.delivered.filter((vm) => !ours.includes(vm));
+  const next = { ...state, delivered, placeholders: [...state.placeholders, ...nodes] };
+  return addFound(next, vanished.length - ours.length, "sent");
+}
+
+/** A VM meets a waiting request first, then cancels a withdrawal, and then a failure. */
+function rank({ status, error }: Placeholder): number {
+  if (status === "queued") return 1;
+  return (error ? 4 : 0) + (status === "sent" ? 0 : 2);
+}
+
+function deliver(state: State, arrived: readonly Vm[]): State {
+  const met = [...placed(state), ...unsure(state, "queued")]
+    .toSorted((a, b) => rank(a) - rank(b))
+    .slice(0, arrived.length);
+  const delivered = met.flatMap((node, at) => {
+    const { key, uid } = arrived[at] as Vm;
+    const isWanted = node.status === "sent" || node.status === "queued";
+    return isWanted
+      ? { key, uid, placeholder: { id: node.id, request: node.request, status: node.status } }
+      : [];
+  });
+  return { ...dropPlaceholders(state, met), delivered: [...state.delivered, ...delivered] };
+}
+
+/** Where the size has too few places, a node that lost its place is queued again. Others go. */
+function removeExcess(state: State): State {
+  const { gate } = state;
+  if (state.failedResize?.undone) return state;
+  // Reads lag, so the size may be one too low for each delete that left its VM.
+  const back = gate.deletes.filter(finder(kept(state))).length;
+  const room = Math.max(0, gate.size - vmPlaces(state) + back);
+  const excess = placed(state).length - room;
+  const lost = unsure(state, "sent");
+  // A read may predate our size. Sending that again does no harm, once the deletes have ended.
+  const mayLag = unshown(gate).length > 0;
+  if (mayLag && leaving(gate).length > 0) return state;
+  const isSure = !hasRecentWrites(gate) && gate.pendingDeletion.length === 0 && !isRelative(gate);
+  if (excess <= 0) return isSure ? changePlaceholders(state, lost, { unsure: false }) : state;
+  const order = (one: Placeholder): number => (one.unsure ? 0.5 : rank(one));
+  const chosen = placed(state)
+    .toSorted((a, b) => order(b) - order(a))
+    .slice(0, excess);
+  const requeued = chosen.filter((one) => one.unsure);
+  const next = changePlaceholders(state, requeued, { status: "queued" });
+  if (mayLag) return next;
+  return dropPlaceholders(
+    next,
+    chosen.filter((one) => !one.unsure),
+  );
+}
+
+/** Where the size surely has more places, they are those of a write in doubt, or nobody's. */
+function addMissing(state: State): State {
+  const { gate, failure, expected } = state;
+  if (unshown(gate).some(({ size = 0 }) => size < gate.size)) return state;
+  const vms = vmPlaces(state);
+  const short = gate.read.size - vms;
+  // Reads lag, so the size may still count each VM that is leaving or has just left.
+  const isKept = finder(kept(state));
+  const deleteOf = finder(gate.deletes);
+  const mayCount =
+    gate.deletes.filter((vm) => !isKept(vm)).length +
+    gate.pendingDeletion.filter((vm) => !deleteOf(vm)).length;
+  const foreseen = expected && mayCount > 0 ? Math.min(expected.unmet, expected.size - vms) : 0;
+  const vouchedFor = Math.max(failure?.count ?? 0, foreseen);
+  const least = Math.max(short - mayCount, Math.min(short, vouchedFor));
+  const missing = Math.min(least, MOST_FOUND) - placed(state).length;
+  if (missing <= 0) return state;
+
+  const landed = unsure(state, "queued").slice(0, missing);
+  const next = changePlaceholders(state, landed, { status: "sent" });
+  // Where sizes may be relative, nothing will fill a gap that no launch is at work on.
+  const isGap = isRelative(gate) && !gate.read.busy && !failure && !state.failedResize;
+  return addFound(next, missing - landed.length, isGap ? "unwanted" : "sent");
+}
+
+/** Once a group with relative sizes has settled, its empty places will stay empty. */
+function giveUpOnGap(state: State): State {
+  if (!isRelative(state.gate) || !isSettled(state.gate)) return state;
+  const empty = withStatus(state, "sent").filter(({ error }) => !error);
+  const lost = empty.filter((one) => one.unsure);
+  const next = changePlaceholders(state, empty, { status: "unwanted" });
+  return addFound(changePlaceholders(next, lost, { status: "queued" }), lost.length, "unwanted");
+}
+
+/** An accepted increase whose nodes were queued again is the loop's to send, with a new deadline. */
+function reopen(state: State, clock: Clock): State {
+  const unsent = new Set(withStatus(state, "queued").map(({ request }) => request));
+  const reopened = state.requests.filter(({ id, status }) => status === "done" && unsent.has(id));
+  const again = {
+    status: "new",
+    deferred: true,
+    askedAt: clock.now,
+    deadline: deadlineOf(clock),
+  } as const;
+  const others = state.requests.filter((one) => !reopened.includes(one));
+  return { ...state, requests: [...others, ...reopened.map((one) => ({ ...one, ...again }))] };
+}
+
+function unsure(state: State, status: Placeholder["status"]): readonly Placeholder[] {
+  return withStatus(state, status).filter((one) => one.unsure);
+}
+
+function addFound(state: State, count: number, status: "sent" | "unwanted"): State {
+  if (count <= 0) return state;
+  // Made from the size and not at random, so that the ids tend to survive a restart.
+  const request = `${FOUND}${state.gate.size}.${state.shortfallsFound}`;
+  const next = { ...state, shortfallsFound: state.shortfallsFound + 1 };
+  return addPlaceholders(next, count, { request, status });
+}

@@ -1,0 +1,133 @@
+// A request's life: it is asked for, admitted, and ended.
+import { NodeGroupsError } from "../contract/errors.js";
+import { type Clock, finder, type Vm } from "../gate/state.js";
+import { plural } from "../parse/text.js";
+import { checkMax, checkMin, chooseUnmet, sortNamed } from "./bounds.js";
+import { addPlaceholders, changePlaceholders, dropPlaceholders } from "./placeholders.js";
+import type { Decrease, Delete, Increase, Request, RequestBase, State } from "./state.js";
+import { queued, shown, unwanted, withStatus } from "./view.js";
+
+const DEADLINE_IN_SETTLING_TIMES = 5;
+/** Lets a small settling time still leave room for a retry. */
+const SHORTEST_DEADLINE_MS = 1000;
+
+export function deadlineOf({ now, settleMs }: Clock): number {
+  return now + Math.max(DEADLINE_IN_SETTLING_TIMES * settleMs, SHORTEST_DEADLINE_MS);
+}
+
+function base(id: string, what: string, clock: Clock): RequestBase {
+  const times = { askedAt: clock.now, deadline: deadlineOf(clock) };
+  return { id, what, ...times, status: "new", admitted: false, deferred: false, dryRun: false };
+}
+
+export function newIncrease(state: State, id: string, count: number, clock: Clock): Increase {
+  const what = `add ${plural(count, "node")} to ${state.id}`;
+  return { ...base(id, what, clock), kind: "increase", count, ignoreMaxSize: false };
+}
+
+export function newDecrease(state: State, id: string, count: number, clock: Clock): Decrease {
+  const nodes = plural(count || unwanted(state).length, "unmet node");
+  return { ...base(id, `withdraw ${nodes} from ${state.id}`, clock), kind: "decrease", count };
+}
+
+export function newDelete(
+  state: State,
+  id: string,
+  { vms, placeholders }: Pick<Delete, "vms" | "placeholders">,
+  clock: Clock,
+): Delete {
+  const what = `delete ${plural(vms.length + placeholders.length, "node")} from ${state.id}`;
+  return {
+    ...base(id, what, clock),
+    kind: "delete",
+    vms,
+    placeholders,
+    deleted: [],
+    ignoreMinSize: false,
+    persistent: false,
+    attempts: 0,
+    existedAt: vms.every(finder(state.members)) ? state.gate.arrivedAt : clock.now,
+  };
+}
+
+export function addRequest(state: State, request: Request): State {
+  return { ...state, requests: [...state.requests, request] };
+}
+
+export function findRequest(state: State, id: string): Request | undefined {
+  return state.requests.find((request) => request.id === id);
+}
+
+export function changeRequest<R extends Request>(
+  state: State,
+  { id }: R,
+  changes: Partial<R>,
+): State {
+  const requests = state.requests.map((one) => (one.id === id ? { ...one, ...changes } : one));
+  return { ...state, requests };
+}
+
+/** Checks the whole request against the state, and has it take effect there. Throws if it may not. */
+export function admit(state: State, request: Request, clock: Clock): State {
+  if (request.admitted) return state;
+  const next = changeRequest(state, request, { admitted: true });
+  if (request.kind === "increase") {
+    checkCanGrow(state);
+    checkMax(state, request, request.count);
+    return addPlaceholders(next, request.count, { request: request.id, status: "queued" });
+  }
+  if (request.kind === "decrease") return withdraw(next, chooseUnmet(state, request.count, clock));
+
+  const placeholders = shown(state).filter(({ id }) => request.placeholders.includes(id));
+  const { members, waiting, vanished } = sortNamed(state, request);
+  checkMin(state, request, [...members, ...waiting], placeholders);
+  const deleted = [...request.deleted, ...placeholders.map(({ id }) => id)];
+  const vms = request.vms.filter(finder<Vm>([...members, ...waiting, ...vanished]));
+  return withdraw(changeRequest(next, request, { vms, deleted }), { placeholders, vms: [] });
+}
+
+function checkCanGrow({ definition, id }: State): void {
+  if (definition.growth !== "none") return;
+  throw new NodeGroupsError(
+    "unsupported",
+    `${id} cannot grow: it has no size to set, and no VM template to create from.`,
+  );
+}
+
+/** Drops the reported target. The cloud's size follows when that is safe. */
+function withdraw(state: State, { placeholders, vms }: ReturnType<typeof chooseUnmet>): State {
+  const unplaced = placeholders.filter(({ status }) => status !== "sent");
+  const next = changePlaceholders(state, placeholders, { status: "unwanted", unsure: false });
+  return { ...dropPlaceholders(next, unplaced), offTarget: [...state.offTarget, ...vms] };
+}
+
+/** Reports the request as made. Throws if memory says that it may not be. */
+export function defer(state: State, request: Request, clock: Clock): State {
+  const changes = { deferred: true, ...(request.kind === "delete" && { persistent: true }) };
+  return changeRequest(admit(state, request, clock), request, changes);
+}
+
+/** Takes VMs out of a delete. With `gone`, the caller is told that they went. */
+export function dropVms(state: State, request: Delete, vms: readonly Vm[], gone = false): State {
+  const isDropped = finder(vms);
+  const dropped = gone ? request.vms.filter(isDropped).map(({ id }) => id) : [];
+  return changeRequest(state, request, {
+    vms: request.vms.filter((vm) => !isDropped(vm)),
+    deleted: [...request.deleted, ...dropped],
+  });
+}
+
+/** Drops whatever of it was not sent. An increase is kept while its nodes may need sending again. */
+export function endRequest(state: State, request: Request): State {
+  const next = dropPlaceholders(state, queued(state, request));
+  const isUnsure = next.placeholders.some((one) => one.request === request.id && one.unsure);
+  if (isUnsure) return changeRequest(next, request, { status: "done", retry: undefined });
+  return { ...next, requests: next.requests.filter(({ id }) => id !== request.id) };
+}
+
+/** Leaves only what the cloud has accepted, and these requests. A read finds any shortfall again. */
+export function forgetRequests(state: State, keep: (request: Request) => boolean): State {
+  const sure = changePlaceholders(state, withStatus(state, "sent"), { unsure: false });
+  const ended = state.requests.filter((one) => !keep(one)).reduce(endRequest, sure);
+  return { ...dropPlaceholders(ended, withStatus(state, "unwanted", "refused")), offTarget: [] };
+}

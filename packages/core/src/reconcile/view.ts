@@ -1,0 +1,166 @@
+// What a state says: the instances, the target, and whether anything is moving.
+import type { Member } from "../contract/driver.js";
+import type { Instance, InstanceError } from "../contract/provider.js";
+import { type Delete, finder, type Vm } from "../gate/state.js";
+import { isRelative } from "../gate/terms.js";
+import type { Placeholder, Request, State } from "./state.js";
+
+const UNEXPLAINED: InstanceError = {
+  code: "ProvisioningFailed",
+  message: "The VM failed to provision, and the cloud gave no cause.",
+  outOfResources: false,
+};
+
+export function openRequests({ requests }: State): readonly Request[] {
+  return requests.filter(({ status }) => status !== "done");
+}
+
+/** Whether the cloud keeps a size. If not, the members are the size. */
+export function isSized({ definition, members }: State): boolean {
+  return definition.growth === "size" || !members;
+}
+
+export function allMembers({ members = [], unlisted }: State): readonly Member[] {
+  return unlisted.length > 0 ? [...members, ...unlisted] : members;
+}
+
+/** Whether the cloud has taken the delete, and nothing says that it failed. */
+export function isUnderWay(entry: Delete | undefined): boolean {
+  return entry?.accepted === true || entry?.phase === "deleted";
+}
+
+/** The VMs that the cloud is not going to remove. */
+export function kept(state: State): readonly Member[] {
+  const { deletes, pendingDeletion } = state.gate;
+  const [deleteOf, isPending] = [finder(deletes), finder(pendingDeletion)];
+  return allMembers(state).filter(
+    (vm) => vm.state !== "deleting" && !isUnderWay(deleteOf(vm)) && !isPending(vm),
+  );
+}
+
+/** The VMs that these requests have yet to delete. */
+export function toDelete(requests: readonly Request[]): readonly Vm[] {
+  return requests.flatMap((one) => (one.kind === "delete" && one.admitted ? one.vms : []));
+}
+
+export function withStatus(
+  { placeholders }: State,
+  ...statuses: readonly Placeholder["status"][]
+): readonly Placeholder[] {
+  return placeholders.filter(({ status }) => statuses.includes(status));
+}
+
+/** The placeholders that the cloud's size has a place for. */
+export function placed(state: State): readonly Placeholder[] {
+  return withStatus(state, "sent", "unwanted");
+}
+
+export function unwanted(state: State): readonly Placeholder[] {
+  return withStatus(state, "unwanted");
+}
+
+export function queued(state: State, { id }: Pick<Request, "id">): readonly Placeholder[] {
+  return withStatus(state, "queued").filter(({ request }) => request === id);
+}
+
+/** Callers see no unwanted place, and no node of an increase that is still awaited. */
+export function shown(state: State): readonly Placeholder[] {
+  const deferred = new Set(state.requests.flatMap((one) => (one.deferred ? one.id : [])));
+  return withStatus(state, "queued", "sent", "refused").filter(
+    ({ status, request }) => status !== "queued" || deferred.has(request),
+  );
+}
+
+/** How many places VMs take. */
+export function vmPlaces(state: State): number {
+  const { members, definition, gate, resizedTo = 0 } = state;
+  // Where the cloud lists no VMs, or lists spare ones that it will remove, its size has to do.
+  const bySize = Math.max(0, Math.max(gate.size, resizedTo) - placed(state).length);
+  if (!members) return bySize;
+  const vms = kept(state).length;
+  return definition.overprovisions && gate.size > 0 ? Math.min(vms, bySize) : vms;
+}
+
+/** The VMs that stay, plus placeholders. */
+export function targetSize(state: State): number {
+  const deferred = toDelete(state.requests.filter((one) => one.deferred));
+  const off = kept(state).filter(finder([...deferred, ...state.offTarget]));
+  return Math.max(0, vmPlaces(state) - off.length) + shown(state).length;
+}
+
+/** What callers see, by the key that a lookup uses: members, then placeholders. */
+export function instancesByKey(state: State): Map<string, Instance> {
+  const { gate, requests, lastError } = state;
+  const instances = new Map<string, Instance>();
+  const deferred = toDelete(requests.filter((one) => one.deferred));
+  const isGoing = finder([
+    ...gate.deletes.filter(isUnderWay),
+    ...gate.pendingDeletion,
+    ...deferred,
+  ]);
+  for (const member of allMembers(state)) {
+    instances.set(member.key, instanceOf(member, isGoing(member) !== undefined, lastError));
+  }
+  for (const { id, error } of shown(state)) {
+    instances.set(id, { id, state: "creating", ...(error && { error }) });
+  }
+  return instances;
+}
+
+/** The keys of the instances that an increase has brought, or still stands to bring. */
+export function keysOf(state: State, request: string): readonly string[] {
+  const listed = finder(allMembers(state));
+  const vms = state.delivered.filter((vm) => vm.placeholder.request === request && listed(vm));
+  const unmet = state.placeholders.filter((one) => one.request === request);
+  return [...vms.map(({ key }) => key), ...unmet.map(({ id }) => id)];
+}
+
+function instanceOf(member: Member, going: boolean, cause = UNEXPLAINED): Instance {
+  const { id, name, createdAt, failed } = member;
+  // An empty literal has room for all four usual fields, which saves 24 bytes a node.
+  const instance = {} as { -readonly [K in keyof Instance]: Instance[K] };
+  instance.id = id;
+  instance.state = going ? "deleting" : member.state;
+  if (name !== undefined) instance.name = name;
+  if (createdAt !== undefined) instance.createdAt = createdAt;
+  if (member.hostName !== undefined) instance.hostName = member.hostName;
+  if (failed && instance.state !== "deleting") {
+    instance.state = "creating";
+    instance.error = failed === true ? cause : failed;
+  }
+  return instance;
+}
+
+/** Why no wait would let unwanted capacity be given back. */
+export function whyNeverLowered(state: State): string | undefined {
+  const { gate, definition, members } = state;
+  if (definition.relaunches) return "the cloud relaunches VMs by itself, so lowering is turned off";
+  if (!gate.read.traits.lowering) return "lowering is turned off";
+  if (!members) return "the cloud does not list its VMs";
+  const inUse = vmPlaces(state) + withStatus(state, "sent").length > 0;
+  return isRelative(gate) && inUse ? "any lower size but 0 may remove running VMs" : undefined;
+}
+
+/** Whether the next read is likely to differ, or to let a write go. */
+export function inMotion(state: State): boolean {
+  const { gate, launches, unlisted, stopping, members = [] } = state;
+  return (
+    gate.read.launching ||
+    gate.read.busy ||
+    gate.sizeTest !== undefined ||
+    state.resizedTo !== undefined ||
+    [launches, unlisted, stopping, gate.pendingDeletion].some((list) => list.length > 0) ||
+    gate.deletes.some(({ phase }) => phase !== "deleted") ||
+    openRequests(state).length + shown(state).length > 0 ||
+    (unwanted(state).length > 0 && !whyNeverLowered(state)) ||
+    (isSized(state) &&
+      kept(state).length + placed(state).length !== gate.read.size &&
+      !!state.members) ||
+    members.some(isMoving)
+  );
+}
+
+/** Whether a VM or an instance is on its way in or out. */
+export function isMoving(vm: Pick<Member, "state" | "failed"> & Pick<Instance, "error">): boolean {
+  return vm.state === "deleting" || (vm.state === "creating" && !vm.failed && !vm.error);
+}
