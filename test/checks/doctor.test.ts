@@ -65,7 +65,7 @@ describe("without a cluster that answers", () => {
     });
     const { json } = await command("doctor", "--kubeconfig", kubeconfig, "--timeout", "5s");
     const ofCluster = json.checks.filter(({ subject }) => subject === "kubernetes");
-    expect(ofCluster.map(({ status }) => status)).toEqual(Array(4).fill("unknown"));
+    expect(ofCluster.map(({ status }) => status)).toEqual(Array(5).fill("unknown"));
     expect(json.checks[0]).toMatchObject({ id: "hazard", status: "warn" });
   });
 });

@@ -33,6 +33,7 @@ it("keeps the shape of the JSON output", async () => {
     [
       "discover",
       "discover --nodes 1:2:absent",
+      "nodes",
       "doctor",
       "trial",
       "resolve",

@@ -12,6 +12,7 @@ export { chartReleases } from "./autoscaler/releases.js";
 export { checkCommands, permissionChecks } from "./checks/permissions.js";
 export { JOURNAL, RIGHTS } from "./checks/rights.js";
 export { comparisonChecks } from "./comparison/checks.js";
+export { type Joined, joinNodes, type NodeState } from "./comparison/join.js";
 export { setCordon } from "./drain/cordon.js";
 export { FenceController } from "./fence-controller/controller.js";
 export { isCountOrShare } from "./fence-controller/options.js";

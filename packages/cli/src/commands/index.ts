@@ -13,6 +13,11 @@ export const commands: readonly Listing[] = [
     async () => (await import("./discover/command.js")).discover,
   ],
   [
+    "nodes",
+    "Show each VM beside its Node, problems first",
+    async () => (await import("./nodes/command.js")).nodes,
+  ],
+  [
     "doctor",
     "Check whether scaling will work",
     async () => (await import("./doctor/command.js")).doctor,

@@ -1,4 +1,5 @@
 import { Option } from "commander";
+import { DurationOption } from "./values.js";
 
 export const LOG_LEVELS = ["debug", "info", "warn", "error"] as const;
 
@@ -43,4 +44,11 @@ export function clusterOptions(): Option[] {
 /** For `serveHealth`. */
 export function healthOption(): Option {
   return new Option("--health-address <host:port>", "serve /healthz, /readyz and /metrics here");
+}
+
+export function joinTimeOption(): Option {
+  return new DurationOption(
+    "--join-time <duration>",
+    "how long a new VM may take to become a Node",
+  ).default("15m");
 }

@@ -1,5 +1,5 @@
 import { type DiscoveryReport, type Group, NodeGroupsError, type Provider } from "@nodegroups/core";
-import { nearest, printable, quote, throwIfIncomplete, unquote } from "@nodegroups/core/internal";
+import { nearest, quote, throwIfIncomplete, unquote } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
 import type { Demo } from "../wiring/demo.js";
@@ -77,11 +77,4 @@ export function findGroup({ provider, report }: Survey, given: string): Group {
   );
   const hint = guess ? `The nearest is ${quote(guess)}.` : "The specs match none.";
   throw new NodeGroupsError("not-found", `There is no group ${quote(given)}. ${hint}`);
-}
-
-/** What a suggested command calls the group: its name if that is sure to find it, or else its id. */
-export function argumentFor(provider: Provider, { id, name }: Group): string {
-  const isUnique = provider.nodeGroups().filter((one) => one.name === name).length === 1;
-  const isPlain = /^\w/.test(name) && printable(name).trim() === name;
-  return isUnique && isPlain && provider.nodeGroup(name)?.id === id ? name : id;
 }

@@ -34,3 +34,8 @@ export class ShortNames {
     }
   }
 }
+
+/** As OCI's console shows an OCID. The commands and the JSON have it whole. */
+export function shortenOcids(text: string): string {
+  return text.replace(/\b(ocid1\.\w+)\.[\w.-]{20,}(\w{6})/g, "$1…$2");
+}

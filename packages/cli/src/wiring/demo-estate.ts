@@ -2,9 +2,12 @@ import type { V1NodeLike } from "@nodegroups/core";
 import type {
   AzureSimulator,
   AzureSimulatorOptions,
+  OciSimulator,
   OciSimulatorOptions,
+  SimulatedVm,
 } from "@nodegroups/testing";
 
+const HOUR_MS = 3_600_000;
 const autoscale = { autoscale: "true" };
 /** Long enough for `--wait` to have something to show. */
 const behaviour = { operationMs: 1000 };
@@ -48,11 +51,42 @@ export const ociEstate: OciSimulatorOptions = {
   ],
 };
 
-/** A stopped VM, a tight quota and a risky setting, so that there is something to report. */
+/** A stopped VM, a tight quota, a risky setting and an old image, so that there is something to report. */
 export function addFlaws(azure: AzureSimulator): void {
   azure.group("batch").vms()[0]?.set({ power: "deallocated" });
   azure.setQuotas({ standardNCSv3Family: 12 });
   azure.group("web").update({ body: { properties: { overprovision: true } } });
+  const storageProfile = { imageReference: { exactVersion: "24.04.202510010" } };
+  for (const vm of azure.group("web").vms().slice(0, 2)) {
+    vm.set({ body: { properties: { storageProfile } } });
+  }
+  backdate(azure);
+}
+
+/** A node pool whose version was raised, which leaves its nodes as they were. */
+export function addOciFlaws(oci: OciSimulator): void {
+  oci.group("api").changeModel({ version: "v1.35.0" });
+  backdate(oci);
+}
+
+/** Makes each group's VMs a few days old, the first the oldest. */
+function backdate(cloud: AzureSimulator | OciSimulator): void {
+  for (const group of cloud.groups()) {
+    for (const [at, vm] of group.vms().toReversed().entries()) {
+      vm.set({ createdAt: Date.now() - (2 + 9 * at) * 24 * HOUR_MS });
+    }
+  }
+}
+
+/** The status of a VM's Node. One that is off went three hours ago. */
+export function statusOf(vm?: SimulatedVm): object {
+  const lost = {
+    status: "Unknown",
+    message: "Kubelet stopped posting node status.",
+    lastTransitionTime: new Date(Date.now() - 3.2 * HOUR_MS).toISOString(),
+  };
+  const ready = vm?.power === "running" ? { status: "True" } : lost;
+  return { status: { conditions: [{ type: "Ready", ...ready }] } };
 }
 
 /** One VM never joined, and one Node has outlived its VM. */
@@ -60,6 +94,6 @@ export function withFlawedNodes(nodes: readonly V1NodeLike[]): V1NodeLike[] {
   return nodes.map((node) => {
     if (node.metadata?.name !== "web000003") return node;
     const providerID = node.spec?.providerID?.replace(/\d+$/, "9");
-    return { metadata: { name: "web000009" }, spec: { providerID } };
+    return { metadata: { name: "web000009" }, spec: { providerID }, ...statusOf() };
   });
 }

@@ -10,7 +10,14 @@ import {
 } from "@nodegroups/testing";
 import type { Context } from "../command.js";
 import { type Cloud, loadClouds } from "./clouds.js";
-import { addFlaws, azureEstate, ociEstate, withFlawedNodes } from "./demo-estate.js";
+import {
+  addFlaws,
+  addOciFlaws,
+  azureEstate,
+  ociEstate,
+  statusOf,
+  withFlawedNodes,
+} from "./demo-estate.js";
 import type { VmTemplates } from "./template-files.js";
 
 interface DemoCloud {
@@ -59,10 +66,11 @@ export async function startDemo(
   };
 }
 
-function nodeOf({ nodeName, providerID }: SimulatedVm, group?: SimulatedGroup): V1NodeLike {
+function nodeOf(vm: SimulatedVm, group?: SimulatedGroup): V1NodeLike {
+  const { nodeName, providerID } = vm;
   const annotations =
     group?.kind === "node-pool" ? { "oci.oraclecloud.com/node-pool-id": group.id } : undefined;
-  return { metadata: { name: nodeName, annotations }, spec: { providerID } };
+  return { metadata: { name: nodeName, annotations }, spec: { providerID }, ...statusOf(vm) };
 }
 
 async function azureDemo(vmTemplates: VmTemplates): Promise<DemoCloud> {
@@ -85,6 +93,7 @@ async function ociDemo(specs: readonly string[]): Promise<DemoCloud> {
   const compartmentId = ocid("compartmentId") ?? "ocid1.compartment.oc1..demo";
   const clusterId = ocid("clusterId") ?? "ocid1.cluster.oc1.phx.demo";
   const simulator = await simulateOci({ ...ociEstate, compartmentId, clusterId });
+  addOciFlaws(simulator);
   return {
     driver: oci({ ...simulator.options, env: {} }),
     simulator,

@@ -8,6 +8,7 @@ export interface Check {
     | "hazard"
     | "vm-without-node"
     | "node-without-vm"
+    | "node-not-ready"
     | "provider-id"
     | "autoscaler";
   /** What it is about: a cloud, a scope, a spec, a group's or a VM's id, or a Node's name. */

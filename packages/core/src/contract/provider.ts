@@ -1,5 +1,6 @@
 import type { Check } from "./checks.js";
 import type { ErrorCode, NodeGroupsError } from "./errors.js";
+import type { GroupInspection } from "./outdated.js";
 
 export interface CallOptions {
   /** Cancels reads, and drops a write that was not yet sent. */
@@ -215,12 +216,14 @@ export interface Headroom {
 }
 
 /** A group of `createProvider`. A write that may not go yet waits, and can be cancelled. */
-export interface Group extends NodeGroup {
+export interface Group extends NodeGroup, GroupInspection {
   readonly control: GroupControl;
   increaseSize(delta: number, options?: IncreaseOptions): Promise<void>;
   deleteNodes(nodes: readonly (NodeRef | Instance)[], options?: DeleteOptions): Promise<void>;
   /** Undefined if the cloud's list has none or cannot be read. The list loads on first use. */
   price(options?: CallOptions): Promise<Price | undefined>;
+  /** USD an hour for the target size, with each VM at its own size. Undefined if a price is missing. */
+  cost(options?: CallOptions): Promise<number | undefined>;
   /** Reads quota on first use, and then at most once a minute while nothing changes. */
   headroom(options?: CallOptions): Promise<Headroom>;
   /** Refreshes until nothing is on its way in or out. */

@@ -1,9 +1,11 @@
 import { NodeGroupsError } from "../contract/errors.js";
 import type { DeleteOptions, Group, GroupControl } from "../contract/provider.js";
+import { outdatedReads } from "../outdated/reads.js";
 import { newDecrease, newDelete, newIncrease } from "../reconcile/requests.js";
 import type { Request } from "../reconcile/state.js";
+import { allMembers } from "../reconcile/view.js";
 import { nameNodes } from "./node-refs.js";
-import { groupPrice } from "./price.js";
+import { groupPrices } from "./price.js";
 import { newRequestId } from "./queue.js";
 import { settled } from "./settled.js";
 import { GroupTemplate } from "./template.js";
@@ -54,7 +56,12 @@ export function groupHandle(
     targetSize: () => group.targetSize,
     instances: () => group.instances,
     template: (options) => template.get(options?.signal),
-    price: groupPrice(group),
+    ...groupPrices(group),
+    ...outdatedReads({
+      client,
+      definition: () => group.state.definition,
+      known: () => ({ instances: group.byKey, members: allMembers(group.state) }),
+    }),
     headroom: (options) => client.supply.headroom(group, options?.signal),
     settled: (options) => settled(group, options),
     async increaseSize(delta, options) {

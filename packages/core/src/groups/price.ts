@@ -1,23 +1,27 @@
 import { cloudFailure } from "../calls/failures.js";
+import type { VmSize } from "../contract/driver.js";
 import type { Group, Price } from "../contract/provider.js";
+import { totalCost } from "../prices/cost.js";
 import { priceKeys } from "../prices/overrides.js";
+import { allMembers } from "../reconcile/view.js";
 import type { TrackedGroup } from "./tracked-group.js";
 
-/** A group's `price()`. It rejects only when cancelled or closed. */
-export function groupPrice(group: TrackedGroup): Group["price"] {
+/** A group's `price()` and `cost()`. They reject only when cancelled or closed. */
+export function groupPrices(group: TrackedGroup): Pick<Group, "price" | "cost"> {
   const { client } = group;
   const { prices, logger } = client.settings;
   let failing = false;
 
-  async function find(signal: AbortSignal): Promise<Price | undefined> {
+  async function find(signal: AbortSignal, size?: VmSize): Promise<Price | undefined> {
     const { definition, id } = group.state;
-    for (const key of priceKeys(definition)) {
+    const { instanceType } = size ?? definition;
+    for (const key of priceKeys({ ...definition, instanceType })) {
       const hourly = prices.get(key);
       if (hourly !== undefined) return { hourly, currency: "USD", source: "override" };
     }
     try {
       const listed = await client.read("read", signal, async (call) =>
-        client.driver.price?.(definition, client.priceList.under(signal), call),
+        client.driver.price?.(definition, client.priceList.under(signal), call, size),
       );
       failing = false;
       if (listed === undefined) return undefined;
@@ -33,5 +37,28 @@ export function groupPrice(group: TrackedGroup): Group["price"] {
     }
   }
 
-  return (options) => client.run(options?.signal, find);
+  async function cost(signal: AbortSignal): Promise<number | undefined> {
+    const { state, targetSize, byKey } = group;
+    const sizes = await client
+      .read("read", signal, async (call) =>
+        client.driver.sizes?.(state.definition, allMembers(state), call),
+      )
+      .catch((thrown: unknown) => {
+        signal.throwIfAborted();
+        const { code, message } = cloudFailure(thrown);
+        const effect = `The sizes of the VMs of ${state.id} could not be read, so its cost may be off.`;
+        logger.warn({ cloud: client.cloud, group: state.id, code }, `${effect} ${message}`);
+        return undefined;
+      });
+    return totalCost(
+      { targetSize, byKey },
+      sizes,
+      async (size) => (await find(signal, size))?.hourly,
+    );
+  }
+
+  return {
+    price: (options) => client.run(options?.signal, (signal) => find(signal)),
+    cost: (options) => client.run(options?.signal, cost),
+  };
 }

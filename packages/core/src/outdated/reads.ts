@@ -1,18 +1,14 @@
-import type { Call, CloudDriver, DriverGroup } from "../contract/driver.js";
-import type { Logger } from "../contract/options.js";
+import type { CloudClient } from "../client/cloud-client.js";
+import type { Call, DriverGroup } from "../contract/driver.js";
 import type { GroupInspection } from "../contract/outdated.js";
 import { checkOptions, RULE, type Rule } from "../parse/options.js";
 import { inspectionOf, type Known } from "./inspect.js";
 
 /** What these reads need of a group. */
 export interface Inspected {
-  readonly driver: CloudDriver;
-  readonly logger: Logger;
+  readonly client: CloudClient;
+  definition(): DriverGroup;
   known(): Known;
-  read<T>(
-    signal: AbortSignal | undefined,
-    ask: (group: DriverGroup, call: Call) => Promise<T>,
-  ): Promise<T>;
 }
 
 const OPTIONS: Readonly<Record<string, Rule>> = {
@@ -22,10 +18,18 @@ const OPTIONS: Readonly<Record<string, Rule>> = {
 
 /** A group's `inspect()`, `outdated()` and `cloudUpgrade()`. Each asks the cloud afresh. */
 export function outdatedReads(group: Inspected): GroupInspection {
-  const { driver, logger } = group;
+  const { client } = group;
+  const { driver } = client;
+  const read = <T>(
+    caller: AbortSignal | undefined,
+    ask: (definition: DriverGroup, call: Call) => Promise<T>,
+  ): Promise<T> =>
+    client.run(caller, (signal) =>
+      client.read("read", signal, (call) => ask(group.definition(), call)),
+    );
   const inspect: GroupInspection["inspect"] = async (options = {}) => {
     checkOptions(options, "inspect", OPTIONS);
-    const differences = await group.read(
+    const differences = await read(
       options.signal,
       async (definition, call) => (await driver.differences?.(definition, call)) ?? { vms: [] },
     );
@@ -36,10 +40,11 @@ export function outdatedReads(group: Inspected): GroupInspection {
     async outdated(options = {}) {
       checkOptions(options, "outdated", OPTIONS);
       const { instances, unknown } = await inspect(options);
-      for (const sentence of unknown) logger.warn({ cloud: driver.cloud }, sentence);
+      for (const sentence of unknown)
+        client.settings.logger.warn({ cloud: driver.cloud }, sentence);
       return instances.flatMap(({ id, reasons }) => (reasons.length > 0 ? { id, reasons } : []));
     },
     cloudUpgrade: (options) =>
-      group.read(options?.signal, async (definition, call) => driver.upgrade?.(definition, call)),
+      read(options?.signal, async (definition, call) => driver.upgrade?.(definition, call)),
   };
 }

@@ -116,13 +116,15 @@ export function keysOf(state: State, request: string): readonly string[] {
 }
 
 function instanceOf(member: Member, going: boolean, cause = UNEXPLAINED): Instance {
-  const { id, name, createdAt, failed } = member;
-  // An empty literal has room for all four usual fields, which saves 24 bytes a node.
+  const { id, name, createdAt, instanceType, zone, failed } = member;
+  // An empty literal has room for four fields, which saves 24 bytes a node.
   const instance = {} as { -readonly [K in keyof Instance]: Instance[K] };
   instance.id = id;
   instance.state = going ? "deleting" : member.state;
   if (name !== undefined) instance.name = name;
   if (createdAt !== undefined) instance.createdAt = createdAt;
+  if (instanceType !== undefined) instance.instanceType = instanceType;
+  if (zone !== undefined) instance.zone = zone;
   if (member.hostName !== undefined) instance.hostName = member.hostName;
   if (failed && instance.state !== "deleting") {
     instance.state = "creating";

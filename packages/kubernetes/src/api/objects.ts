@@ -23,6 +23,7 @@ export interface NodeTaint {
 export interface Condition {
   readonly type: string;
   readonly status: string;
+  readonly message?: string;
   readonly lastHeartbeatTime?: string;
   readonly lastTransitionTime?: string;
 }

@@ -25,7 +25,7 @@ const WRITERS = ["scale", "delete-nodes", "serve"];
 export const RIGHTS: readonly Right[] = [
   { verbs: ["get"], resource: "nodes", commands: [...DRAINS, "uncordon", ...FENCES, "safe-time"] },
   { verbs: ["patch"], resource: "nodes", commands: [...DRAINS, "uncordon", ...FENCES] },
-  { verbs: ["list"], resource: "nodes", commands: ["resolve", "doctor", "delete-nodes", "safe-time", "fence-controller", "drain --selector", "uncordon --selector", "fence --assume-rebooted"] },
+  { verbs: ["list"], resource: "nodes", commands: ["resolve", "nodes", "doctor", "delete-nodes", "safe-time", "fence-controller", "drain --selector", "uncordon --selector", "fence --assume-rebooted"] },
   { verbs: ["watch"], resource: "nodes", commands: ["fence-controller"] },
   { verbs: ["get", "list"], resource: "pods", commands: DRAINS },
   { verbs: ["watch"], resource: "pods", commands: DRAINS, without: "A drain lists the node's pods once a second" },

@@ -1,35 +1,50 @@
-import type { CallOptions, Check, NodeGroupProvider } from "@nodegroups/core";
+import type { CallOptions, Check, Provider } from "@nodegroups/core";
 import { orOk, plural, printable, quote, shell } from "@nodegroups/core/internal";
-import { compare, type Readings } from "./compare.js";
+import { compare, type NodeComparison, type Readings } from "./compare.js";
+import { notReadyCheck } from "./not-ready.js";
 
-/** The comparison as findings. */
+/** The comparison as findings, with an `ok` for each check that has none. */
 export async function comparisonChecks(
-  provider: NodeGroupProvider,
+  provider: Provider,
   readings: Readings,
   options: CallOptions & { readonly joinTimeMs?: number | undefined },
 ): Promise<Check[]> {
   const { nodes, report } = readings;
-  const { vmsWithoutNode, nodesWithoutVm, mismatched } = await compare(provider, readings, options);
+  const all = findingsOf(provider, readings, await compare(provider, readings, options));
+  const of = (id: Check["id"]): Check[] => all.filter((finding) => finding.id === id);
+  const subject = "kubernetes";
+  const whole = report.complete && report.groups.every(({ membersUnknown }) => !membersUnknown);
+  const summed = (id: Check["id"], message: string): readonly Check[] => {
+    if (whole) return orOk(of(id), { id, subject, message });
+    const partial = "Not every group could be read, and those that were not are not compared.";
+    return [
+      ...of(id),
+      { id, subject, status: "unknown", message: partial, fix: "Mend discovery, and check again." },
+    ];
+  };
+  return [
+    ...summed("provider-id", "No Node names the wrong VM."),
+    ...summed("vm-without-node", "Every VM that should have joined has a Node."),
+    ...summed("node-without-vm", `Found none among ${plural(nodes.length, "Node")}.`),
+    ...orOk(of("node-not-ready"), {
+      id: "node-not-ready",
+      subject,
+      message: "No Node has been not Ready for long.",
+    }),
+  ];
+}
+
+export function findingsOf(
+  provider: Provider,
+  { nodes, report, listedAt }: Readings,
+  { vmsWithoutNode, nodesWithoutVm, mismatched }: NodeComparison,
+  { alsoRecent }: { readonly alsoRecent?: boolean } = {},
+): Check[] {
   const names = new Map(report.groups.map(({ id, name }) => [id, quote(name)]));
   const deleteNode = (name: string): string => shell`kubectl delete ${`node/${name}`}`;
   const stated = new Set(
     nodes.flatMap(({ metadata, spec }) => (spec?.providerID ? metadata.name : [])),
   );
-  const subject = "kubernetes";
-  const whole = report.complete && report.groups.every(({ membersUnknown }) => !membersUnknown);
-  const summed = (
-    id: Check["id"],
-    findings: readonly Check[],
-    message: string,
-  ): readonly Check[] => {
-    if (whole) return orOk(findings, { id, subject, message });
-    const partial = "Not every group could be read, and those that were not are not compared.";
-    return [
-      ...findings,
-      { id, subject, status: "unknown", message: partial, fix: "Mend discovery, and check again." },
-    ];
-  };
-
   const mismatches = mismatched.map(({ group, name, id }): Check => {
     const about = { id: "provider-id", subject: name, status: "fail" } as const;
     const effect = `An autoscaler will delete this Node's VM undrained, as one of ${names.get(group)} that never joined.`;
@@ -69,9 +84,10 @@ export async function comparisonChecks(
       fix: deleteNode(name),
     }),
   );
-  return [
-    ...summed("provider-id", mismatches, "No Node names the wrong VM."),
-    ...summed("vm-without-node", strays, "Every VM that should have joined has a Node."),
-    ...summed("node-without-vm", orphans, `Found none among ${plural(nodes.length, "Node")}.`),
-  ];
+  // Those have a cause and a fix of their own.
+  const explained = new Set([...nodesWithoutVm, ...mismatched].map(({ name }) => name));
+  const down = nodes
+    .filter(({ metadata }) => !explained.has(metadata.name))
+    .flatMap((node) => notReadyCheck(provider, node, { now: listedAt, alsoRecent }) ?? []);
+  return [...mismatches, ...strays, ...orphans, ...down];
 }

@@ -15,6 +15,7 @@ interface Facts {
   readonly group: Listed;
   readonly headroom: Headroom;
   readonly price: Price | undefined;
+  readonly cost: number | undefined;
 }
 
 const HOURS_A_MONTH = 730;
@@ -30,16 +31,21 @@ export async function readWide(
     provider.nodeGroups().flatMap((live) => {
       const group = listed.get(`${live.cloud} ${live.id}`);
       if (!group) return [];
-      return Promise.all([live.headroom({ signal }), live.price({ signal })]).then(
-        ([headroom, price]): Facts => ({ group, headroom, price }),
-      );
+      return Promise.all([
+        live.headroom({ signal }),
+        live.price({ signal }),
+        live.cost({ signal }),
+      ]).then(([headroom, price, cost]): Facts => ({ group, headroom, price, cost }));
     }),
   );
   const prices = column(
     facts.map(({ price }) => price?.hourly),
     4,
   );
-  const costs = column(facts.map(costOf), 2);
+  const costs = column(
+    facts.map(({ cost }) => cost),
+    2,
+  );
   const rows = facts.map(({ group, headroom, price }, at) => {
     const limited = headroom.limitedBy !== "max-size";
     const room = `${headroom.nodes}${headroom.unknown.length > 0 ? "?" : ""}`;
@@ -58,13 +64,6 @@ export async function readWide(
   };
 }
 
-/** A launch that failed, or a VM that is switched off, is not charged for. */
-function costOf({ group, price }: Facts): number | undefined {
-  const free = group.instances.filter(({ state, error }) => error || state === "stopped").length;
-  const nodes = Math.max(group.targetSize - free, 0);
-  return nodes === 0 ? 0 : price && nodes * price.hourly;
-}
-
 /** Amounts of dollars, with their points in line. */
 function column(amounts: readonly (number | undefined)[], digits: number): string[] {
   const texts = amounts.map((amount) => (amount === undefined ? "-" : dollars(amount, digits)));
@@ -78,7 +77,7 @@ function dollars(amount: number, digits: number): string {
 
 function footer(facts: readonly Facts[]): Block[] {
   if (facts.length === 0) return [];
-  const costs = facts.map(costOf);
+  const costs = facts.map(({ cost }) => cost);
   const total = costs.reduce((sum: number, cost) => sum + (cost ?? 0), 0);
   const unpriced = costs.filter((cost) => cost === undefined).length;
   const amount = `${dollars(total, 2)} an hour, or ${dollars(total * HOURS_A_MONTH, 0)} a month`;

@@ -77,8 +77,9 @@ export async function examineCluster(
   return async (provider, report) => {
     const compared =
       nodes instanceof NodeGroupsError
-        ? (["provider-id", "vm-without-node", "node-without-vm"] as const).map((id) =>
-            untested({ id, subject: "kubernetes" }, "whether the Nodes match the VMs", nodes),
+        ? (["provider-id", "vm-without-node", "node-without-vm", "node-not-ready"] as const).map(
+            (id) =>
+              untested({ id, subject: "kubernetes" }, "whether the Nodes match the VMs", nodes),
           )
         : await comparisonChecks(
             provider,

@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import type { CommandDefinition } from "../../command.js";
-import { clusterOptions, outputOption } from "../../flags/common.js";
+import { clusterOptions, joinTimeOption, outputOption } from "../../flags/common.js";
 import { providerOptions, templateOverridesOption } from "../../flags/provider.js";
 import { DurationOption, repeatable } from "../../flags/values.js";
 
@@ -21,10 +21,7 @@ export const doctor: CommandDefinition = {
       "--journal <place>",
       "as for serve; the rights to a configmap:NAMESPACE/NAME are checked",
     ),
-    new DurationOption(
-      "--join-time <duration>",
-      "how long a new VM may take to become a Node",
-    ).default("15m"),
+    joinTimeOption(),
     new DurationOption("--timeout <duration>", "how long to wait for each answer").default("20s"),
     outputOption(),
   ],

@@ -1,6 +1,7 @@
 import type { Check, DiscoveryReport } from "@nodegroups/core";
 import { groupBy, inProse } from "@nodegroups/core/internal";
 import { type Block, commandLine, type Row, styled } from "../../output/layout.js";
+import { shortenOcids } from "../../output/names.js";
 import type { Style } from "../../output/screen.js";
 import { splitCommands } from "../../output/suggestions.js";
 
@@ -34,7 +35,7 @@ export function checksView(
   const names = new Map(
     report.groups.flatMap((group) => [group, ...group.instances]).map(({ id, name }) => [id, name]),
   );
-  const label = ({ subject }: Check): string => names.get(subject) ?? shortened(subject);
+  const label = ({ subject }: Check): string => names.get(subject) ?? shortenOcids(subject);
   const lead = ({ status, id }: Check) => [styled(STYLES[status], status), id];
   const findings = checks.filter(({ status }) => status !== "ok");
   const alike = groupBy(findings, ({ id, status, message }) => [id, status, message].join(" "));
@@ -86,9 +87,4 @@ export function checksView(
     ...hints.map((hint) => styled("dim", hint)),
     [...counts, "."],
   ];
-}
-
-/** As OCI's console shows an OCID. The commands and the JSON have it whole. */
-function shortened(subject: string): string {
-  return subject.replace(/\b(ocid1\.\w+)\.[\w.-]{20,}(\w{6})/g, "$1…$2");
 }

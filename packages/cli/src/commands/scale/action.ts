@@ -5,13 +5,13 @@ import {
   type NodeGroupProvider,
   NodeGroupsError,
 } from "@nodegroups/core";
-import { isPlaceholderId, plural } from "@nodegroups/core/internal";
+import { argumentFor, isPlaceholderId, plural } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ClusterFlags } from "../../flags/common.js";
 import type { ProviderFlags } from "../../flags/provider.js";
 import type { WriteFlags } from "../../flags/writes.js";
 import { countText } from "../../groups/instances-view.js";
-import { argumentFor, findGroup, knows } from "../../groups/survey.js";
+import { findGroup, knows } from "../../groups/survey.js";
 import { waitUntilSettled } from "../../groups/wait.js";
 import { heldBack, surveyForWrites, type Write } from "../../groups/writes.js";
 import { cleanUp } from "./next-steps.js";

@@ -1,8 +1,7 @@
 import type { Group, Instance, Provider } from "@nodegroups/core";
-import { isPlaceholderId, plural } from "@nodegroups/core/internal";
+import { argumentFor, isPlaceholderId, plural } from "@nodegroups/core/internal";
 import type { Context } from "../../command.js";
 import type { ClusterFlags } from "../../flags/common.js";
-import { argumentFor } from "../../groups/survey.js";
 import { type Block, suggestion } from "../../output/layout.js";
 import { clusterIfAny } from "../../wiring/cluster.js";
 
