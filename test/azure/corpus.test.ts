@@ -1,15 +1,11 @@
 // About 3,900 bodies that were recorded from Azure, served over HTTP or given as an inventory.
 import { readFileSync } from "node:fs";
-import { brotliDecompressSync } from "node:zlib";
 import { azure } from "@nodegroups/azure";
 import { inventory } from "@nodegroups/azure/inventory";
 import { amountOf, type CloudDriver } from "@nodegroups/core/driver";
 import { expect, test, vi } from "vitest";
-import { isAcceptance } from "../../packages/azure/src/arm/operations.js";
-import { allows } from "../../packages/azure/src/checks/grants.js";
-import { LINKED_RIGHTS, RIGHTS, roleWith } from "../../packages/azure/src/checks/rights.js";
 import { argumentsOf, findings } from "../checks/shell.js";
-import { sample } from "../support/samples.js";
+import { azureCorpus as corpus, sample } from "../support/samples.js";
 import { connect, simulate, start, TAGS } from "./setup.js";
 
 const SUBSCRIPTION = "00000000-0000-0000-0000-000000000000";
@@ -18,13 +14,6 @@ const COMPUTE = `${PLACE}/providers/Microsoft.Compute`;
 const place = { subscriptionId: SUBSCRIPTION, resourceGroups: ["rg"] };
 const web = { name: "web", size: 2, tags: TAGS };
 
-let parsed: any;
-function corpus(context) {
-  parsed ??= JSON.parse(
-    `${brotliDecompressSync(readFileSync(sample(context, "azure/corpus.json.br")))}`,
-  );
-  return parsed;
-}
 const recorded = (context, name: string) =>
   JSON.parse(readFileSync(sample(context, `azure/${name}.json`), "utf8"));
 
@@ -177,12 +166,8 @@ test("every refusal keeps Azure's code, and one for quota its figures", async (c
   }
 });
 
-test("every reply to a write is an acceptance, and every operation has its outcome", async (context) => {
-  const { writes, operations } = corpus(context);
-  for (const { from, method, path, status, headers, body } of writes) {
-    const reply = { status, headers, body: body ?? undefined };
-    expect(isAcceptance(reply, { method: method.toLowerCase(), path }), from).toBe(true);
-  }
+test("every operation has its outcome", async (context) => {
+  const { operations } = corpus(context);
   for (const { from, body } of operations) {
     const sim = await simulate({
       groups: [{ ...web, kind: "standalone", behaviour: { operationMs: Infinity } }],
@@ -208,19 +193,6 @@ const rolesNamed = (context, name: string, scope?: string) =>
   corpus(context)
     .roles.find((role) => role.name === name)
     .permissions.map((one) => ({ ...one, scope }));
-
-test("each role that doctor says to grant has the action", async (context) => {
-  const needs = [
-    ...RIGHTS.map(({ action }) => [action, roleWith(action, "own")]),
-    ...LINKED_RIGHTS.map(({ type, verb }) => [
-      `${type}/${verb}`,
-      roleWith(`${type}/${verb}`, "linked"),
-    ]),
-  ];
-  for (const [action, role] of needs) {
-    expect(allows(rolesNamed(context, role), action), `${role}: ${action}`).toBe(true);
-  }
-});
 
 test("the recorded AKS set under Virtual Machine Contributor gets warnings, whose fixes clear them", async (context) => {
   const { identity, properties } = recorded(context, "vmss-aks");

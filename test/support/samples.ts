@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { brotliDecompressSync } from "node:zlib";
 import type { TestContext } from "vitest";
 
 const root =
@@ -15,4 +16,14 @@ export function sample(context: TestContext, name: string): string {
     `no recorded reply ${name}: set NODEGROUPS_SAMPLES to their folder`,
   );
   return path;
+}
+
+let parsed: any;
+
+/** About 3,900 bodies that were recorded from Azure. */
+export function azureCorpus(context: TestContext) {
+  parsed ??= JSON.parse(
+    `${brotliDecompressSync(readFileSync(sample(context, "azure/corpus.json.br")))}`,
+  );
+  return parsed;
 }

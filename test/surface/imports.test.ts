@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { describe, expect, test } from "vitest";
 import { entryPoints, packages, root } from "../../scripts/workspace.mjs";
 import { isInternal } from "./stability.js";
@@ -73,6 +73,32 @@ describe.each(packages())("$manifest.name", ({ folder, manifest }) => {
     const refused = [...foreign, /^@?nodegroups(\/|$)/];
     expect(dependencies.filter((name) => refused.some((each) => each.test(name)))).toEqual([]);
   });
+});
+
+test.each(["azure", "oci"])("the %s driver uses only what any driver's author can", (folder) => {
+  expectOnly(join("packages", folder, "src"), ({ entry }) => !entry || !isInternal(entry));
+});
+
+test("imports between core's folders point one way", () => {
+  const source = join("packages", "core", "src");
+  // A loose file counts as a folder of its own.
+  const folderOf = (path: string) =>
+    relative(source, path)
+      .split(sep)[0]!
+      .replace(/\.[jt]s$/, "");
+  const imports = importsIn(source)
+    .flatMap(({ file, path }) => (path ? { file, from: folderOf(file), to: folderOf(path) } : []))
+    .filter(({ from, to }) => from !== to);
+  const reaches = (start: string, end: string) => {
+    const reached = new Set([start]);
+    for (const folder of reached) {
+      for (const { from, to } of imports) if (from === folder) reached.add(to);
+    }
+    return reached.has(end);
+  };
+  expect(reaches("groups", "contract")).toBe(true);
+  const inCircles = imports.filter(({ from, to }) => reaches(to, from));
+  expect(inCircles.map(({ file, to }) => `${file} imports from ${to}`)).toEqual([]);
 });
 
 test("the examples use only public exports", () => {

@@ -1,6 +1,5 @@
 import { type CloudAdapter, NodeGroupsError } from "@nodegroups/core";
-import type { CloudDriver } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { type CloudDriver, quote } from "@nodegroups/core/driver";
 import { limitsCommand, probes } from "./checks/probes.js";
 import { previewVm } from "./checks/vm-template.js";
 import { Context } from "./context.js";

@@ -1,5 +1,4 @@
-import type { CloudDriver } from "@nodegroups/core/driver";
-import { type InventoryDocument, OFFLINE } from "@nodegroups/core/internal";
+import { type CloudDriver, type InventoryDocument, OFFLINE } from "@nodegroups/core/driver";
 import { claims, selectorOf } from "./discovery/spec.js";
 import { collect } from "./inventory/collect.js";
 import { type Entry, entriesOf, scopesOf } from "./inventory/snapshot.js";

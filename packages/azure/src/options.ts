@@ -1,14 +1,14 @@
 import type { TokenCredential } from "@azure/identity";
-import { invalidConfig } from "@nodegroups/core/driver";
 import {
   checkEndpoint,
   checkOptions,
   hasMethods,
+  invalidConfig,
   isRecord,
   quote,
   RULE,
   type Rule,
-} from "@nodegroups/core/internal";
+} from "@nodegroups/core/driver";
 
 /** An ARM virtual machine as on the wire, with `properties`. */
 export interface VmBody {

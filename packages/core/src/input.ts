@@ -3,7 +3,8 @@
  * @module
  */
 export { type Address, isLoopback, parseAddress } from "./parse/address.js";
+export { decodeText } from "./parse/decode.js";
 export { lineOf, parseDocuments } from "./parse/documents.js";
-export { decodeText, inputName, readText } from "./parse/files.js";
+export { inputName, readText } from "./parse/files.js";
 export { pricesFault } from "./prices/overrides.js";
 export { overrideFault } from "./templates/override.js";

@@ -29,18 +29,14 @@ export { argumentFor } from "./checks/group-argument.js";
 export { originOf, withOrigin } from "./contract/origins.js";
 export { ScopeHealth, type ScopeState } from "./discovery/health.js";
 export { hostNames } from "./discovery/hosts.js";
-export { TRIAL_TAG } from "./discovery/select.js";
-export { type InventoryDocument, OFFLINE } from "./inventory/offline.js";
 export { waysToShrink } from "./journal/record.js";
 export { proxyAgent } from "./net/agents.js";
 export { checkEndpoint, isUnencrypted } from "./net/endpoint.js";
-export { observed } from "./net/observe.js";
-export { type ProxyEnv, parseProxy, proxyFor, withProcessProxies } from "./net/proxy.js";
+export { type ProxyEnv, parseProxy, proxyFor } from "./net/proxy.js";
 export { Renewal } from "./net/renewal.js";
 export { LARGEST_REPLY, readReply, replyTooLarge } from "./net/reply.js";
-export { fetchRequest, type HttpReply, type HttpRequest, sendRequest } from "./net/send.js";
+export { fetchRequest, type HttpRequest, sendRequest } from "./net/send.js";
 export { trusting } from "./net/trust.js";
-export { intern } from "./parse/intern.js";
 export { checkOptions, hasMethods, RULE, type Rule } from "./parse/options.js";
 export {
   isRecord,
@@ -51,7 +47,6 @@ export {
   roughDuration,
   unquote,
 } from "./parse/text.js";
-export { fetchPricePage } from "./prices/fetch.js";
 export { isPlaceholderId } from "./reconcile/placeholder-ids.js";
 export { type Tally, tallyOf } from "./reconcile/tally.js";
 export type { Verdict } from "./removal/deletes.js";

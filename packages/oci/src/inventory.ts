@@ -4,8 +4,14 @@
  * @module
  */
 import { NodeGroupsError, type NodeTemplate } from "@nodegroups/core";
-import { type CloudDriver, cloudFailure, type Reading, type Scope } from "@nodegroups/core/driver";
-import { type InventoryDocument, OFFLINE } from "@nodegroups/core/internal";
+import {
+  type CloudDriver,
+  cloudFailure,
+  type InventoryDocument,
+  OFFLINE,
+  type Reading,
+  type Scope,
+} from "@nodegroups/core/driver";
 import { identify } from "./ids/identify.js";
 import { Catalogue } from "./inventory/catalogue.js";
 import { type Export, isShape, readExport } from "./inventory/documents.js";

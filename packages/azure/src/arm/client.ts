@@ -5,12 +5,13 @@ import { NodeGroupsError } from "@nodegroups/core";
 import {
   type Call,
   type Exchange,
+  isRecord,
   type Operation,
   type Outcome,
+  Renewal,
   readError,
   transportError,
 } from "@nodegroups/core/driver";
-import { isRecord, Renewal } from "@nodegroups/core/internal";
 import type { Cloud } from "../config/clouds.js";
 import type { Settings } from "../config/settings.js";
 import { textAt } from "../model/json.js";

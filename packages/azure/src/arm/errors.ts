@@ -1,6 +1,5 @@
 import { type ErrorCode, type InstanceError, NodeGroupsError } from "@nodegroups/core";
-import { codeForStatus, hasCode, parseRetryAfter } from "@nodegroups/core/driver";
-import { printable } from "@nodegroups/core/internal";
+import { codeForStatus, hasCode, parseRetryAfter, printable } from "@nodegroups/core/driver";
 import { at, listAt, textAt } from "../model/json.js";
 
 interface Fault {

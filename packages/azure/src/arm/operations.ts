@@ -1,5 +1,4 @@
-import type { Operation, Outcome } from "@nodegroups/core/driver";
-import { isRecord } from "@nodegroups/core/internal";
+import { isRecord, type Operation, type Outcome } from "@nodegroups/core/driver";
 import { at, textAt } from "../model/json.js";
 import { instanceError, type Reply, requestIdOf, unreadable } from "./errors.js";
 

@@ -1,6 +1,6 @@
 import type { AccessToken } from "@azure/identity";
 import { NodeGroupsError } from "@nodegroups/core";
-import { abortable, withTimeLimit } from "@nodegroups/core/internal";
+import { abortable, withTimeLimit } from "@nodegroups/core/driver";
 import type { SignIn } from "../config/credential.js";
 
 const RENEW_BEFORE_MS = 120_000;

@@ -1,6 +1,5 @@
 import type { HttpClient, ProxySettings } from "@azure/core-rest-pipeline";
-import type { Exchange } from "@nodegroups/core/driver";
-import { observed, type ProxyEnv, sendRequest } from "@nodegroups/core/internal";
+import { type Exchange, observed, type ProxyEnv, sendRequest } from "@nodegroups/core/driver";
 
 export interface Transport {
   readonly httpClient: HttpClient;

@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { type Call, cloudFailure } from "@nodegroups/core/driver";
-import { isRecord } from "@nodegroups/core/internal";
+import { type Call, cloudFailure, isRecord } from "@nodegroups/core/driver";
 import type { Arm } from "../arm/client.js";
 import { STACK_VERSION } from "../arm/versions.js";
 import { listAt } from "../model/json.js";

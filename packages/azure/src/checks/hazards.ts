@@ -1,6 +1,14 @@
 import type { Check } from "@nodegroups/core";
-import { type Call, cloudFailure, type Examined } from "@nodegroups/core/driver";
-import { groupBy, inProse, quote, shell, untested } from "@nodegroups/core/internal";
+import {
+  type Call,
+  cloudFailure,
+  type Examined,
+  groupBy,
+  inProse,
+  quote,
+  shell,
+  untested,
+} from "@nodegroups/core/driver";
 import { listPath, setArmId, setPath } from "../arm/paths.js";
 import type { Context } from "../context.js";
 import type { Automation } from "../model/automation.js";

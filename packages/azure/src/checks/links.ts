@@ -1,4 +1,4 @@
-import { isRecord } from "@nodegroups/core/internal";
+import { isRecord } from "@nodegroups/core/driver";
 import { at, propertiesOf } from "../model/json.js";
 import { LINKED_RIGHTS } from "./rights.js";
 

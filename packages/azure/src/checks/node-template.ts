@@ -1,6 +1,5 @@
 import type { Check } from "@nodegroups/core";
-import type { Call, Examined } from "@nodegroups/core/driver";
-import { inProse } from "@nodegroups/core/internal";
+import { type Call, type Examined, inProse } from "@nodegroups/core/driver";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import { asItGrows } from "../templates/predict.js";

@@ -1,6 +1,8 @@
 import { type Check, NodeGroupsError } from "@nodegroups/core";
-import { type Call, cloudFailure, type Examined } from "@nodegroups/core/driver";
 import {
+  type Call,
+  cloudFailure,
+  type Examined,
   groupBy,
   inProse,
   isPassing,
@@ -8,7 +10,7 @@ import {
   printable,
   shell,
   untested,
-} from "@nodegroups/core/internal";
+} from "@nodegroups/core/driver";
 import { OTHER_TENANT } from "../arm/errors.js";
 import { setArmId } from "../arm/paths.js";
 import type { Context } from "../context.js";

@@ -1,5 +1,4 @@
-import type { Examined, Probe } from "@nodegroups/core/driver";
-import { shell } from "@nodegroups/core/internal";
+import { type Examined, type Probe, shell } from "@nodegroups/core/driver";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import { autoscaleHazards, settingHazards } from "./hazards.js";

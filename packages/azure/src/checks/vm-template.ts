@@ -1,5 +1,4 @@
-import { type Call, invalidConfig } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { type Call, invalidConfig, quote } from "@nodegroups/core/driver";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import { at, type Json } from "../model/json.js";

@@ -2,8 +2,7 @@ import { createPrivateKey, X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import type { NodeGroupsError } from "@nodegroups/core";
-import { invalidConfig } from "@nodegroups/core/driver";
-import { readText } from "@nodegroups/core/input";
+import { invalidConfig, readText } from "@nodegroups/core/driver";
 
 /** The key, then its own certificate, which `@azure/identity` takes to be the first. */
 async function fromPkcs12(bytes: Buffer, password: string): Promise<string> {

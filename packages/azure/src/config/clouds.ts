@@ -1,5 +1,4 @@
-import { type Call, invalidConfig } from "@nodegroups/core/driver";
-import { nearest, quote } from "@nodegroups/core/internal";
+import { type Call, invalidConfig, nearest, quote } from "@nodegroups/core/driver";
 import { DEFAULT_VERSION, STACK_VERSION } from "../arm/versions.js";
 import { type AzureOptions, checkAzureUrl, isApiVersion } from "../options.js";
 import { type Addresses, addressesAt, addressesInFile } from "./custom-clouds.js";

@@ -1,7 +1,6 @@
 import type { TokenCredential } from "@azure/identity";
 import { NodeGroupsError } from "@nodegroups/core";
-import { invalidConfig, readError } from "@nodegroups/core/driver";
-import type { ProxyEnv } from "@nodegroups/core/internal";
+import { invalidConfig, type ProxyEnv, readError } from "@nodegroups/core/driver";
 import { type Transport, transport } from "../arm/transport.js";
 import { checkAzureUrl } from "../options.js";
 import { readCertificate } from "./certificate.js";

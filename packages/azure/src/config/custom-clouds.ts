@@ -1,5 +1,4 @@
-import { type Call, invalidConfig } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { type Call, invalidConfig, quote } from "@nodegroups/core/driver";
 import { listAt, textAt } from "../model/json.js";
 import { checkAzureUrl } from "../options.js";
 import { getJson } from "./get-json.js";

@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { readError } from "@nodegroups/core/driver";
-import { type HttpRequest, sendRequest } from "@nodegroups/core/internal";
+import { type HttpRequest, readError, sendRequest } from "@nodegroups/core/driver";
 
 /** A document that needs no token. Throws `unavailable`. */
 export async function getJson(

@@ -1,7 +1,13 @@
 import type { Logger } from "@nodegroups/core";
-import { invalidConfig } from "@nodegroups/core/driver";
-import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
-import { isRecord, type ProxyEnv, withProcessProxies } from "@nodegroups/core/internal";
+import {
+  inputName,
+  invalidConfig,
+  isRecord,
+  type ProxyEnv,
+  parseDocuments,
+  readText,
+  withProcessProxies,
+} from "@nodegroups/core/driver";
 import type { AzureOptions } from "../options.js";
 
 interface Source {

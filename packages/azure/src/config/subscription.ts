@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { NodeGroupsError } from "@nodegroups/core";
-import { type Call, readError } from "@nodegroups/core/driver";
-import { isRecord } from "@nodegroups/core/internal";
+import { type Call, isRecord, readError } from "@nodegroups/core/driver";
 import { textAt } from "../model/json.js";
 import type { AzureOptions } from "../options.js";
 import { hasIdentity } from "./credential.js";

@@ -1,5 +1,4 @@
-import { type Exclusion, type Match, parseCount } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { type Exclusion, type Match, parseCount, quote } from "@nodegroups/core/driver";
 import { type Tags, tagValue } from "../model/tags.js";
 import type { Selector } from "./spec.js";
 

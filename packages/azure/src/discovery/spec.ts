@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { parseCount, type Spec } from "@nodegroups/core/driver";
-import { quote, unquote } from "@nodegroups/core/internal";
+import { parseCount, quote, type Spec, unquote } from "@nodegroups/core/driver";
 
 /** All `label:` specs as one: every tag must match, and the tightest bounds hold. */
 export interface Selector {

@@ -5,8 +5,8 @@ import {
   cloudFailure,
   type Needs,
   type Offering,
+  quote,
 } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import { guestCpus } from "../templates/guest.js";

@@ -1,4 +1,4 @@
-import { type InventoryDocument, isRecord } from "@nodegroups/core/internal";
+import { type InventoryDocument, isRecord } from "@nodegroups/core/driver";
 import { setKey } from "../model/ids.js";
 import { at, type Json, listAt, propertiesOf, textAt } from "../model/json.js";
 import {

@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import type { NoGroup, Scope } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { type NoGroup, quote, type Scope } from "@nodegroups/core/driver";
 import type { Selector } from "../discovery/spec.js";
 import {
   type AzureGroup,

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { NodeGroupsError } from "@nodegroups/core";
-import type { DriverGroup } from "@nodegroups/core/driver";
-import { quote, TRIAL_TAG } from "@nodegroups/core/internal";
+import { type DriverGroup, quote, TRIAL_TAG } from "@nodegroups/core/driver";
 import { match, tagsRead } from "../discovery/match.js";
 import type { Selector } from "../discovery/spec.js";
 import { TEMPLATE_TAG } from "../templates/fingerprint.js";

@@ -1,4 +1,4 @@
-import { isRecord } from "@nodegroups/core/internal";
+import { isRecord } from "@nodegroups/core/driver";
 
 export type Json = Record<string, unknown>;
 

@@ -1,5 +1,4 @@
-import type { Member } from "@nodegroups/core/driver";
-import { intern } from "@nodegroups/core/internal";
+import { intern, type Member } from "@nodegroups/core/driver";
 import { instanceError } from "../arm/errors.js";
 import type { AzureGroup } from "./groups.js";
 import { providerIdOf } from "./ids.js";

@@ -1,4 +1,4 @@
-import { quote } from "@nodegroups/core/internal";
+import { quote } from "@nodegroups/core/driver";
 import type { Tags } from "./tags.js";
 
 interface Owner {

@@ -1,4 +1,4 @@
-import { intern, quote } from "@nodegroups/core/internal";
+import { intern, quote } from "@nodegroups/core/driver";
 import { automationOf } from "./automation.js";
 import {
   parseSetId,

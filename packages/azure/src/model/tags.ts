@@ -1,4 +1,4 @@
-import { isRecord } from "@nodegroups/core/internal";
+import { isRecord } from "@nodegroups/core/driver";
 
 /** Azure compares tag names in any letter case, and values exactly. */
 export type Tags = Readonly<Record<string, string>>;

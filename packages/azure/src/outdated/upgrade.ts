@@ -1,5 +1,4 @@
-import { type Call, cloudFailure } from "@nodegroups/core/driver";
-import { isPassing } from "@nodegroups/core/internal";
+import { type Call, cloudFailure, isPassing } from "@nodegroups/core/driver";
 import type { Arm } from "../arm/client.js";
 import { setPath } from "../arm/paths.js";
 import { upgradesItself } from "../model/automation.js";

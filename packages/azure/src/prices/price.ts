@@ -1,5 +1,10 @@
-import type { Call, PriceList } from "@nodegroups/core/driver";
-import { fetchPricePage, type ProxyEnv, sendRequest } from "@nodegroups/core/internal";
+import {
+  type Call,
+  fetchPricePage,
+  type PriceList,
+  type ProxyEnv,
+  sendRequest,
+} from "@nodegroups/core/driver";
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import { textAt } from "../model/json.js";

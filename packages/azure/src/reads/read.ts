@@ -4,10 +4,10 @@ import {
   cloudFailure,
   type LaunchFailure,
   type Member,
+  quote,
   type Reading,
   type Spec,
 } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
 import type { Arm } from "../arm/client.js";
 import { instanceError, unreadable } from "../arm/errors.js";
 import { setPath } from "../arm/paths.js";

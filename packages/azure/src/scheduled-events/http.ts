@@ -1,7 +1,12 @@
 import type { IncomingMessage } from "node:http";
 import { NodeGroupsError } from "@nodegroups/core";
-import { codeForStatus, parseRetryAfter, readError } from "@nodegroups/core/driver";
-import { endsWithin, withTimeLimit } from "@nodegroups/core/internal";
+import {
+  codeForStatus,
+  endsWithin,
+  parseRetryAfter,
+  readError,
+  withTimeLimit,
+} from "@nodegroups/core/driver";
 
 export const SERVICE = "Azure Scheduled Events";
 /** A network that bars the address may drop packets rather than refuse them. */

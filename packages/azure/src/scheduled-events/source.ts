@@ -1,5 +1,5 @@
 import { NodeGroupsError, type TerminationEvent, type TerminationSource } from "@nodegroups/core";
-import { isRecord, quote, sleep } from "@nodegroups/core/internal";
+import { isRecord, quote, sleep } from "@nodegroups/core/driver";
 import { parseProviderId } from "../model/ids.js";
 import { SERVICE, send } from "./http.js";
 

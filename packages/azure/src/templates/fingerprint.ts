@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isRecord } from "@nodegroups/core/internal";
+import { isRecord } from "@nodegroups/core/driver";
 
 /** The tag that says which template a VM was made from, since its custom data cannot be read back. */
 export const TEMPLATE_TAG = "nodegroups-template";

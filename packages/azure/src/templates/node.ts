@@ -1,6 +1,5 @@
 import { NodeGroupsError, type NodeTemplate, type Taint } from "@nodegroups/core";
-import { buildTemplate } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { buildTemplate, quote } from "@nodegroups/core/driver";
 import type { AzureGroup } from "../model/groups.js";
 import type { Machine } from "../model/machine.js";
 import { type Tags, tagValue } from "../model/tags.js";

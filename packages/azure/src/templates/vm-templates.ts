@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { Cache, type Call, invalidConfig } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { Cache, type Call, invalidConfig, quote } from "@nodegroups/core/driver";
 import type { AzureGroup, Outline } from "../model/groups.js";
 import { parseSetId, setKey } from "../model/ids.js";
 import { textAt } from "../model/json.js";

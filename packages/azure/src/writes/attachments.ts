@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { type Call, cloudFailure } from "@nodegroups/core/driver";
-import { isRecord, quote } from "@nodegroups/core/internal";
+import { type Call, cloudFailure, isRecord, quote } from "@nodegroups/core/driver";
 import type { Arm } from "../arm/client.js";
 import { unless, unreadable } from "../arm/errors.js";
 import { vmPath } from "../arm/paths.js";

@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import type { Call, Member, Operation } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { type Call, type Member, type Operation, quote } from "@nodegroups/core/driver";
 import type { Write } from "../arm/client.js";
 import { vmPath } from "../arm/paths.js";
 import { ATTACHMENTS_VERSION } from "../arm/versions.js";

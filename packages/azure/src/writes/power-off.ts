@@ -1,5 +1,11 @@
-import { type Call, cloudFailure, hasCode, type Operation } from "@nodegroups/core/driver";
-import { quote, sleep } from "@nodegroups/core/internal";
+import {
+  type Call,
+  cloudFailure,
+  hasCode,
+  type Operation,
+  quote,
+  sleep,
+} from "@nodegroups/core/driver";
 import type { Arm } from "../arm/client.js";
 import { vmPath } from "../arm/paths.js";
 import type { VmId } from "../model/ids.js";

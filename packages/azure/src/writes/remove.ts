@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import type { Call, Operation } from "@nodegroups/core/driver";
-import { printable, quote } from "@nodegroups/core/internal";
+import { type Call, type Operation, printable, quote } from "@nodegroups/core/driver";
 import type { Arm, Write } from "../arm/client.js";
 import { setPath, vmPath } from "../arm/paths.js";
 import type { Context } from "../context.js";

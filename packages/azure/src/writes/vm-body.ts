@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import { invalidConfig } from "@nodegroups/core/driver";
-import { isRecord, quote } from "@nodegroups/core/internal";
+import { invalidConfig, isRecord, quote } from "@nodegroups/core/driver";
 import { setArmId } from "../arm/paths.js";
 import { type AzureGroup, nextVmTags } from "../model/groups.js";
 import { at, type Json, listAt, textAt } from "../model/json.js";

@@ -1,7 +1,7 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import type { CloudDriver } from "@nodegroups/core/driver";
+import type { CloudDriver, InventoryDocument } from "@nodegroups/core/driver";
 import { inputName, parseDocuments, readText } from "@nodegroups/core/input";
-import { type InventoryDocument, isRecord } from "@nodegroups/core/internal";
+import { isRecord } from "@nodegroups/core/internal";
 import type { Context } from "../command.js";
 import { type Cloud, loadClouds } from "./clouds.js";
 

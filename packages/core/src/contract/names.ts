@@ -1,5 +1,8 @@
 import type { DriverGroup, Exclusion, Match } from "./driver.js";
 
+/** Set to `true`, it gives a group over to the `trial` command. */
+export const TRIAL_TAG = "nodegroups-trial";
+
 export function isMatch(verdict: Match | Exclusion | undefined): verdict is Match {
   return verdict !== undefined && "matchedBy" in verdict;
 }

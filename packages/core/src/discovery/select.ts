@@ -3,9 +3,6 @@ import { NodeGroupsError } from "../contract/errors.js";
 import { isMatch } from "../contract/names.js";
 import { nearest, quote } from "../parse/text.js";
 
-/** Set to `true`, it gives a group over to the `trial` command. */
-export const TRIAL_TAG = "nodegroups-trial";
-
 export interface Selection {
   /** By group key. */
   readonly verdicts: ReadonlyMap<string, Match | Exclusion>;

@@ -2,10 +2,8 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { addAbortSignal, type Readable } from "node:stream";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { CallOptions } from "../contract/provider.js";
-import { placeOf, refusal } from "./place.js";
 
 const MIB = 1024 * 1024;
 /** Just under the longest string that Node can hold. */
@@ -69,6 +67,7 @@ async function readStream(
     const code = (error as NodeJS.ErrnoException).code ?? "unknown error";
     throw new NodeGroupsError("invalid-config", `Cannot read ${name}: ${CAUSES[code] ?? code}.`);
   }
+  const { decodeText } = await import("./decode.js");
   return decodeText(Buffer.concat(chunks), name);
 }
 
@@ -77,18 +76,5 @@ function checkSize(size: number, name: string): void {
   throw new NodeGroupsError(
     "invalid-config",
     `${name} is larger than the limit of ${LARGEST_FILE / MIB} MiB. Split it, or export less.`,
-  );
-}
-
-/** UTF-8, or UTF-16 with a byte-order mark. */
-export function decodeText(bytes: Uint8Array, name: string): string {
-  // Files joined end to end keep each one's mark.
-  const text = legacyHookDecode(bytes, "utf-8").replace(/\r\n?/g, "\n").replaceAll("\ufeff", "");
-  const unreadable = text.search(/[\0\ufffd]/);
-  if (unreadable < 0) return text;
-  throw refusal(
-    name,
-    "it is not text in UTF-8, or in UTF-16 with a byte-order mark. Save it as UTF-8, or unpack it if it is compressed",
-    placeOf(text, unreadable),
   );
 }

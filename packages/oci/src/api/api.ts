@@ -1,6 +1,12 @@
 import type { Logger } from "@nodegroups/core";
-import { type Call, type Exchange, invalidConfig, type Send } from "@nodegroups/core/driver";
-import { observed, Renewal } from "@nodegroups/core/internal";
+import {
+  type Call,
+  type Exchange,
+  invalidConfig,
+  observed,
+  Renewal,
+  type Send,
+} from "@nodegroups/core/driver";
 import { loadCredential } from "../auth/credential.js";
 import { shared } from "../auth/shared.js";
 import { type Credential, isSame, type SigningKey, tenancyOf } from "../auth/signature.js";

@@ -1,6 +1,11 @@
 import { type ErrorCode, type InstanceError, NodeGroupsError } from "@nodegroups/core";
-import { codeForStatus, parseRetryAfter } from "@nodegroups/core/driver";
-import { type HttpReply, isRecord, printable } from "@nodegroups/core/internal";
+import {
+  codeForStatus,
+  type HttpReply,
+  isRecord,
+  parseRetryAfter,
+  printable,
+} from "@nodegroups/core/driver";
 
 const LONGEST_MESSAGE = 600;
 

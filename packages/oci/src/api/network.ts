@@ -1,11 +1,12 @@
-import { Cache, invalidConfig } from "@nodegroups/core/driver";
-import { readText } from "@nodegroups/core/input";
 import {
+  Cache,
   fetchRequest,
   type HttpReply,
   type HttpRequest,
+  invalidConfig,
+  readText,
   withProcessProxies,
-} from "@nodegroups/core/internal";
+} from "@nodegroups/core/driver";
 import type { Env } from "../config/options.js";
 import { expandHome } from "../config/profile.js";
 

@@ -1,6 +1,5 @@
 import type { NodeGroupsError } from "@nodegroups/core";
-import { transportError } from "@nodegroups/core/driver";
-import { type HttpReply, isRecord } from "@nodegroups/core/internal";
+import { type HttpReply, isRecord, transportError } from "@nodegroups/core/driver";
 import type { HttpClient, HttpRequest } from "oci-common";
 import { type SigningKey, signRequest } from "../auth/signature.js";
 import { keyOf } from "../ids/ocid.js";

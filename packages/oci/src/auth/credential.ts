@@ -1,7 +1,5 @@
 import type { Logger } from "@nodegroups/core";
-import { invalidConfig } from "@nodegroups/core/driver";
-import { readText } from "@nodegroups/core/input";
-import { quote } from "@nodegroups/core/internal";
+import { invalidConfig, quote, readText } from "@nodegroups/core/driver";
 import { checkRegion, type OciOptions } from "../config/options.js";
 import { expandHome, type Profile, readProfile } from "../config/profile.js";
 import type { Settings } from "../config/settings.js";

@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { readError } from "@nodegroups/core/driver";
-import { proxyFor, withProcessProxies, withTimeLimit } from "@nodegroups/core/internal";
+import { proxyFor, readError, withProcessProxies, withTimeLimit } from "@nodegroups/core/driver";
 import type { AuthenticationDetailsProvider, HttpRequest, RequestSigner } from "oci-common";
 import { tokenRefused } from "../api/errors.js";
 import type { Network } from "../api/network.js";

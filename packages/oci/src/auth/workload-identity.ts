@@ -3,9 +3,13 @@ import { isIPv6 } from "node:net";
 import { rootCertificates } from "node:tls";
 import { promisify } from "node:util";
 import { NodeGroupsError } from "@nodegroups/core";
-import { invalidConfig, readError } from "@nodegroups/core/driver";
-import { readText } from "@nodegroups/core/input";
-import { sendRequest, withProcessProxies } from "@nodegroups/core/internal";
+import {
+  invalidConfig,
+  readError,
+  readText,
+  sendRequest,
+  withProcessProxies,
+} from "@nodegroups/core/driver";
 import { tokenRefused } from "../api/errors.js";
 import { checkRegion, type Env } from "../config/options.js";
 import { sessions } from "./sessions.js";

@@ -1,6 +1,5 @@
 import type { Check } from "@nodegroups/core";
-import { type Call, cloudFailure } from "@nodegroups/core/driver";
-import { groupBy, shell, untested } from "@nodegroups/core/internal";
+import { type Call, cloudFailure, groupBy, shell, untested } from "@nodegroups/core/driver";
 import type { Api } from "../api/api.js";
 import { autoscaling, containerEngine } from "../api/services.js";
 import { keyOf } from "../ids/ocid.js";

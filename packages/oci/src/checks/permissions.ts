@@ -1,6 +1,12 @@
 import { type Check, NodeGroupsError } from "@nodegroups/core";
-import { type Call, cloudFailure } from "@nodegroups/core/driver";
-import { groupBy, inProse, shell, untested } from "@nodegroups/core/internal";
+import {
+  type Call,
+  cloudFailure,
+  groupBy,
+  inProse,
+  shell,
+  untested,
+} from "@nodegroups/core/driver";
 import type { Api } from "../api/api.js";
 import { isDenied } from "../api/errors.js";
 import { compute, computeWorkRequests, containerEngine } from "../api/services.js";

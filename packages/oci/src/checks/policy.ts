@@ -1,4 +1,4 @@
-import { shell } from "@nodegroups/core/internal";
+import { shell } from "@nodegroups/core/driver";
 
 /** The condition that narrows `any-user` to one service account's pods. */
 const WORKLOAD = [

@@ -1,5 +1,5 @@
 import type { Check } from "@nodegroups/core";
-import { inProse } from "@nodegroups/core/internal";
+import { inProse } from "@nodegroups/core/driver";
 import type { NodePoolGroup } from "../pools/group.js";
 import type { Blueprint } from "../templates/blueprint.js";
 import type { CheckedPool } from "./pool.js";

@@ -1,5 +1,4 @@
-import { invalidConfig } from "@nodegroups/core/driver";
-import { readText } from "@nodegroups/core/input";
+import { invalidConfig, readText } from "@nodegroups/core/driver";
 
 export type Section = ReadonlyMap<string, string>;
 

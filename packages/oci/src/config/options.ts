@@ -1,12 +1,12 @@
-import { invalidConfig } from "@nodegroups/core/driver";
 import {
   checkEndpoint,
   checkOptions,
   hasMethods,
+  invalidConfig,
   quote,
   RULE,
   type Rule,
-} from "@nodegroups/core/internal";
+} from "@nodegroups/core/driver";
 import type { AuthenticationDetailsProvider } from "oci-common";
 
 export type Env = Readonly<Record<string, string | undefined>>;

@@ -2,8 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Logger } from "@nodegroups/core";
-import { invalidConfig } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { invalidConfig, quote } from "@nodegroups/core/driver";
 import { readIni, type Section } from "./ini.js";
 import type { Env } from "./options.js";
 

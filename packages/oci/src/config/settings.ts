@@ -1,6 +1,5 @@
 import type { Logger } from "@nodegroups/core";
-import { invalidConfig } from "@nodegroups/core/driver";
-import { nearest, quote, unquote } from "@nodegroups/core/internal";
+import { invalidConfig, nearest, quote, unquote } from "@nodegroups/core/driver";
 import { type Network, network } from "../api/network.js";
 import { readIni, type Section } from "./ini.js";
 import { baseUrl, checkRegion, type Env, type OciOptions } from "./options.js";

@@ -1,6 +1,5 @@
 import type { V1NodeLike } from "@nodegroups/core";
-import type { Identity, NoGroup } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { type Identity, type NoGroup, quote } from "@nodegroups/core/driver";
 import { keyOf, parseOcid } from "./ocid.js";
 
 type Marks = Readonly<Record<string, string>> | undefined;

@@ -1,4 +1,4 @@
-import { isRecord } from "@nodegroups/core/internal";
+import { isRecord } from "@nodegroups/core/driver";
 import { parseOcid } from "../ids/ocid.js";
 
 export type Resource = Record<string, unknown>;

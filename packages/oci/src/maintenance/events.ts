@@ -1,5 +1,5 @@
 import { NodeGroupsError, type TerminationEvent } from "@nodegroups/core";
-import { isRecord, printable } from "@nodegroups/core/internal";
+import { isRecord, printable } from "@nodegroups/core/driver";
 import { keyOf } from "../ids/ocid.js";
 import { stateOf } from "../pools/group.js";
 

@@ -1,5 +1,5 @@
 import type { NodeGroupsError, TerminationEvent } from "@nodegroups/core";
-import { backOffMs } from "@nodegroups/core/internal";
+import { backOffMs } from "@nodegroups/core/driver";
 
 const USUAL_MS = 300_000;
 const NEAR_MS = 30_000;

@@ -4,15 +4,17 @@ import {
   type PacedTerminationSource,
   type TerminationEvent,
 } from "@nodegroups/core";
-import { Cache, invalidConfig, readError } from "@nodegroups/core/driver";
 import {
   abortable,
+  Cache,
   checkOptions,
+  invalidConfig,
   quote,
   RULE,
+  readError,
   safeLogger,
   withTimeLimit,
-} from "@nodegroups/core/internal";
+} from "@nodegroups/core/driver";
 import { Api, type Reader } from "../api/api.js";
 import { compute } from "../api/services.js";
 import { checkOciOptions, OCI_RULES, type OciOptions } from "../config/options.js";

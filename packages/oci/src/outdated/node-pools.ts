@@ -1,6 +1,11 @@
 import type { OutdatedReason } from "@nodegroups/core";
-import { type Call, cloudFailure, type Differences, type VmSize } from "@nodegroups/core/driver";
-import { plural } from "@nodegroups/core/internal";
+import {
+  type Call,
+  cloudFailure,
+  type Differences,
+  plural,
+  type VmSize,
+} from "@nodegroups/core/driver";
 import type { models as oke } from "oci-containerengine";
 import type { Api } from "../api/api.js";
 import { isDenied } from "../api/errors.js";

@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import type { DriverGroup, Exclusion } from "@nodegroups/core/driver";
-import { TRIAL_TAG } from "@nodegroups/core/internal";
+import { type DriverGroup, type Exclusion, TRIAL_TAG } from "@nodegroups/core/driver";
 import type { models as oke } from "oci-containerengine";
 import type { models as core } from "oci-core";
 import { inWords, keyOf, type PoolKind } from "../ids/ocid.js";

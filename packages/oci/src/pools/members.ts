@@ -1,6 +1,5 @@
 import { type InstanceError, NodeGroupsError } from "@nodegroups/core";
-import type { LaunchFailure, Member } from "@nodegroups/core/driver";
-import { intern } from "@nodegroups/core/internal";
+import { intern, type LaunchFailure, type Member } from "@nodegroups/core/driver";
 import type { models as oke } from "oci-containerengine";
 import type { models as core } from "oci-core";
 import { launchError } from "../api/errors.js";

@@ -1,5 +1,4 @@
-import type { Call } from "@nodegroups/core/driver";
-import { fetchPricePage, isRecord } from "@nodegroups/core/internal";
+import { type Call, fetchPricePage, isRecord } from "@nodegroups/core/driver";
 import type { Settings } from "../config/settings.js";
 import { positive } from "../templates/blueprint.js";
 import type { Product } from "./parts.js";

@@ -1,5 +1,4 @@
-import { type Exclusion, type Match, parseCount } from "@nodegroups/core/driver";
-import { isRecord, quote } from "@nodegroups/core/internal";
+import { type Exclusion, isRecord, type Match, parseCount, quote } from "@nodegroups/core/driver";
 import { inWords, keyOf, type PoolKind } from "../ids/ocid.js";
 import type { Selector } from "./parse.js";
 

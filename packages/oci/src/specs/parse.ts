@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { parseCount, type Spec } from "@nodegroups/core/driver";
-import { nearest, quote } from "@nodegroups/core/internal";
+import { nearest, parseCount, quote, type Spec } from "@nodegroups/core/driver";
 import { type PoolKind, parseOcid, poolKind } from "../ids/ocid.js";
 
 /** Where pools are listed. */

@@ -1,6 +1,5 @@
 import { NodeGroupsError } from "@nodegroups/core";
-import { Cache, type Call } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { Cache, type Call, quote } from "@nodegroups/core/driver";
 import type { models } from "oci-core";
 import type { Api } from "../api/api.js";
 import { compute } from "../api/services.js";

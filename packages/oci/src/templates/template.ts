@@ -1,6 +1,5 @@
 import { NodeGroupsError, type NodeTemplate, type Taint } from "@nodegroups/core";
-import { buildTemplate, cloudFailure } from "@nodegroups/core/driver";
-import { quote } from "@nodegroups/core/internal";
+import { buildTemplate, cloudFailure, quote } from "@nodegroups/core/driver";
 import type { models } from "oci-core";
 import { parseOcid } from "../ids/ocid.js";
 import type { OciGroup } from "../pools/group.js";

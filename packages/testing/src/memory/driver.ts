@@ -7,8 +7,8 @@ import {
   type Member,
   type Operation,
   type Outcome,
+  TRIAL_TAG,
 } from "@nodegroups/core/driver";
-import { TRIAL_TAG } from "@nodegroups/core/internal";
 import type { Cloud } from "../engine/cloud.js";
 import type { Group } from "../engine/group.js";
 import type { View } from "../engine/history.js";

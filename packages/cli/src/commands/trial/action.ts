@@ -1,6 +1,7 @@
 import { appendFile, writeFile } from "node:fs/promises";
 import { NodeGroupsError } from "@nodegroups/core";
-import { quote, TRIAL_TAG, unquote } from "@nodegroups/core/internal";
+import { TRIAL_TAG } from "@nodegroups/core/driver";
+import { quote, unquote } from "@nodegroups/core/internal";
 import { Recording, runTrial, type TrialResult } from "@nodegroups/core/trial";
 import type { Context, ExitStatus } from "../../command.js";
 import { describeFailure } from "../../failure.js";
