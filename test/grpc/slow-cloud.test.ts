@@ -161,6 +161,21 @@ describe.concurrent("while the cloud keeps a write waiting", () => {
   });
 });
 
+it("answers an increase that must wait without using the autoscaler's time", async (test) => {
+  const behaviour = { operationMs: Infinity };
+  const { server, group } = await served(test, [{ name: "web", size: 5, behaviour }]);
+  const autoscaler = new AutoscalerClient(server.port, "old", undefined, "grpc-go/1.59.0");
+  test.onTestFinished(() => autoscaler.close());
+  await autoscaler.call("Refresh");
+  await autoscaler.delete("web", group("web").vms().slice(2).map(realNode));
+  // An answer at 80% of this deadline would come long after the test's own.
+  await autoscaler.call("NodeGroupIncreaseSize", { id: "web", delta: 1 }, { deadlineMs: 290_000 });
+  expect([await autoscaler.target("web"), group("web").size]).toEqual([3, 2]);
+  group("web").finish();
+  await until("the write", () => group("web").size === 3);
+  expect(server.status().groups[0].history).toMatchObject([{ what: expect.stringContaining("from 2 to 3") }, {}]);
+});
+
 describe("DecreaseTargetSize", () => {
   const stuck = { operationMs: Infinity, vmsAppear: "completed" };
 

@@ -3,7 +3,7 @@ import { memoryJournal } from "@nodegroups/testing";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { kinds, type Stage } from "../support/kinds.js";
-import { VirtualClock } from "./clock.js";
+import { VirtualClock } from "../support/virtual-clock.js";
 import { Run, type Setting } from "./run.js";
 import { type Sequence, sequences } from "./steps.js";
 

@@ -11,7 +11,7 @@ import type { Call, CloudDriver } from "@nodegroups/core/driver";
 import type { SimulatedGroup } from "@nodegroups/testing";
 import type { Stage } from "../support/kinds.js";
 import { autoscaler, type Caller, program } from "./callers.js";
-import type { VirtualClock } from "./clock.js";
+import type { VirtualClock } from "../support/virtual-clock.js";
 import { Judge } from "./judge.js";
 import { Races } from "./races.js";
 import type { Action, Sequence, Step } from "./steps.js";
@@ -98,7 +98,7 @@ export class Run {
     const process = { lastDeleted: [], asked: false, awaited: 0, crash: () => (alive = false) };
     const provider = createProvider({
       onEvent: ({ type }) => (process.asked ||= type === "write"),
-      clouds: [this.#watched(stage.driver(this.#cloud), (size) => this.#resizing(which, size))],
+      clouds: [this.#watched(clock.holdFor(stage.driver(this.#cloud)), (size) => this.#resizing(which, size))],
       nodes: [`${min}:${this.#max}:${this.#cloud.id}`],
       lowering,
       journal: journal ? this.#journal(() => alive) : undefined,
@@ -133,72 +133,46 @@ export class Run {
     };
   }
 
-  /** Tells the clock of each request, and the judge of each delete. */
+  /** Tells the judge of each write, and the races of each reply that is lost. */
   #watched(driver: CloudDriver, onResize: (size: number) => void): CloudDriver {
-    const { clock } = this.#setting;
-    const counted =
-      (send: (...args: any[]) => Promise<any>, begin?: () => (() => void) | undefined) =>
-      async (...args: any[]) => {
-        const unheard = begin?.();
-        clock.busy++;
-        try {
-          return await send(...args);
-        } catch (error: any) {
-          if (begin && (error.code === "outcome-unknown" || error.status >= 500)) {
-            this.#races.replyLost();
-            unheard?.();
-          }
-          throw error;
-        } finally {
-          clock.busy--;
-        }
-      };
     let horizon = 0;
-    const calls = new WeakMap<Call, Call>();
-    const watch = (call: Call, begin: () => (() => void) | undefined = () => undefined): Call => {
-      const watched = calls.get(call) ?? {
-        logger: call.logger,
-        read: (operation, send, options) => call.read(operation, counted(send), options),
-        pages: (operation, send) => call.pages(operation, counted(send)),
-        write: (operation, send) => call.write(operation, counted(send, begin)),
-      };
-      calls.set(call, watched);
-      return watched;
-    };
-    const followed = async <T extends { poll?(call: Call): any }>(sent: Promise<T>): Promise<T> => {
-      const operation = await this.#races.planned(sent);
-      const { poll } = operation;
-      return { ...operation, poll: poll && ((call: Call) => poll(watch(call))) };
-    };
+    const watch = (call: Call, begin: () => (() => void) | undefined = () => undefined): Call => ({
+      logger: call.logger,
+      read: (...args) => call.read(...args),
+      pages: (...args) => call.pages(...args),
+      write: (operation, send) =>
+        call.write(operation, (signal) => {
+          const unheard = begin();
+          return send(signal).catch((error) => {
+            if (error.code === "outcome-unknown" || error.status >= 500) {
+              this.#races.replyLost();
+              unheard?.();
+            }
+            throw error;
+          });
+        }),
+    });
+    const planned = <T>(part: Promise<T>) => this.#races.planned(part);
     return {
       ...driver,
-      list: (specs, call, options) => driver.list(specs, watch(call), options),
       read: async (group, options, call) => {
         const began = this.#races.horizon;
-        const read = driver.read(group, options, watch(call));
+        const read = driver.read(group, options, call);
         if (!options.fresh) return read;
-        const reading = await this.#races.planned(read);
+        const reading = await planned(read);
         horizon = began;
         return reading;
       },
-      status: (vm, call) => this.#races.planned(driver.status(vm, watch(call))),
-      template: (group, call) => driver.template(group, watch(call)),
+      status: (vm, call) => planned(driver.status(vm, call)),
       setSize(group, to, call) {
         onResize(to.size);
-        return followed(driver.setSize(group, to, watch(call)));
+        return planned(driver.setSize(group, to, watch(call)));
       },
-      follow(group, reference) {
-        const { poll } = driver.follow!(group, reference);
-        return { poll: (call) => poll!(watch(call)) };
-      },
-      create: (group, request, call) => followed(driver.create!(group, request, watch(call))),
+      create: (group, request, call) => planned(driver.create!(group, request, watch(call))),
       remove: (group, request, call) => {
-        const begin = () =>
-          this.#judge.sending(
-            request.members.map(({ id }) => id),
-            horizon,
-          );
-        return followed(driver.remove(group, request, watch(call, begin)));
+        const ids = request.members.map(({ id }) => id);
+        const begin = () => this.#judge.sending(ids, horizon);
+        return planned(driver.remove(group, request, watch(call, begin)));
       },
     };
   }

@@ -29,13 +29,14 @@ export interface Kind {
   etags: boolean;
   /** Its driver says that sizes may be relative. */
   mayBeRelative?: boolean;
-  start(): Promise<Stage>;
+  /** `options` go to the simulator. */
+  start(options?: object): Promise<Stage>;
 }
 
 function onAzure(kind: AzureKind): Kind {
   const sized = kind.startsWith("vmss");
-  async function start(): Promise<Stage> {
-    const sim = await simulateAzure({ logCalls: false });
+  async function start(more = {}): Promise<Stage> {
+    const sim = await simulateAzure({ logCalls: false, ...more });
     return {
       ...sim,
       addGroup: (options) => sim.addGroup({ ...options, kind }),
@@ -58,8 +59,8 @@ function onAzure(kind: AzureKind): Kind {
 }
 
 function onOci(kind: OciKind): Kind {
-  async function start(): Promise<Stage> {
-    const sim = await simulateOci({ logCalls: false });
+  async function start(more = {}): Promise<Stage> {
+    const sim = await simulateOci({ logCalls: false, ...more });
     return {
       ...sim,
       addGroup: (options) => sim.addGroup({ ...options, kind }),

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileJournal, type Journal } from "@nodegroups/core";
+import { fileJournal, type Journal, NodeGroupsError } from "@nodegroups/core";
+import { memoryJournal } from "@nodegroups/testing";
 import { describe, expect, test } from "vitest";
 import { file, run, scratch } from "../cli/run.js";
 import { held, on, SETTLE_MS } from "./support.js";
@@ -39,6 +40,30 @@ describe("a record of version 1", () => {
     group.increaseSize(6).catch(() => {});
     await held(group);
     expect(sizes()).toEqual([]);
+  });
+
+  test("is read whole with the fields that were added to it", async () => {
+    const time = new Date().toISOString();
+    // Never change this either.
+    const journal = holding(
+      `{"version":1,"group":"memory/web","series":"a1","saveId":"b2","expires":"${time}","counter":4,"lastResize":1,"sent":[],` +
+        `"deletes":[{"serial":2,"time":"${time}","key":"memory://web-0","accepted":false,"deleted":false,"stopped":"failed","before":{"size":3,"etag":"e1"}},` +
+        `{"serial":3,"time":"${time}","key":"memory://web-9","accepted":true,"deleted":false}],` +
+        `"pendingDeletion":[{"key":"memory://web-1"}],"etagCoversSize":false,"sizes":"absolute",` +
+        `"expected":{"size":3,"unmet":1},"operations":[{"serial":3,"reference":"gone"}]}`,
+    );
+    const { cloud, group, ids } = await on(KIND, { size: 3 }, { journal });
+    expect(group.instances().map(({ state }) => state)).toEqual(["running", "deleting", "running"]);
+    await group.deleteNodes([ids[0]!]);
+    expect(cloud.writes).toHaveLength(1);
+    expect(JSON.parse((await journal.load(""))!)).toMatchObject({
+      series: "a1",
+      lastResize: 1,
+      pendingDeletion: [{ key: ids[1] }],
+      etagCoversSize: false,
+      sizes: "absolute",
+      operations: [{ serial: 3, reference: "gone" }, {}],
+    });
   });
 
   test("loses with age whatever a read contradicts", async () => {
@@ -92,6 +117,56 @@ test("a write is saved as unanswered before it leaves, and a failed save sends n
     [false, 1],
     [true, 2],
   ]);
+});
+
+describe("a save that fails", () => {
+  /** Each fault takes one save. `lost` stores the record and then fails. */
+  function flaky(...faults: ("refused" | "lost")[]): Journal {
+    const journal = memoryJournal();
+    return {
+      load: journal.load,
+      async save(...args) {
+        const fault = faults.shift();
+        const saved = fault !== "refused" && (await journal.save(...args));
+        if (fault) throw new NodeGroupsError("throttled", "Not now.", { retryAfterMs: 1 });
+        return saved;
+      },
+    };
+  }
+
+  test.each(["refused", "lost"] as const)("once, being %s, fails no scale-up", async (fault) => {
+    const { group, sizes } = await on(KIND, { size: 1 }, { journal: flaky(fault) });
+    await group.increaseSize(1);
+    expect(sizes()).toEqual([2]);
+  });
+
+  test("for good leaves a write in the record, which holds up nothing", async () => {
+    const journal = flaky("lost", "refused", "refused");
+    const { group, sizes } = await on(KIND, { size: 1 }, { journal });
+    await expect(group.increaseSize(3)).rejects.toThrow(/nothing was sent/);
+    await group.increaseSize(1);
+    expect(sizes()).toEqual([2]);
+  });
+});
+
+test("a record that was pruned and started anew is new, whatever its serials", async () => {
+  let journal = memoryJournal();
+  const shared: Journal = { load: (name) => journal.load(name), save: (...args) => journal.save(...args) };
+  const { cloud, group, start, outwait } = await on(KIND, { size: 1 }, { journal: shared });
+  await group.increaseSize(1);
+  await outwait();
+  journal = memoryJournal();
+  cloud.behave(FROZEN);
+  const other = await start();
+  await other.group.increaseSize(3);
+  // These raise the new record's counter above the one that the first writer knows.
+  for (const vm of cloud.vms().slice(0, 2)) await other.group.deleteNodes([vm.providerID]);
+  const increase = group.increaseSize(1);
+  await held(group);
+  cloud.behave({ lagMs: 0 });
+  await outwait();
+  await increase;
+  expect(cloud.size).toBe(4);
 });
 
 test("writers that share a journal add up, though reads lag and nothing has an ETag", async () => {
@@ -149,6 +224,14 @@ describe("fileJournal", () => {
       true,
     ]);
     expect(readdirSync(folder).sort()).toEqual([".draft.tmp", "a.3.json"]);
+  });
+
+  test("clears away the drafts of processes that died", async () => {
+    const folder = scratch();
+    for (const name of [".old.tmp", ".new.tmp"]) writeFileSync(join(folder, name), "");
+    utimesSync(join(folder, ".old.tmp"), 0, 0);
+    await fileJournal(folder).save("a", "text", undefined);
+    expect(readdirSync(folder).sort()).toEqual([".new.tmp", "a.1.json"]);
   });
 });
 

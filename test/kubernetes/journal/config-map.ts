@@ -35,6 +35,38 @@ export function journals(plane: ControlPlane) {
     expect(await Promise.all(names.map((name) => open("shared").load(name)))).toEqual(names);
   });
 
+  test("400 records that are saved at once take a few requests", async (context) => {
+    let writes = 0;
+    const { cluster } = await proxied(context, plane, async ({ method }) => {
+      if (method !== "GET") writes++;
+    });
+    const journal = open("busy", cluster);
+    const names = Array.from({ length: 400 }, (_, n) => `group-${n}`);
+    const saved = await Promise.all(names.map((name) => journal.save(name, name, undefined)));
+    expect([saved.every(Boolean), writes]).toEqual([true, 2]);
+    expect(await Promise.all(names.map((name) => journal.load(name)))).toEqual(names);
+  });
+
+  test("a full ConfigMap loses its old records, and none that still counts", async () => {
+    const record = (time: string, more = {}) => {
+      const deletes = [{ serial: 1, time, key: "k".repeat(1000), accepted: true, deleted: true }];
+      return JSON.stringify({ version: 1, counter: 1, sent: [], deletes, ...more });
+    };
+    const longAgo = "2026-01-01T00:00:00.000Z";
+    const kept = {
+      "recent.json": record(new Date().toISOString()),
+      "learnt.json": record(longAgo, { sizes: "relative" }),
+      "later-release.json": record(longAgo, { version: 2 }),
+    };
+    const old = Array.from({ length: 905 }, (_, n) => [`old-${n}.json`, record(longAgo)]);
+    const data = { ...kept, ...Object.fromEntries(old) };
+    await plane.api.post(CONFIG_MAPS, { metadata: { name: "full" }, data });
+    expect(await open("full").save("web", "x".repeat(50_000), undefined)).toBe(true);
+    const stored = (await plane.api.get(`${CONFIG_MAPS}/full`)).data;
+    expect(stored).toMatchObject(kept);
+    expect(Object.keys(stored).length).toBeLessThan(400);
+  });
+
   test("a ConfigMap that is deleted under a save is a changed record, and is made again", async (context) => {
     const { cluster } = await proxied(context, plane, async ({ method }) => {
       if (method === "PATCH") await plane.api.delete(`${CONFIG_MAPS}/deleted`);

@@ -4,7 +4,6 @@ import type { ProviderFlags } from "../flags/provider.js";
 import type { WriteFlags } from "../flags/writes.js";
 import { withoutLogsOf } from "../output/logger.js";
 import { openJournal } from "../wiring/journal.js";
-import { RecentWrites } from "./recent-writes.js";
 import { requireSpecs, type Survey, type SurveyOptions, survey } from "./survey.js";
 
 export type Write = Omit<Extract<ProviderEvent, { type: "write" }>, "type" | "dryRun">;
@@ -14,15 +13,14 @@ export async function surveyForWrites(
   context: Context,
   flags: ProviderFlags & WriteFlags,
   enough: SurveyOptions["enough"],
-): Promise<Survey & { readonly writes: Write[]; readonly recent: RecentWrites }> {
+): Promise<Survey & { readonly writes: Write[] }> {
   requireSpecs(flags);
   const writes: Write[] = [];
-  const recent = new RecentWrites();
   const journal = await openJournal(context, flags);
   const found = await survey(context, flags, {
     enough,
     dryRun: flags.dryRun,
-    journal: journal && recent.watch(journal),
+    journal,
     logger: flags.dryRun ? withoutLogsOf("action", context.logger) : context.logger,
     onEvent(event) {
       if (event.type !== "write") return;
@@ -30,7 +28,7 @@ export async function surveyForWrites(
       writes.push(write);
     },
   });
-  return { ...found, writes, recent };
+  return { ...found, writes };
 }
 
 /** A dry run's writes are its result. A real run has logged each as it was accepted. */

@@ -137,6 +137,8 @@ export interface Backlog {
   readonly withdrawn?:
     | { readonly nodes: number; readonly never: boolean; readonly reason: string }
     | undefined;
+  /** The journal tells of a recent write by another process that the target does not show yet. */
+  readonly lagging: boolean;
   /** Why the cloud refused the last attempt to give that capacity back. */
   readonly refusal?: NodeGroupsError | undefined;
 }

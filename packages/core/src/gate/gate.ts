@@ -100,7 +100,9 @@ export function mayDelete(gate: Gate, vm: Vm, token?: string): boolean {
   const entry = finder(gate.deletes)(vm);
   const repeats = token !== undefined && entry?.phase === "unknown" && entry.token === token;
   const stopped = !entry || ["failed", "returned", "cancelled"].includes(entry.phase);
-  return !holdsDeletes(gate) && (stopped || repeats);
+  // A size sets off the cloud's own retry of a failed delete, which reads may not show yet.
+  const isRetried = gate.sent.length > 0 && finder(gate.pendingDeletion)(vm) !== undefined;
+  return !holdsDeletes(gate) && !isRetried && (stopped || repeats);
 }
 
 /**

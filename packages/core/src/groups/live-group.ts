@@ -197,7 +197,7 @@ export class LiveGroup {
         const lowering = newDecrease(state, newRequestId(), 0, clock);
         state = addRequest(state, { ...lowering, deferred: true });
       }
-      if (state !== group.state) group.update(state);
+      group.update(state);
     }
     if (loop.isDue) {
       const passed = loop.wake();

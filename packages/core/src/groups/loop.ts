@@ -12,6 +12,7 @@ import { finder } from "../gate/state.js";
 import { hasRecentWrites } from "../gate/terms.js";
 import { plural } from "../parse/text.js";
 import { notAMember } from "../reconcile/bounds.js";
+import { retryPendingDeletions } from "../reconcile/observe-deletes.js";
 import { plan } from "../reconcile/plan.js";
 import { admit, changeRequest, findRequest } from "../reconcile/requests.js";
 import { nextRetry, type Setback } from "../reconcile/retry.js";
@@ -150,6 +151,8 @@ export class Loop {
       const step = plan(this.#group.state, client.clock());
       if (step.do === "idle") {
         for (const [id, wait] of step.waits) this.queue.wait(id, wait);
+        // The floor counts VMs that the cloud has yet to remove, so they can keep an increase waiting.
+        if (step.waits.size > 0) this.#group.update(retryPendingDeletions(this.#group.state, client.clock()));
         return;
       }
       // After a setback, the read is no longer to be trusted.

@@ -49,6 +49,7 @@ export class TrackedGroup {
 
   update(state: State): void {
     const before = this.#state;
+    if (state === before) return;
     this.#state = state;
     this.client.supply.changed(this, before);
     this.byKey = instancesByKey(state);

@@ -69,19 +69,16 @@ function resizeFor(state: State, nodes: readonly Placeholder[], max: number): Re
   return { ...all, size, surplus, drops: spare.slice(surplus) };
 }
 
-/** The cloud's size as it should be now. `most` bounds the part that is on its way out. */
+/**
+ * The size that the group is heading for. Under an ETag that covers the size, the size read is
+ * exact even if it still counts VMs that are being deleted, which take their places with them later.
+ */
 function placesTaken(state: State, most: number): number {
-  const { gate, resizedTo = 0 } = state;
+  const { gate } = state;
   const counted = countedPlaces(state);
-  // VMs that are leaving may still be in the size, and take their places with them later.
-  const stillIn = etagProvesSize(gate) ? Number.POSITIVE_INFINITY : gate.pendingDeletion.length;
-  const extra = Math.min(Math.max(gate.size, resizedTo) - counted, stillIn);
-  const limit = isRelative(gate)
-    ? gate.learnt.sizes
-      ? counted + extra
-      : most
-    : most + unwanted(state).length;
-  return extra > 0 && counted + extra <= limit ? counted + extra : counted;
+  const read = gate.size - gate.pendingDeletion.length;
+  const fits = read - (gate.learnt.sizes || !isRelative(gate) ? unwanted(state).length : 0) <= most;
+  return etagProvesSize(gate) && fits ? Math.max(counted, read) : counted;
 }
 
 /** A VM whose delete had no reply may have given up its place already. */

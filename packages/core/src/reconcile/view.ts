@@ -2,7 +2,7 @@
 import type { Member } from "../contract/driver.js";
 import type { Instance, InstanceError } from "../contract/provider.js";
 import { type Delete, finder, type Vm } from "../gate/state.js";
-import { isRelative } from "../gate/terms.js";
+import { isRelative, unshown } from "../gate/terms.js";
 import type { Placeholder, Request, State } from "./state.js";
 
 const UNEXPLAINED: InstanceError = {
@@ -143,6 +143,18 @@ export function whyNeverLowered(state: State): string | undefined {
   return isRelative(gate) && inUse ? "any lower size but 0 may remove running VMs" : undefined;
 }
 
+/** Whether another process has sent a size, or created a VM, that the last read does not show. */
+export function lagsBehindJournal(state: State): boolean {
+  const { gate, resizedTo } = state;
+  const last = unshown(gate).at(-1);
+  if (last?.size === undefined) {
+    const isKnown = finder<Vm>([...allMembers(state), ...gate.deletes]);
+    return gate.sent.some(({ size, key = "" }) => size === undefined && !isKnown({ key }));
+  }
+  const deletedSince = gate.deletes.filter(({ serial }) => serial > last.serial).length;
+  return resizedTo === undefined && (gate.size > last.size || gate.size < last.size - deletedSince);
+}
+
 /** Whether the next read is likely to differ, or to let a write go. */
 export function inMotion(state: State): boolean {
   const { gate, launches, unlisted, stopping, members = [] } = state;
@@ -150,6 +162,7 @@ export function inMotion(state: State): boolean {
     gate.read.launching ||
     gate.read.busy ||
     gate.sizeTest !== undefined ||
+    lagsBehindJournal(state) ||
     state.resizedTo !== undefined ||
     [launches, unlisted, stopping, gate.pendingDeletion].some((list) => list.length > 0) ||
     gate.deletes.some(({ phase }) => phase !== "deleted") ||

@@ -41,7 +41,7 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
     });
 
   if (flags.to !== undefined) {
-    await requireCurrent(group, () => found.recent.lagging(group, flags.settleTime), wait);
+    await requireCurrent(group, wait);
   }
   context.progress.update(`Scaling ${group.name}`);
   const before = new Set(delivered(group));
@@ -86,9 +86,9 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
 }
 
 /** `--to` counts from the target, so that must include what an earlier run has just asked for. */
-async function requireCurrent(group: NodeGroup, lagging: () => boolean, wait: Wait): Promise<void> {
+async function requireCurrent(group: NodeGroup, wait: Wait): Promise<void> {
   const waiting = `${group.name}: waiting for the cloud to show an earlier write`;
-  if (await wait(() => (lagging() ? waiting : undefined))) return;
+  if (await wait(() => (group.control?.backlog().lagging ? waiting : undefined))) return;
   throw new NodeGroupsError(
     "conflict",
     `Nothing was sent, because the size of ${group.name} does not show an earlier write yet. Try again after the settling time.`,

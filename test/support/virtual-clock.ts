@@ -1,4 +1,5 @@
 import { setImmediate as turn } from "node:timers/promises";
+import type { Call, CloudDriver, Operation, Send } from "@nodegroups/core/driver";
 
 interface Timer {
   at: number;
@@ -40,6 +41,43 @@ export class VirtualClock {
       Object.assign(globalThis, real);
       [Date.now, performance.now, Math.random] = [dateNow, performanceNow, random];
     };
+  }
+
+  /** The driver, with time standing still while any of its requests is on the wire. */
+  holdFor(driver: CloudDriver): CloudDriver {
+    const held =
+      <A extends unknown[], T>(send: (...args: A) => Promise<T>) =>
+      async (...args: A): Promise<T> => {
+        this.busy++;
+        try {
+          return await send(...args);
+        } finally {
+          this.busy--;
+        }
+      };
+    const calls = new WeakMap<Call, Call>();
+    const wrap = (value: any): unknown => {
+      if (typeof value?.pages !== "function") return value;
+      const call: Call = value;
+      const own: Call = calls.get(call) ?? {
+        logger: call.logger,
+        read: <T>(name: string, send: Send<T>, how: any) => call.read(name, held(send), how),
+        pages: (name, send) => call.pages(name, held(send)),
+        write: (name, send) => call.write(name, held(send)),
+      };
+      calls.set(call, own);
+      return own;
+    };
+    const followed = (result: Operation | undefined): unknown =>
+      result?.poll ? { ...result, poll: (call: Call) => result.poll?.(wrap(call) as Call) } : result;
+    const members = Object.entries(driver).map(([name, member]) => {
+      const method = (...args: unknown[]) => {
+        const result = member(...args.map(wrap));
+        return result instanceof Promise ? result.then(followed) : followed(result);
+      };
+      return [name, typeof member === "function" ? method : member];
+    });
+    return Object.fromEntries(members);
   }
 
   /** So that a sequence plays the same each time. */
