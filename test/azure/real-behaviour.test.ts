@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { memoryJournal } from "@nodegroups/testing";
 import { describe, expect, test } from "vitest";
 import {
   connect,
@@ -162,7 +163,8 @@ describe("API versions", () => {
     const agents = sim.vmTemplate();
     agents.properties.networkProfile = { networkInterfaces: [{ id: "/nics/made-before" }] };
     const azure = { cloudConfig, env: { AZURE_ENVIRONMENT_FILEPATH }, vmTemplates: { agents } };
-    const connected = connect(sim, { azure });
+    // It gives no ETags, so with no journal the first size would wait.
+    const connected = connect(sim, { azure, journal: memoryJournal() });
     return { sim, ...connected, report: await connected.provider.refresh() };
   }
 

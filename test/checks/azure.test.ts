@@ -356,7 +356,7 @@ describe("hazards", () => {
     const { sim, check } = await examine({ groups: [{ ...web, kind: "vmss-flexible" }] });
     sim.group("web").vms()[0]!.evict({ keepSize: true });
     expect(await check()).toMatchObject([
-      { id: "hazard", fix: expect.stringContaining("1 place with no VM") },
+      { id: "hazard", message: expect.stringContaining("1 place with no VM") },
     ]);
   });
 });

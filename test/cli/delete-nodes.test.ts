@@ -196,14 +196,12 @@ it("lifts its cordon from the part of a batch that the cloud refused", async () 
   expect([status, await cordoned()]).toEqual([1, [nodes[0]]]);
 });
 
-it("lifts its cordon when a delete fails late", async () => {
+it("keeps its cordon when a delete fails late, since OKE will try again", async () => {
   const { nodes, remove, left } = await estate({ deletes: "fail" });
   const { status, json } = await remove(nodes[0], "--wait");
-  expect([status, json().nodes[0].outcome, left(), await cordoned()]).toEqual([
-    1,
-    "kept",
-    nodes,
-    [],
+  expect([status, left(), await cordoned()]).toEqual([1, nodes, [nodes[0]]]);
+  expect(json().nodes).toMatchObject([
+    { outcome: "unknown", reason: expect.stringMatching(/try again/) },
   ]);
 });
 

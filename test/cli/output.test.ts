@@ -59,8 +59,8 @@ it("shows colour and progress only on a terminal, and obeys NO_COLOR and TERM", 
 });
 
 it("logs no less than --log-level asks for", async () => {
-  const args = ["scale", "web", "--by", "1", "--demo", "--cloud-provider", "azure"];
-  expect((await run(args)).stderr).toBe("accepted: set the size of web from 4 to 5\n");
+  const args = ["scale", "batch", "--by", "1", "--demo", "--cloud-provider", "azure"];
+  expect((await run(args)).stderr).toBe("accepted: set the size of batch from 3 to 4\n");
   expect((await run([...args, "--log-level", "warn"])).stderr).toBe("");
   expect((await run([...args, "--log-level", "debug"])).stderr).toContain('action="set-size"');
 });

@@ -173,7 +173,10 @@ it("answers an increase that must wait without using the autoscaler's time", asy
   expect([await autoscaler.target("web"), group("web").size]).toEqual([3, 2]);
   group("web").finish();
   await until("the write", () => group("web").size === 3);
-  expect(server.status().groups[0].history).toMatchObject([{ what: expect.stringContaining("from 2 to 3") }, {}]);
+  expect(server.status().groups[0].history).toMatchObject([
+    { what: expect.stringContaining("from 2 to 3") },
+    {},
+  ]);
 });
 
 describe("DecreaseTargetSize", () => {

@@ -246,7 +246,7 @@ test("the VMs that a partly failed launch did deliver do not end its stock-out",
   expect((await headroom("b")).limitedBy).toBe("shortage");
 });
 
-test("capacity that a Flexible set cannot give back counts toward its maximum", async () => {
+test("capacity that a Flexible set cannot give back takes no room under its maximum", async () => {
   const behaviour = { launchFailure: {}, relativeSizes: true };
   const groups = [{ name: "a", kind: "vmss-flexible" as const, size: 2, behaviour }];
   const { sim, headroom, group } = await start({ groups }, { shortageMs: 0 });
@@ -254,11 +254,8 @@ test("capacity that a Flexible set cannot give back counts toward its maximum", 
   await group("a").settled();
   await group("a").decreaseTargetSize(-5);
   sim.group("a").behave({ launchFailure: undefined });
-  expect([group("a").targetSize(), await headroom("a")]).toMatchObject([
-    2,
-    { nodes: 13, limitedBy: "max-size", message: expect.stringContaining("5 places with no VM") },
-  ]);
-  await expect(group("a").increaseSize(14)).rejects.toMatchObject({ code: "out-of-bounds" });
+  expect(await headroom("a")).toMatchObject({ nodes: 18, limitedBy: "max-size" });
+  await expect(group("a").increaseSize(19)).rejects.toMatchObject({ code: "out-of-bounds" });
   await group("a").increaseSize(13);
 });
 

@@ -10,8 +10,8 @@ import {
 import type { Call, CloudDriver } from "@nodegroups/core/driver";
 import type { SimulatedGroup } from "@nodegroups/testing";
 import type { Stage } from "../support/kinds.js";
-import { autoscaler, type Caller, program } from "./callers.js";
 import type { VirtualClock } from "../support/virtual-clock.js";
+import { autoscaler, type Caller, program } from "./callers.js";
 import { Judge } from "./judge.js";
 import { Races } from "./races.js";
 import type { Action, Sequence, Step } from "./steps.js";
@@ -98,7 +98,11 @@ export class Run {
     const process = { lastDeleted: [], asked: false, awaited: 0, crash: () => (alive = false) };
     const provider = createProvider({
       onEvent: ({ type }) => (process.asked ||= type === "write"),
-      clouds: [this.#watched(clock.holdFor(stage.driver(this.#cloud)), (size) => this.#resizing(which, size))],
+      clouds: [
+        this.#watched(clock.holdFor(stage.driver(this.#cloud)), (size) =>
+          this.#resizing(which, size),
+        ),
+      ],
       nodes: [`${min}:${this.#max}:${this.#cloud.id}`],
       lowering,
       journal: journal ? this.#journal(() => alive) : undefined,

@@ -1,4 +1,5 @@
 import { inventory } from "@nodegroups/oci/inventory";
+import { memoryJournal } from "@nodegroups/testing";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { outwait } from "../support/settle.js";
 import {
@@ -225,7 +226,10 @@ describe("a pool with a field of the wrong type", () => {
   });
 
   test.each([[[null]], [{}], [""]])("grows with placements of %j", async (placements) => {
-    const { sim, pool, group } = await onePool({ kind: "instance-pool", size: 1 });
+    const { sim, pool, group } = await onePool(
+      { kind: "instance-pool", size: 1 },
+      { journal: memoryJournal() },
+    );
     const body = { id: pool.id, size: 1, lifecycleState: "RUNNING", freeformTags: TAGS };
     sim.inject({
       method: "GET",

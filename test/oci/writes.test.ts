@@ -89,17 +89,18 @@ describe.each(KINDS)("a %s", (kind) => {
     expect([group.targetSize(), pool.size]).toEqual([1, 1]);
   });
 
-  test("gets a node back when its delete fails late", async () => {
+  test("gets a node back when its delete fails late, unless OKE will try again", async () => {
     const { provider, pool, group } = await onePool({
       kind,
       size: 2,
       behaviour: { deletes: "fail" },
     });
     await group.deleteNodes([pool.vms()[0]!.providerID]);
+    const [said, target] = kind === "node-pool" ? ["will still remove it", 1] : ["it is back", 2];
     expect((await provider.refresh()).problems).toMatchObject([
-      { message: expect.stringContaining("it is back") },
+      { message: expect.stringContaining(said) },
     ]);
-    expect([group.targetSize(), failed(group)]).toEqual([2, []]);
+    expect([group.targetSize(), failed(group)]).toEqual([target, []]);
   });
 
   test.each([

@@ -1,4 +1,9 @@
-import { createProvider, type Group, type ProviderEvent, type ProviderOptions } from "@nodegroups/core";
+import {
+  createProvider,
+  type Group,
+  type ProviderEvent,
+  type ProviderOptions,
+} from "@nodegroups/core";
 import { type GroupOptions, memoryJournal } from "@nodegroups/testing";
 import { kinds } from "./kinds.js";
 import { VirtualClock } from "./virtual-clock.js";
@@ -12,13 +17,21 @@ interface Options extends Partial<ProviderOptions> {
 }
 
 /** One group under a real driver, with the default settling time, on a virtual clock. */
-export async function timeline(kind: string, like: Omit<GroupOptions, "name">, options: Options = {}) {
+export async function timeline(
+  kind: string,
+  like: Omit<GroupOptions, "name">,
+  options: Options = {},
+) {
   const { bounds = "0:30", simulator, ...rest } = options;
   const stage = await kinds.find(({ name }) => name === kind)!.start(simulator);
   const journal = memoryJournal();
   // Loading an SDK takes real time, in which the virtual clock would run on.
   const warm = stage.addGroup({ name: "warm" });
-  const first = createProvider({ clouds: [stage.driver(warm)], nodes: [`0:1:${warm.id}`], journal });
+  const first = createProvider({
+    clouds: [stage.driver(warm)],
+    nodes: [`0:1:${warm.id}`],
+    journal,
+  });
   await first.refresh();
   await first.nodeGroups()[0]!.increaseSize(1);
   await first.refresh();
@@ -69,7 +82,8 @@ export async function timeline(kind: string, like: Omit<GroupOptions, "name">, o
     get group(): Group {
       return provider.nodeGroups()[0]!;
     },
-    ids: () => cloud.vms().flatMap(({ state, providerID }) => (state === "ready" ? providerID : [])),
+    ids: () =>
+      cloud.vms().flatMap(({ state, providerID }) => (state === "ready" ? providerID : [])),
     sizes: () => cloud.writes.flatMap(({ type, to }) => (type === "resize" ? to : [])),
     do: <T>(work: Promise<T>) => clock.finish(work),
 

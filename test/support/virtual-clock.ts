@@ -69,7 +69,9 @@ export class VirtualClock {
       return own;
     };
     const followed = (result: Operation | undefined): unknown =>
-      result?.poll ? { ...result, poll: (call: Call) => result.poll?.(wrap(call) as Call) } : result;
+      result?.poll
+        ? { ...result, poll: (call: Call) => result.poll?.(wrap(call) as Call) }
+        : result;
     const members = Object.entries(driver).map(([name, member]) => {
       const method = (...args: unknown[]) => {
         const result = member(...args.map(wrap));

@@ -50,7 +50,7 @@ describe("a record of version 1", () => {
         `"deletes":[{"serial":2,"time":"${time}","key":"memory://web-0","accepted":false,"deleted":false,"stopped":"failed","before":{"size":3,"etag":"e1"}},` +
         `{"serial":3,"time":"${time}","key":"memory://web-9","accepted":true,"deleted":false}],` +
         `"pendingDeletion":[{"key":"memory://web-1"}],"etagCoversSize":false,"sizes":"absolute",` +
-        `"expected":{"size":3,"unmet":1},"operations":[{"serial":3,"reference":"gone"}]}`,
+        `"expected":{"size":2,"unmet":1},"operations":[{"serial":3,"reference":"gone"}]}`,
     );
     const { cloud, group, ids } = await on(KIND, { size: 3 }, { journal });
     expect(group.instances().map(({ state }) => state)).toEqual(["running", "deleting", "running"]);
@@ -151,7 +151,10 @@ describe("a save that fails", () => {
 
 test("a record that was pruned and started anew is new, whatever its serials", async () => {
   let journal = memoryJournal();
-  const shared: Journal = { load: (name) => journal.load(name), save: (...args) => journal.save(...args) };
+  const shared: Journal = {
+    load: (name) => journal.load(name),
+    save: (...args) => journal.save(...args),
+  };
   const { cloud, group, start, outwait } = await on(KIND, { size: 1 }, { journal: shared });
   await group.increaseSize(1);
   await outwait();

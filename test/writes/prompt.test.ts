@@ -23,18 +23,28 @@ async function safely(...args: Parameters<typeof timeline>) {
 test.each(REAL)("a quiet %s grows at once, and the request knows its VMs", async (kind) => {
   const at = await safely(kind, { size: 1, behaviour: { operationMs: 30_000 } });
   const writes: any[] = [];
-  const grow = (by: number) => at.group.increaseSize(by, { onQueued: (write) => writes.push(write) });
+  const grow = (by: number) =>
+    at.group.increaseSize(by, { onQueued: (write) => writes.push(write) });
   await at.do(Promise.all([grow(2), grow(1)]));
   expect([at.clock.now, at.cloud.size]).toEqual([0, 4]);
   await at.run(40_000);
   const brought = writes.map((write) => write.instances().map(({ id }: any) => id));
   expect(brought.map(({ length }) => length)).toEqual([2, 1]);
-  expect(brought.flat().sort()).toEqual(at.ids().slice(1).map((id) => at.provider.resolve(id).instance.id).sort());
+  expect(brought.flat().sort()).toEqual(
+    at
+      .ids()
+      .slice(1)
+      .map((id) => at.provider.resolve(id).instance.id)
+      .sort(),
+  );
 });
 
 describe.each(SIZED)("behind running deletes on a %s, an increase", (kind) => {
   test.each([10, 5])("goes at once where the ETag follows the size (of %i)", async (size) => {
-    const at = await safely(kind, { size, behaviour: { operationMs: 90_000, deletesBumpEtag: true } });
+    const at = await safely(kind, {
+      size,
+      behaviour: { operationMs: 90_000, deletesBumpEtag: true },
+    });
     await at.do(at.group.deleteNodes(at.ids().slice(0, 5)));
     expect(await at.timeIncrease(1)).toBeLessThan(1000);
     await at.run(100_000);
@@ -96,7 +106,11 @@ describe.each(ABSOLUTE)("after a stock-out on a %s", (kind) => {
       if (round % 5 !== 0) return;
       const id = ids.pop()!;
       if (how === "deleted") deletes.push(at.group.deleteNodes([id]));
-      else at.cloud.vms().find(({ providerID }) => providerID === id)!.evict();
+      else
+        at.cloud
+          .vms()
+          .find(({ providerID }) => providerID === id)!
+          .evict();
     };
     await at.timeIncrease(1, churn);
     expect(at.clock.now).toBeLessThan(2 * SETTLE_MS);
@@ -117,7 +131,11 @@ describe.each(ABSOLUTE)("after a stock-out on a %s", (kind) => {
 
 describe("a Flexible set at its maximum, with a gap,", () => {
   async function twoStockOuts(relativeSizes: boolean) {
-    const at = await safely("vmss-flexible", { size: 2, behaviour: { relativeSizes } }, { bounds: "0:10" });
+    const at = await safely(
+      "vmss-flexible",
+      { size: 2, behaviour: { relativeSizes } },
+      { bounds: "0:10" },
+    );
     await at.stockOut(4);
     await at.stockOut(4);
     expect([at.cloud.size, at.group.targetSize()]).toEqual([10, 2]);
@@ -202,7 +220,11 @@ test("a delete that OKE failed is sent again by the process that asked for it", 
 });
 
 test("with neither a journal nor an ETag, a restart while reads lag loses no VM", async () => {
-  const at = await safely("memory without ETags", { size: 2, behaviour: { lagMs: 60_000 } }, { journal: undefined });
+  const at = await safely(
+    "memory without ETags",
+    { size: 2, behaviour: { lagMs: 60_000 } },
+    { journal: undefined },
+  );
   expect((await at.do(at.group.headroom())).waitsFor).toMatch(/neither a journal nor an ETag/);
   await at.timeIncrease(3);
   await at.restart();
@@ -247,19 +269,26 @@ test("ten callers of settled() cost what one does", async () => {
   expect(await calls(10)).toBeLessThan(1.25 * one);
 });
 
-test.each([1, 3])("a moving set of %i pages stays within its limit, with some left", async (pages) => {
-  const options = { simulator: { throttle: true, pageSize: 5 } };
-  const at = await safely("vmss-uniform", { size: 5 * pages - 3, behaviour: { operationMs: 900_000 } }, options);
-  await at.do(at.group.increaseSize(1));
-  at.group.settled().catch(() => {});
-  const lists = () => at.events.filter((one: any) => /VMs.list/.test(one.operation)).length;
-  await at.clock.pass(300_000);
-  const before = lists();
-  await at.clock.pass(300_000);
-  expect(lists() - before).toBeLessThanOrEqual(5 * 9);
-  expect([await at.timeIncrease(1), await at.timeIncrease(1)]).toEqual([0, 0]);
-  expect(at.events.filter(({ result }: any) => result === "throttled")).toEqual([]);
-});
+test.each([1, 3])(
+  "a moving set of %i pages stays within its limit, with some left",
+  async (pages) => {
+    const options = { simulator: { throttle: true, pageSize: 5 } };
+    const at = await safely(
+      "vmss-uniform",
+      { size: 5 * pages - 3, behaviour: { operationMs: 900_000 } },
+      options,
+    );
+    await at.do(at.group.increaseSize(1));
+    at.group.settled().catch(() => {});
+    const lists = () => at.events.filter((one: any) => /VMs.list/.test(one.operation)).length;
+    await at.clock.pass(300_000);
+    const before = lists();
+    await at.clock.pass(300_000);
+    expect(lists() - before).toBeLessThanOrEqual(5 * 9);
+    expect([await at.timeIncrease(1), await at.timeIncrease(1)]).toEqual([0, 0]);
+    expect(at.events.filter(({ result }: any) => result === "throttled")).toEqual([]);
+  },
+);
 
 test.each(["vmss-uniform", "node-pool"])("a %s keeps a history with request ids", async (kind) => {
   const at = await safely(kind, { size: 1 });
@@ -271,6 +300,10 @@ test.each(["vmss-uniform", "node-pool"])("a %s keeps a history with request ids"
   expect(history).toMatchObject([
     { what: expect.stringContaining("add 5 nodes"), code: "permission-denied", requestId },
     { what: expect.stringContaining("launch 1 node"), code: "out-of-resources", requestId },
-    { what: expect.stringContaining("from 1 to 2"), requestId: history[1]!.requestId, ageMs: 10_000 },
+    {
+      what: expect.stringContaining("from 1 to 2"),
+      requestId: history[1]!.requestId,
+      ageMs: 10_000,
+    },
   ]);
 });

@@ -152,7 +152,8 @@ export class Loop {
       if (step.do === "idle") {
         for (const [id, wait] of step.waits) this.queue.wait(id, wait);
         // The floor counts VMs that the cloud has yet to remove, so they can keep an increase waiting.
-        if (step.waits.size > 0) this.#group.update(retryPendingDeletions(this.#group.state, client.clock()));
+        if (step.waits.size > 0)
+          this.#group.update(retryPendingDeletions(this.#group.state, client.clock()));
         return;
       }
       // After a setback, the read is no longer to be trusted.
@@ -169,13 +170,14 @@ export class Loop {
     const mayPoll =
       isWoken ||
       performance.now() - reader.polledAt >= Math.min(POLL_EVERY_MS, this.#longestPauseMs / 2);
-    const ended = await reader.poll(client.call("write", signal), mayPoll ? this.#toPoll() : []);
+    const only = mayPoll ? this.#toPoll() : [];
+    const ended = await reader.poll(client.call("write", signal), only);
     const hasWork = this.#open.some(
       ({ status, deadline }) => status === "new" || performance.now() >= deadline,
     );
     const isIdle = !hasWork && plan(group.state, client.clock()).do === "idle";
     if (reader.isResting && isIdle && !isWoken && !ended) return false;
-    group.observe(await reader.readFresh(signal));
+    group.observe(await reader.readFresh(signal, { withCause: !only }));
     this.queue.heardAt = performance.now();
 
     const { definition, match, id } = group.state;

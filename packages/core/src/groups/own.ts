@@ -1,4 +1,6 @@
 import type { Group, NodeGroup } from "../contract/provider.js";
+import { finder } from "../gate/state.js";
+import { isUnderWay } from "../reconcile/view.js";
 import type { TrackedGroup } from "./tracked-group.js";
 
 const byDelete = new WeakMap<object, TrackedGroup>();
@@ -17,4 +19,11 @@ export function ours(group: NodeGroup): Group | undefined {
 
 export function backingOf(group: NodeGroup): TrackedGroup | undefined {
   return byDelete.get(group.deleteNodes);
+}
+
+/** Whether this VM's delete has failed, and the cloud will still remove it. */
+export function isPendingDeletion(group: NodeGroup, id: string): boolean {
+  const { gate, members = [] } = backingOf(group)?.state ?? {};
+  const vm = members.find((member) => member.id === id);
+  return !!vm && !!finder(gate?.pendingDeletion)(vm) && !isUnderWay(finder(gate?.deletes)(vm));
 }

@@ -18,7 +18,14 @@ import {
 } from "../reconcile/requests.js";
 import type { Request } from "../reconcile/state.js";
 import type { Wait, Write } from "../reconcile/steps.js";
-import { keysOf, lagsBehindJournal, openRequests, queued, unwanted, whyNeverLowered } from "../reconcile/view.js";
+import {
+  keysOf,
+  lagsBehindJournal,
+  openRequests,
+  queued,
+  unwanted,
+  whyNeverLowered,
+} from "../reconcile/view.js";
 import type { TrackedGroup } from "./tracked-group.js";
 
 /** Whoever made a request. One that the loop made for itself has none. */
@@ -209,7 +216,12 @@ export class RequestQueue {
       const state = deferred ? "deferred" : reason ? "held" : "in-flight";
       return { what, state, ageMs: Math.round(performance.now() - askedAt), reason } as const;
     });
-    return { writes, lagging: lagsBehindJournal(this.#group.state), withdrawn: this.#withdrawn(), refusal: this.#refusal };
+    return {
+      writes,
+      lagging: lagsBehindJournal(this.#group.state),
+      withdrawn: this.#withdrawn(),
+      refusal: this.#refusal,
+    };
   }
 
   #withdrawn(): Backlog["withdrawn"] {

@@ -51,10 +51,12 @@ export class Reader {
     return (await this.poll(call, running)) ? this.read(definition, call) : observation;
   }
 
-  /** Reads everything again, ahead of any refresh. */
-  readFresh(signal: AbortSignal): Promise<Observation> {
+  /** Reads everything again, ahead of any refresh. Only `withCause` does it poll a failed launch. */
+  readFresh(signal: AbortSignal, { withCause = false } = {}): Promise<Observation> {
     const { client, state } = this.#group;
-    return client.read("write", signal, (call) => this.read(state.definition, call));
+    return client.read("write", signal, (call) =>
+      withCause ? this.read(state.definition, call) : this.#read(state.definition, call),
+    );
   }
 
   async #read(definition: DriverGroup, call: Call, listedAt?: number): Promise<Observation> {

@@ -1,5 +1,5 @@
 import type { CloudClient } from "../client/cloud-client.js";
-import type { Operation } from "../contract/driver.js";
+import type { DriverGroup, Operation, Reading } from "../contract/driver.js";
 import type { ErrorCode, NodeGroupsError } from "../contract/errors.js";
 import { withOrigin } from "../contract/origins.js";
 import type {
@@ -86,8 +86,13 @@ export class Reporter {
   }
 
   /** `group` has just taken in a read. */
-  observed(group: Grower & Seen, before: Seen, observed: Observed): void {
-    this.#launchFailures(group, before, observed);
+  observed(
+    group: Grower & Seen,
+    before: Seen,
+    reading: Reading<DriverGroup>,
+    observed: Observed,
+  ): void {
+    this.#launchFailures(group, before, reading, observed);
     const { state } = group;
     for (const { member, error, operation } of observed.failedDeletes) {
       let effect = `so it is back in ${this.#id}`;
@@ -117,13 +122,17 @@ export class Reporter {
     }
   }
 
-  #launchFailures(group: Grower & Seen, before: Seen, { failedLaunches }: Observed): void {
+  #launchFailures(
+    group: Grower & Seen,
+    before: Seen,
+    { failure, launching }: Reading<DriverGroup>,
+    { failedLaunches }: Observed,
+  ): void {
     const { supply } = this.#client;
-    const { failure, gate } = group.state;
     const known = new Set(before.instances.filter(({ error }) => error).map(({ id }) => id));
     const failed = group.instances.filter(({ id, error }) => error && !known.has(id));
     const newNodes = failed.length > 0;
-    if (newNodes || (failure && !gate.read.busy)) supply.sawFailure(group, { newNodes });
+    if (newNodes || (failure && !launching)) supply.sawFailure(group, { newNodes });
 
     const [first, ...others] = failedLaunches;
     const error = first?.error ?? failed[0]?.error;

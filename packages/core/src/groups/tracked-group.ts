@@ -34,7 +34,8 @@ export class TrackedGroup {
   constructor(client: CloudClient, definition: DriverGroup, match: Match, onChange: () => void) {
     const { cloud, settings } = client;
     const { journal, requestTimeoutMs } = settings;
-    const gate = newGate({ hasJournal: journal !== undefined });
+    // An inventory refuses every write, so it need not first wait for earlier ones to show.
+    const gate = newGate({ hasJournal: journal !== undefined || client.driver.offline === true });
     this.client = client;
     this.reporter = new Reporter(client, definition.id);
     this.#state = newState({ cloud, definition, match, gate });
@@ -62,7 +63,7 @@ export class TrackedGroup {
     const { client, instances, state } = this;
     const observed = observe({ ...state, match }, observation, client.settings, client.clock());
     this.update(observed.state);
-    this.reporter.observed(this, { state, instances }, observed);
+    this.reporter.observed(this, { state, instances }, observation.reading, observed);
     this.readAt = Date.now();
     this.stale = false;
   }

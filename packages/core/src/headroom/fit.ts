@@ -12,8 +12,9 @@ export type Limit = Omit<Headroom, "unknown">;
 export function underMaximum(state: State): Limit {
   const { max } = state.match;
   const target = targetSize(state);
+  const deferred = state.requests.filter((request) => request.deferred);
   const advice = blockingGap(state);
-  const nodes = advice ? 0 : max - Math.max(target, nodesAfter(state, state.requests));
+  const nodes = advice ? 0 : max - Math.max(target, nodesAfter(state, deferred));
   const message = `The maximum is ${max}, and the target is ${target}. ${advice ?? ""}`;
   return { nodes: Math.max(0, nodes), limitedBy: "max-size", message: message.trim() };
 }

@@ -1,7 +1,7 @@
 import { messageOf } from "../calls/failures.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { CallOptions, NodeGroup, NodeGroupProvider } from "../contract/provider.js";
-import { ours } from "../groups/own.js";
+import { isPendingDeletion, ours } from "../groups/own.js";
 import { plural } from "../parse/text.js";
 import type { Victim } from "./victims.js";
 
@@ -88,6 +88,11 @@ export async function verdictNow(
   const now = group
     .instances()
     .find(({ id, createdAt }) => id === instance.id && createdAt === instance.createdAt);
+  if (now && isPendingDeletion(group, now.id)) {
+    const reason =
+      "The cloud failed to delete it, and will try again at the group's next update. Delete it again to have it go now.";
+    return { outcome: "unknown", reason };
+  }
   if (group.stale || now?.state === "deleting") return undefined;
   return now
     ? { outcome: "kept", reason: "The cloud failed to delete it." }

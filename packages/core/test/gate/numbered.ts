@@ -20,6 +20,8 @@ export interface Options {
   learns: boolean;
   /** The first read is a settling time old, and showed the group idle. */
   settled: boolean;
+  /** A size's operation can be polled. */
+  pollsSizes: boolean;
   journal: boolean;
   lowering: boolean;
   /** A read is remembered whole, so that a write can be planned on it later. */
@@ -198,6 +200,13 @@ export function numbered(rules: Rules, options: Options) {
           ...gate,
           read: { ...NEW_GATE.read, size: traits.mayBeRelative ? read.size : 0, vms },
           arrivedAt: arrivals ? gate.arrivedAt : -2 * TICK,
+          // Where only an idle read can end a launch, it does not matter which launches there are.
+          ...(gate.quietSince === undefined &&
+            !options.vague &&
+            !options.pollsSizes && {
+              size: 0,
+              launches: [0, ...gate.sent.map(({ serial }) => serial)],
+            }),
           places: options.zeros ? gate.places : 0,
           lastResize: options.journal ? gate.lastResize : 0,
           ...(!options.learns && {

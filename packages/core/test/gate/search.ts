@@ -22,8 +22,6 @@ interface Budget {
 
 export interface World extends Traits, Options, Budget {
   writers: number;
-  /** A size's operation can be polled. */
-  pollsSizes: boolean;
   /** The planner also deletes VMs that nobody named. */
   strays: boolean;
   /** It deletes a VM again that is being deleted. */

@@ -106,6 +106,17 @@ export const WORLDS = {
     faults: 2,
     max: 2,
   },
+  "a resend behind a delete": {
+    ...follows,
+    believes: true,
+    settled: true,
+    drop: "completed",
+    faults: 2,
+    gap: 1,
+    writes: 3,
+    vms: "r",
+    max: 2,
+  },
   "a launch behind a delete": {
     settled: true,
     vague: true,
