@@ -21,7 +21,7 @@ export type Step =
   | { do: "behave"; as: Behaviour }
   | { do: "fail-saves"; count: number }
   | { do: "inject"; fault: Fault }
-  | { do: "evict"; pick: number }
+  | { do: "evict" | "stop-outside"; pick: number }
   | { do: "grow-outside"; by: number };
 
 export interface Sequence {
@@ -33,6 +33,8 @@ export interface Sequence {
   lowering: "settled" | "never";
   /** With one, an action marked `other` is a second process's. */
   journal: boolean;
+  /** The most VMs to park, where there is a journal and the driver can. */
+  parks: number;
   steps: Step[];
 }
 
@@ -64,6 +66,8 @@ const change = fc.oneof(
     { deletes: "succeed" },
     { deletes: "fail" },
     { deletes: "stick" },
+    { deallocates: "fail", starts: "fail" },
+    { deallocates: "succeed", starts: "succeed" },
     { quota: 4 },
     { quota: Infinity },
   ),
@@ -108,6 +112,7 @@ const CHOICES: [weight: number, fc.Arbitrary<Step>][] = [
   [1, step("fail-saves", { count: upTo(2, 1) })],
   [4, step("inject", { fault })],
   [1, step("evict", { pick: upTo(11) })],
+  [1, step("stop-outside", { pick: upTo(11) })],
   [1, step("grow-outside", { by: upTo(2, 1) })],
 ];
 
@@ -125,6 +130,7 @@ export const sequences = ({ mayBeRelative }: Kind): fc.Arbitrary<Sequence> =>
       below: upTo(6),
       lowering: oneOf("settled", "settled", "settled", "never"),
       journal: oneOf(true, true, false),
+      parks: oneOf(0, 0, 0, 1, 3),
       behaviour: fc
         .record(
           {

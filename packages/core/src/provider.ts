@@ -110,7 +110,11 @@ function named(groups: readonly LiveGroup[], idOrName: string): Group | undefine
 /** Only a warning, since the group may be discovered later. */
 function warnOfUnusedNames(settings: Settings, groups: readonly LiveGroup[]): void {
   const { allowWrites, templateOverrides, logger } = settings;
-  const options = { allowWrites, templateOverrides: Object.keys(templateOverrides) };
+  const options = {
+    allowWrites,
+    templateOverrides: Object.keys(templateOverrides),
+    parking: Object.keys(settings.parking?.groups ?? {}),
+  };
   for (const [option, names] of Object.entries(options)) {
     for (const name of names) {
       if (groups.some(({ state }) => answersTo(state.definition, name))) continue;
@@ -141,6 +145,7 @@ function describe({ handle, state }: LiveGroup): DiscoveryReport["groups"][numbe
     zones,
     spot,
     instances: handle.instances(),
+    ...(handle.parked().length > 0 && { parked: handle.parked() }),
     ...(!state.members && { membersUnknown: true as const }),
     matchedBy: state.match.matchedBy,
     boundsFrom: state.match.boundsFrom,

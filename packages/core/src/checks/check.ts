@@ -19,6 +19,7 @@ export async function checkCloud(cloud: Cloud, signal: AbortSignal): Promise<Che
       group: state.definition,
       instances: handle.instances(),
       writable: !handle.readOnlyReason,
+      parks: !!state.parking?.most,
       maxSize: handle.maxSize,
       template: () => handle.template({ signal }),
     })),

@@ -104,6 +104,8 @@ export interface DriverGroup {
   readonly discovered?: Match | Exclusion | undefined;
   /** It cannot be a group whatever the specs say, such as a terminated pool. */
   readonly unusable?: Exclusion | undefined;
+  /** Why its VMs must not be parked, such as "its OS disks are ephemeral". */
+  readonly cannotPark?: string | undefined;
   /** `allowWrites` lifts this. */
   readonly readOnlyReason?: string | undefined;
   /** The value of its own `nodegroups-trial` tag. */
@@ -157,6 +159,8 @@ export interface Member {
   readonly instanceType?: string | undefined;
   readonly zone?: string | undefined;
   readonly state: Instance["state"];
+  /** For a driver that parks. Absent while it runs, or is stopped and still has its host. */
+  readonly power?: "deallocating" | "deallocated" | "starting" | undefined;
   /**
    * It never came up. Set this only if its power state was read and it does not run, since an
    * autoscaler deletes such a VM undrained. `true` takes the cause from the failed operation.
@@ -258,6 +262,8 @@ export interface Examined<G extends DriverGroup> {
   readonly group: G;
   readonly instances: readonly Instance[];
   readonly writable: boolean;
+  /** The provider is to park its VMs. */
+  readonly parks?: boolean | undefined;
   readonly maxSize: number;
   /** With the user's overrides. */
   template(): Promise<NodeTemplate>;
@@ -346,7 +352,11 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   ): Promise<Operation>;
   /** The ids of the NICs and disks that `remove` would not delete with this VM. It only reads. */
   leftBehind?(group: G, vm: Identity, call: Call): Promise<readonly string[]>;
-  /** No I/O. Takes up a delete that another process sent, by its operation's `reference`. */
+  /** Deallocates this one VM, which keeps its place in the size. Sending it twice does no harm. */
+  deallocate?(group: G, member: Member, call: Call): Promise<Operation>;
+  /** Starts this one VM. Sending it twice does no harm. */
+  start?(group: G, member: Member, call: Call): Promise<Operation>;
+  /** No I/O. Takes up a delete, deallocate or start that another process sent, by its operation's `reference`. */
   follow?(group: G, reference: string): Operation;
   /** No I/O. The cloud's own checks of rights and settings. `groups` may be empty. */
   probes?(groups: readonly Examined<G>[], specs: readonly Spec[]): readonly Probe[];

@@ -1,4 +1,5 @@
 import type { ErrorCode } from "./errors.js";
+import type { ParkingOptions } from "./parking.js";
 import type { CallOptions, InstanceError, NodeTemplate } from "./provider.js";
 
 type Log = (fields: Record<string, unknown>, message: string) => void;
@@ -26,7 +27,7 @@ export type ProviderEvent =
       readonly type: "write";
       readonly cloud: string;
       readonly group?: string;
-      readonly action: "set-size" | "create" | "remove" | "power-off";
+      readonly action: "set-size" | "create" | "remove" | "power-off" | "park" | "start";
       readonly size?: number;
       readonly instances?: readonly string[];
       readonly description: string;
@@ -97,6 +98,8 @@ export interface ProviderOptions {
   readonly lowering?: "settled" | "never" | undefined;
   /** Makes restarts and several writers safe while reads lag. Default: none. */
   readonly journal?: Journal | undefined;
+  /** Needs a journal. Default: VMs are deleted, and none is parked. */
+  readonly parking?: ParkingOptions | undefined;
   /** How long a stock-out counts against headroom. Default: 3 minutes. */
   readonly shortageMs?: number | undefined;
   /** Reads in flight at once, for each cloud. Default: 16. */

@@ -184,6 +184,8 @@ export interface IncreaseOptions extends WriteOptions {
 
 export interface DeleteOptions extends WriteOptions {
   readonly ignoreMinSize?: boolean | undefined;
+  /** `false` deletes the VMs even where the provider would park them, or has. */
+  readonly park?: boolean | undefined;
   /** A dry run that is neither logged nor given as an event. */
   readonly checkOnly?: boolean | undefined;
   /** Asked about each VM after each fresh read. True leaves that VM out of the delete. */
@@ -222,6 +224,8 @@ export interface Group extends NodeGroup, GroupInspection {
   readonly control: GroupControl;
   increaseSize(delta: number, options?: IncreaseOptions): Promise<void>;
   deleteNodes(nodes: readonly (NodeRef | Instance)[], options?: DeleteOptions): Promise<void>;
+  /** The parked VMs, which are in neither `instances()` nor the target. Each is `stopped` once it is off. */
+  parked(): readonly Instance[];
   /** Undefined if the cloud's list has none or cannot be read. The list loads on first use. */
   price(options?: CallOptions): Promise<Price | undefined>;
   /** USD an hour for the target size, with each VM at its own size. Undefined if a price is missing. */
@@ -259,6 +263,8 @@ export interface DiscoveryReport {
     readonly zones?: readonly string[];
     readonly spot?: boolean;
     readonly instances: readonly Instance[];
+    /** Absent if there are none. */
+    readonly parked?: readonly Instance[];
     /** The source did not list the group's members, so `instances` is empty. */
     readonly membersUnknown?: true;
     /** The spec that selected the group. */

@@ -54,6 +54,10 @@ function search(clouds: readonly Cloud[], node: V1NodeLike): Resolution<Group> {
 }
 
 function explainMiss(cloud: Cloud, vm: Identity): Resolution<Group> {
+  const parker = cloud
+    .groups()
+    .find(({ state }) => state.gate.marks.some(({ key }) => key === vm.key));
+  if (parker) return { reason: "parked", message: `It is parked in ${quote(parker.state.id)}.` };
   const place = cloud.client.driver.whyOutside?.(vm) ?? cloud.placeOf(vm.key);
   if (place && "reason" in place) return place;
   const groupKey = place?.groupKey ?? vm.groupKey;

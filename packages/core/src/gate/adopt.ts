@@ -1,4 +1,5 @@
 // How the journal changes what the gate remembers.
+import { adoptMarks } from "./parking.js";
 import {
   type Clock,
   type Delete,
@@ -32,6 +33,7 @@ export function adopt(gate: Gate, record: GateRecord, clock: Clock): Gate {
       ...gate.pendingDeletion,
       ...record.pendingDeletion.filter((vm) => !isPending(vm)),
     ],
+    marks: adoptMarks(gate, record, clock),
     learnt: merge(gate.learnt, record.learnt),
   };
   if (seen >= 0 && record.lastResize === gate.lastResize) return next;

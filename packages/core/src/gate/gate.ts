@@ -7,11 +7,13 @@
  * floor, and lets no size through under it.
  *
  * This file says what may be sent, and records it. observe.ts takes in reads and polls,
- * evidence.ts learns a cloud's ways from them, and adopt.ts takes in the journal.
+ * evidence.ts learns a cloud's ways from them, and adopt.ts takes in the journal. parking.ts has the
+ * rules for stopping and starting.
  * docs/safety.md lists what they assume. packages/core/test/gate searches every state of a small
  * model for a lost VM, and plants a fault in each clause.
  */
 import { testOfSizes } from "./evidence.js";
+import { discarded } from "./parking.js";
 import { type Clock, type Delete, finder, type Gate, type Sent, type Vm } from "./state.js";
 import { etagFor, isRelative, isSettled, leaving, staying, unanswered, unshown } from "./terms.js";
 
@@ -176,7 +178,7 @@ export interface Removal {
 /** A VM that an earlier delete of ours listed was named then, so that delete may be repeated. */
 export function allNamed(gate: Gate, { vms, named }: Removal): boolean {
   const earlier = gate.deletes.filter(({ serial }) => serial > 0);
-  return vms.every(finder([...named, ...earlier, ...gate.pendingDeletion]));
+  return vms.every(finder([...named, ...earlier, ...gate.pendingDeletion, ...discarded(gate)]));
 }
 
 export function remove(gate: Gate, removal: Removal, clock: Clock): Gate | undefined {
@@ -234,6 +236,9 @@ export function accepted(gate: Gate, reply: Reply, { now }: Clock): Gate {
       isOurs(one)
         ? { ...one, phase: polled ? "running" : "unknown", accepted: true, at: now }
         : one,
+    ),
+    marks: gate.marks.map((one) =>
+      isOurs(one) && !resent ? { ...one, write: polled ? "running" : "succeeded", at: now } : one,
     ),
     sizeTest: sizeTest && isOurs(sizeTest) ? { ...sizeTest, succeeded: done } : sizeTest,
   };

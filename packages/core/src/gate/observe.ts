@@ -1,5 +1,6 @@
 // How polls and reads change what the gate remembers.
 import { learn } from "./evidence.js";
+import { marksAfterPoll, marksAfterRead } from "./parking.js";
 import {
   type Clock,
   type Delete,
@@ -18,7 +19,8 @@ export type Status = "running" | "succeeded" | "failed" | "superseded" | "unread
 type Shows = (at: number) => boolean;
 
 /** Takes in what the operation of the write with this serial says, or that it cannot be read. */
-export function polled(gate: Gate, serial: number, status: Status, { now, wall }: Clock): Gate {
+export function polled(gate: Gate, serial: number, status: Status, clock: Clock): Gate {
+  const { now, wall } = clock;
   const isOurs = (entry: Delete): boolean => entry.serial === serial && entry.phase !== "deleted";
   const next = (entry: Delete): Delete => {
     if (status === "succeeded") return { ...entry, phase: "deleted", at: now, wall };
@@ -44,6 +46,7 @@ export function polled(gate: Gate, serial: number, status: Status, { now, wall }
     ...gate,
     deletes: gate.deletes.map((entry) => (isOurs(entry) ? next(entry) : entry)),
     pendingDeletion: [...gate.pendingDeletion, ...pending.map(({ key, uid }) => ({ key, uid }))],
+    marks: marksAfterPoll(gate.marks, serial, status, clock),
     launches: gate.launches.filter((one) => !(hasEnded && one === serial)),
     sizeTest: succeeded ? { ...sizeTest, succeeded } : sizeTest,
   };
@@ -71,7 +74,7 @@ export function observe(gate: Gate, read: Read, clock: Clock): Gate {
     deletes,
     pendingDeletion: gate.pendingDeletion.filter((vm) => listed(vm) || deleteOf(vm)),
   };
-  const sized = { ...next, ...sizeOf(gate, next) };
+  const sized = { ...next, ...sizeOf(gate, next), marks: marksAfterRead(next, shows, clock) };
   return learn(gate, { ...sized, ...settling(gate, sized, shows, now) }, shows, now);
 }
 

@@ -10,6 +10,8 @@ export interface Gate {
   readonly deletes: readonly Delete[];
   /** VMs whose delete failed, on a cloud that will still remove them. */
   readonly pendingDeletion: readonly Vm[];
+  /** One for each VM that we have parked, or are parking or starting. See parking.ts. */
+  readonly marks: readonly Mark[];
   /** The read that the next write is planned on. */
   readonly read: Read;
   /** The size read, or the last bound on it if that was a doubtful 0. */
@@ -78,7 +80,9 @@ export interface Read {
   readonly size: number;
   readonly etag: string | undefined;
   /** Undefined when the cloud does not list them. */
-  readonly vms: readonly (Vm & { readonly state: string })[] | undefined;
+  readonly vms:
+    | readonly (Vm & { readonly state: string; readonly power?: string | undefined })[]
+    | undefined;
   /** A launch is in flight. */
   readonly launching: boolean;
   /** The cloud is at work on the group, which may be a launch or only a delete. */
@@ -134,6 +138,21 @@ export interface Delete extends Entry, Vm {
   readonly before?: TaggedSize | undefined;
 }
 
+export interface Mark extends Entry, Vm {
+  /**
+   * - `stopping`: its deallocate was sent.
+   * - `off`: a read has shown it deallocated, and its Node may remain.
+   * - `parked`: it may be started.
+   * - `starting`: its start was sent, and it is a member again.
+   * - `discarded`: it failed to stop or to start, or is no longer worth keeping. It may be deleted.
+   */
+  readonly phase: "stopping" | "off" | "parked" | "starting" | "discarded";
+  /** What its last write's operation says. `unanswered`: that write may still land. */
+  readonly write: "unanswered" | "unknown" | "running" | "succeeded" | "failed";
+  /** When it was parked, on the wall clock. */
+  readonly parkedAt: number;
+}
+
 /** What the journal keeps. */
 export interface GateRecord extends Pick<Gate, "counter" | "pendingDeletion" | "learnt"> {
   /** It was started anew since we last saw it, so its serials say nothing about ours. */
@@ -141,6 +160,7 @@ export interface GateRecord extends Pick<Gate, "counter" | "pendingDeletion" | "
   /** Undefined in a record that does not say. */
   readonly lastResize: number | undefined;
   readonly sent: readonly Omit<Sent, "at">[];
+  readonly marks: readonly Omit<Mark, "at">[];
   readonly deletes: readonly Omit<Delete, "at" | "existedAt">[];
 }
 
@@ -156,6 +176,7 @@ export function newGate({ hasJournal }: { readonly hasJournal: boolean }): Gate 
     sent: [],
     deletes: [],
     pendingDeletion: [],
+    marks: [],
     read: {
       startedAt: LONG_AGO,
       size: 0,

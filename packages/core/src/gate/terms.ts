@@ -46,8 +46,12 @@ export function hasRecentWrites({ sent, deletes }: Gate): boolean {
   return sent.length + deletes.length > 0;
 }
 
-/** The serials of the deletes whose operations may still have something to say. */
-export function mayBeRunning({ deletes }: Gate): Set<number> {
-  const open = deletes.filter(({ phase }) => phase === "running" || phase === "unknown");
+/** The serials of the deletes, deallocates and starts whose operations may have more to say. */
+export function mayBeRunning({ deletes, marks }: Gate): Set<number> {
+  const isOpen = (status: string): boolean => status === "running" || status === "unknown";
+  const open = [
+    ...deletes.filter(({ phase }) => isOpen(phase)),
+    ...marks.filter(({ phase, write }) => phase !== "discarded" && isOpen(write)),
+  ];
   return new Set(open.map(({ serial }) => serial));
 }

@@ -55,6 +55,7 @@ export function groupHandle(
     control,
     targetSize: () => group.targetSize,
     instances: () => group.instances,
+    parked: () => group.parked,
     template: (options) => template.get(options?.signal),
     ...groupPrices(group),
     ...outdatedReads({
@@ -80,7 +81,12 @@ export function groupHandle(
       // A caller that may defer it is better served by a retry than by a doubtful outcome.
       const persistent = options?.onQueued !== undefined;
       await ask(
-        { ...request, persistent, ignoreMinSize: options?.ignoreMinSize === true },
+        {
+          ...request,
+          persistent,
+          park: options?.park === false ? "never" : "if-fit",
+          ignoreMinSize: options?.ignoreMinSize === true,
+        },
         options ?? {},
       );
     },

@@ -1,10 +1,11 @@
 import { readError } from "../calls/failures.js";
 import { endsWithin } from "../calls/time.js";
 import type { CloudClient } from "../client/cloud-client.js";
-import type { Call, DriverGroup, Match } from "../contract/driver.js";
+import type { Call, DriverGroup, Match, Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { withOrigin } from "../contract/origins.js";
 import type { DeleteOptions, Group, Instance } from "../contract/provider.js";
+import { finder } from "../gate/state.js";
 import { hasRecentWrites } from "../gate/terms.js";
 import { printable } from "../parse/text.js";
 import { blockingGap } from "../reconcile/bounds.js";
@@ -16,6 +17,8 @@ import { inMotion, openRequests } from "../reconcile/view.js";
 import { groupHandle } from "./handle.js";
 import { Loop } from "./loop.js";
 import { markOurs } from "./own.js";
+import { Parking } from "./parking.js";
+import { whyNotParked } from "./parking-policy.js";
 import { newRequestId } from "./queue.js";
 import { Reader } from "./reader.js";
 import type { Problem } from "./reporter.js";
@@ -48,6 +51,7 @@ export class LiveGroup {
   readonly handle: Group;
   readonly #reader: Reader;
   readonly #loop: Loop;
+  readonly #parking: Parking;
   readonly #publish: () => void;
   readonly #misses = new Set<string>();
   #missesSince = 0;
@@ -68,7 +72,8 @@ export class LiveGroup {
     };
     this.tracked = new TrackedGroup(client, definition, match, this.#publish);
     this.#reader = new Reader(this.tracked);
-    this.#loop = new Loop(this.tracked, this.#reader);
+    this.#parking = new Parking(this.tracked);
+    this.#loop = new Loop(this.tracked, this.#reader, this.#parking);
     this.handle = groupHandle(this.tracked, (request, options) => this.#ask(request, options), {
       backlog: () => this.#loop.queue.backlog(),
       history: () => this.tracked.reporter.history(),
@@ -99,7 +104,7 @@ export class LiveGroup {
   }
 
   needsRead(version: string): boolean {
-    return this.#hasChanged(version) || inMotion(this.state);
+    return this.#hasChanged(version) || inMotion(this.state) || this.#sharesMarks;
   }
 
   /** Whether what it knows of our writes is still needed, should a listing bring it back. */
@@ -128,15 +133,23 @@ export class LiveGroup {
     this.#publish();
   }
 
-  /** Each late failure once, and a gap for as long as it blocks growth. */
+  /** Each late failure once, and a setting for as long as it stands in the way. */
   takeProblems(): readonly Problem[] {
-    const { id, match, cloud } = this.state;
+    const { id, match, cloud, definition } = this.state;
     const problems = this.tracked.reporter.takeProblems();
-    const advice = this.exposed && this.tracked.targetSize < match.max && blockingGap(this.state);
-    if (!advice) return problems;
-    const message = printable(`${id} cannot grow to its maximum of ${match.max}. ${advice}`);
-    const gap: Problem = { scope: id, code: "out-of-bounds", message };
-    return [...problems, withOrigin(gap, { cloud, kind: "setting" })];
+    if (!this.exposed) return problems;
+    const standing = (code: Problem["code"], message: string): void => {
+      problems.push(
+        withOrigin({ scope: id, code, message: printable(message) }, { cloud, kind: "setting" }),
+      );
+    };
+    const advice = this.tracked.targetSize < match.max && blockingGap(this.state);
+    if (advice)
+      standing("out-of-bounds", `${id} cannot grow to its maximum of ${match.max}. ${advice}`);
+    const reason = whyNotParked(this.client, definition);
+    if (reason)
+      standing("unsupported", `The VMs of ${id} are deleted and not parked, because ${reason}.`);
+    return problems;
   }
 
   /** Rereads the members, and has the loop send what is due. Returns why it could not read. */
@@ -150,8 +163,13 @@ export class LiveGroup {
       return readError(thrown, this.client.cloud);
     }
     if (this.#isStandby) this.#loop.queue.dropDeferred();
-    else if (!listing.passive) await this.#feedLoop();
+    else if (!listing.passive) await this.#feedLoop(signal);
     return undefined;
+  }
+
+  /** Another writer may park or start VMs, which no listing shows. */
+  get #sharesMarks(): boolean {
+    return this.state.parking !== undefined || this.state.gate.marks.length > 0;
   }
 
   #hasChanged(version: string): boolean {
@@ -161,9 +179,10 @@ export class LiveGroup {
 
   async #reread(listing: Listing, signal: AbortSignal): Promise<void> {
     const [group, reader] = [this.tracked, this.#reader];
-    // A write loads the journal for itself. This only starts the clocks of a restart early.
-    if (group.readAt === 0) await group.loadJournal(signal).catch(() => {});
-    const mustRead = listing.isDue || this.#hasChanged(listing.version);
+    // A write loads the journal for itself. A first read only starts the clocks of a restart early.
+    if (group.readAt === 0 || this.#sharesMarks) await this.#loadJournal(signal);
+    const mustRead = listing.isDue || this.#hasChanged(listing.version) || this.#parking.isDue;
+    if (!mustRead && !inMotion(group.state)) return;
     group.dirty = false;
     const ended = await reader.poll(listing.call);
     if (reader.isResting && !mustRead && !ended) return;
@@ -177,6 +196,15 @@ export class LiveGroup {
       ? reader.read(listing.group, this.client.call("read", signal))
       : reader.read(listing.group, listing.call, listing.listedAt));
     group.retiredAt = undefined;
+    // Another writer may have parked it, and then it is no VM that has stopped by itself.
+    const isKnown = finder([
+      ...group.state.gate.marks,
+      ...(group.state.members ?? []).filter((vm) => vm.power),
+    ]);
+    const hasStopped = (vm: Member): boolean =>
+      vm.power !== undefined && vm.power !== "starting" && !isKnown(vm);
+    if (group.readAt > 0 && observation.reading.members?.some(hasStopped))
+      await this.#loadJournal(signal);
     if (untouched()) {
       this.#version = listing.version;
       group.observe(observation, listing.match);
@@ -186,9 +214,23 @@ export class LiveGroup {
     } else group.dirty = true;
   }
 
+  /** While a pass is under way, it has just loaded the journal, and may be about to save it. */
+  async #loadJournal(signal: AbortSignal): Promise<void> {
+    if (!this.watch()()) return;
+    await this.#loop.turn(() => this.tracked.loadJournal(signal), { reads: false }).catch(() => {});
+  }
+
   /** The loop writes only for a request, so a program that asks for nothing writes nothing. */
-  async #feedLoop(): Promise<void> {
+  async #feedLoop(signal: AbortSignal): Promise<void> {
     const [group, loop] = [this.tracked, this.#loop];
+    // Parking is a standing request.
+    const mayTidy =
+      (group.state.parking || loop.queue.hasBeenAsked) &&
+      !group.readOnlyReason &&
+      !this.client.settings.dryRun;
+    if (mayTidy && group.state.gate.marks.length > 0 && loop.watch()()) {
+      await loop.turn(() => this.#parking.tidy(signal));
+    }
     const isIdle = openRequests(group.state).length === 0;
     if (loop.queue.hasBeenAsked && !group.readOnlyReason) {
       const clock = this.client.clock();

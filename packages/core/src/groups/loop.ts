@@ -4,7 +4,7 @@ import { LONGEST_TIMER_MS, Serial, sleep, withSignals } from "../calls/abort.js"
 import { cloudFailure, hasCode } from "../calls/failures.js";
 import { backOffMs } from "../calls/time.js";
 import { isBusy, lostRace, Replan, Sender } from "../client/write.js";
-import type { Operation } from "../contract/driver.js";
+import type { Member, Operation } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { isMatch } from "../contract/names.js";
 import { inTime } from "../gate/gate.js";
@@ -13,12 +13,14 @@ import { hasRecentWrites } from "../gate/terms.js";
 import { plural } from "../parse/text.js";
 import { notAMember } from "../reconcile/bounds.js";
 import { retryPendingDeletions } from "../reconcile/observe-deletes.js";
+import { assessed, discardParked, fallBack } from "../reconcile/parking.js";
 import { plan } from "../reconcile/plan.js";
 import { admit, changeRequest, findRequest } from "../reconcile/requests.js";
 import { nextRetry, type Setback } from "../reconcile/retry.js";
 import type { Delete, NamedVm, Request } from "../reconcile/state.js";
 import type { Step, Write } from "../reconcile/steps.js";
 import { openRequests } from "../reconcile/view.js";
+import type { Parking } from "./parking.js";
 import { RequestQueue } from "./queue.js";
 import type { Reader } from "./reader.js";
 import { describe, send } from "./send.js";
@@ -33,6 +35,7 @@ export class Loop {
   beforeSend = (): void => {};
   readonly #group: TrackedGroup;
   readonly #reader: Reader;
+  readonly #parking: Parking;
   readonly #turns = new Serial();
   /** Odd while a turn is under way. */
   #epoch = 0;
@@ -45,7 +48,8 @@ export class Loop {
   #activeAt = 0;
   #onPassEnd: (() => void)[] = [];
 
-  constructor(group: TrackedGroup, reader: Reader) {
+  constructor(group: TrackedGroup, reader: Reader, parking: Parking) {
+    this.#parking = parking;
     this.#group = group;
     this.#reader = reader;
     this.queue = new RequestQueue(group, () => {
@@ -73,14 +77,14 @@ export class Loop {
     return passed;
   }
 
-  /** Runs a task that no pass overlaps. */
-  turn<T>(task: () => Promise<T>): Promise<T> {
+  /** Runs a task that no pass overlaps. Unless it neither reads nor writes, `watch` sees it. */
+  turn<T>(task: () => Promise<T>, { reads = true } = {}): Promise<T> {
     return this.#turns.run(async () => {
-      this.#epoch++;
+      if (reads) this.#epoch++;
       try {
         return await task();
       } finally {
-        this.#epoch++;
+        if (reads) this.#epoch++;
       }
     });
   }
@@ -145,15 +149,18 @@ export class Loop {
       }
       return;
     }
+    if (this.#open.some(({ dryRun }) => !dryRun)) await this.#parking.deleteNodes(signal);
     this.queue.open(ids);
     for (;;) {
       signal.throwIfAborted();
       const step = plan(this.#group.state, client.clock());
       if (step.do === "idle") {
         for (const [id, wait] of step.waits) this.queue.wait(id, wait);
-        // The floor counts VMs that the cloud has yet to remove, so they can keep an increase waiting.
-        if (step.waits.size > 0)
-          this.#group.update(retryPendingDeletions(this.#group.state, client.clock()));
+        // VMs that are no longer wanted still take places, so they can keep an increase waiting.
+        if (step.waits.size > 0) {
+          const state = retryPendingDeletions(this.#group.state, client.clock());
+          this.#group.update(discardParked(state, [], client.clock()));
+        }
         return;
       }
       // After a setback, the read is no longer to be trusted.
@@ -194,13 +201,13 @@ export class Loop {
 
   /** The gate is safe without a poll, so deletes pay only for earlier deletes of their own VMs. */
   #toPoll(): readonly Operation[] | undefined {
-    const { gate, deletions } = this.#group.state;
+    const { gate, vmWrites } = this.#group.state;
     const deletes = this.#open.filter((one): one is Delete => one.kind === "delete");
     if (deletes.length < this.#open.length || deletes.some((one) => one.placeholders.length > 0))
       return undefined;
     const earlier = gate.deletes.filter(finder(deletes.flatMap(({ vms }) => vms)));
     const serials = new Set(earlier.map(({ serial }) => serial));
-    return deletions.flatMap((one) => (serials.has(one.serial) ? one.operation : []));
+    return vmWrites.flatMap((one) => (serials.has(one.serial) ? one.operation : []));
   }
 
   /** False after a setback. */
@@ -211,6 +218,7 @@ export class Loop {
       if (step.do === "admit") group.update(admit(group.state, request, group.client.clock()));
       else if (step.do === "fail") this.queue.fail(request, step.error);
       else if (step.do === "confirm") await this.#confirmGone(step.request, step.vms, signal);
+      else if (step.do === "assess") await this.#assess(request, step.vms, signal);
       else if (step.do === "send") await this.#send(request, step.write, signal);
       else {
         if (step.do === "preview") await this.#preview(step.writes, signal);
@@ -275,6 +283,12 @@ export class Loop {
     for (const write of writes) client.announce(describe(state, write), true);
   }
 
+  async #assess(request: Request, vms: readonly Member[], signal: AbortSignal): Promise<void> {
+    const group = this.#group;
+    const unfit = await this.#parking.unfit(vms, request.kind === "delete", signal);
+    group.update(assessed(group.state, request.id, vms, unfit, group.client.clock()));
+  }
+
   /** A VM that has left the list may have been moved out of the group, which is no delete. */
   async #confirmGone(request: Delete, vms: readonly NamedVm[], signal: AbortSignal): Promise<void> {
     const { client, state } = this.#group;
@@ -309,6 +323,17 @@ export class Loop {
     let { error } = setback;
     if (write && hasCode(error, "throttled") && error.retryAfterMs) {
       error = client.holds.add(this.#subject, error, error.retryAfterMs);
+    }
+    const isFinal = setback.kind === "write" && error.code !== "throttled";
+    if (isFinal && (write?.kind === "park" || write?.kind === "start")) {
+      group.reporter.problem(
+        error.code,
+        `Could not ${describe(group.state, write).description}: ${error.message}`,
+      );
+      // A start that may have landed is left to the reads.
+      if (write.kind === "park" || error.code !== "outcome-unknown")
+        group.update(fallBack(group.state, request, write, client.clock()));
+      return;
     }
     const retry = nextRetry(request, { ...setback, error }, write, {
       clock: client.clock(),

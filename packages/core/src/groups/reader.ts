@@ -83,8 +83,8 @@ export class Reader {
   }
 
   #operations(): readonly Operation[] {
-    const { launches, deletions } = this.#group.state;
-    return [...launches, ...deletions].map(({ operation }) => operation);
+    const { launches, vmWrites } = this.#group.state;
+    return [...launches, ...vmWrites].map(({ operation }) => operation);
   }
 
   async #ask(operation: Operation, call: Call): Promise<OperationStatus> {

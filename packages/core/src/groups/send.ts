@@ -6,14 +6,16 @@ import { Replan, type Sender } from "../client/write.js";
 import type { Call, Member, Operation } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import * as gates from "../gate/gate.js";
+import { park, start } from "../gate/parking.js";
 import { finder, type Gate, type Vm } from "../gate/state.js";
 import { etagFor } from "../gate/terms.js";
 import { plural } from "../parse/text.js";
 import { acceptCreation, acceptRemoval, acceptResize } from "../reconcile/accept.js";
 import type { Observation } from "../reconcile/observe.js";
+import { acceptPark, acceptStart } from "../reconcile/parking.js";
 import { dropVms, findRequest } from "../reconcile/requests.js";
 import type { Delete, Request, State } from "../reconcile/state.js";
-import type { Creation, Removal, Resize, Write } from "../reconcile/steps.js";
+import type { Creation, Park, Removal, Resize, Start, Write } from "../reconcile/steps.js";
 import type { TrackedGroup } from "./tracked-group.js";
 
 type Reply = Operation & { readonly member?: Member };
@@ -46,14 +48,15 @@ export async function send(write: Write, sending: Sending): Promise<void> {
   const reply =
     write.kind === "delete"
       ? await sendRemoval(write, event, sending)
-      : await pass(
-          write.kind === "resize" ? resize(write, sending) : creation(write, sending),
-          event,
-          sending,
-        );
+      : await pass(attemptOf(write, sending), event, sending);
   if (!reply) return;
   group.client.announce({ ...event, ...(reply.member && { instances: [reply.member.id] }) }, false);
   group.reporter.record({ what: event.description, requestId: reply.requestId });
+}
+
+function attemptOf(write: Exclude<Write, Removal>, sending: Sending): Attempt {
+  if (write.kind === "resize") return resize(write, sending);
+  return write.kind === "create" ? creation(write, sending) : powerChange(write, sending);
 }
 
 export function describe({ id: group, gate }: State, write: Write): WriteEvent {
@@ -63,6 +66,11 @@ export function describe({ id: group, gate }: State, write: Write): WriteEvent {
   if (write.kind === "resize") {
     const description = `set the size of ${group} from ${gate.read.size} to ${write.size}`;
     return { group, action: "set-size", size: write.size, description };
+  }
+  if (write.kind !== "delete") {
+    const { kind, member } = write;
+    const description = `${kind === "park" ? "park" : "start the parked VM"} ${member.id}`;
+    return { group, action: kind, instances: [member.id], description };
   }
   const instances = write.members.map(({ id }) => id);
   const description = `delete ${plural(instances.length, "VM")} of ${group}: ${instances.join(", ")}`;
@@ -143,6 +151,27 @@ function creation(write: Creation, { group }: Sending): Attempt {
       reply?.member
         ? acceptCreation(state, write, { ...reply, member: reply.member }, client.clock())
         : state,
+  };
+}
+
+function powerChange(write: Park | Start, { group, request, named }: Sending): Attempt {
+  const { client } = group;
+  const { driver } = client;
+  const { definition, gate } = group.state;
+  const { member } = write;
+  const parks = write.kind === "park";
+  return {
+    recorded: parks
+      ? park(gate, member, named, client.clock())
+      : start(gate, member, client.clock()),
+    async send(call) {
+      const operation = await driver[parks ? "deallocate" : "start"]?.(definition, member, call);
+      if (operation) return operation;
+      throw new NodeGroupsError("unsupported", `The ${driver.cloud} driver does not park VMs.`);
+    },
+    resendable: true,
+    accept: (state, reply) =>
+      parks ? acceptPark(state, request, write, reply) : acceptStart(state, write, reply),
   };
 }
 

@@ -1,7 +1,7 @@
 import { NodeGroupsError } from "../contract/errors.js";
 import { originOf } from "../contract/origins.js";
 import type { Group } from "../contract/provider.js";
-import { isMoving, openRequests } from "../reconcile/view.js";
+import { isMoving, isParking, openRequests } from "../reconcile/view.js";
 import type { Problem } from "./reporter.js";
 import type { TrackedGroup } from "./tracked-group.js";
 
@@ -20,7 +20,8 @@ export async function settled(
     refusals = refusal ? refusals + 1 : 0;
     if (refusals === MOST_REFUSALS) throw refusal;
     const { instances } = group;
-    if (!group.stale && openRequests(group.state).length === 0 && !instances.some(isMoving)) {
+    const isBusy = openRequests(group.state).length > 0 || isParking(group.state);
+    if (!group.stale && !isBusy && !instances.some(isMoving)) {
       const running = instances.filter((one) => one.state === "running").length;
       return { running, failed: instances.filter(({ error }) => error) };
     }

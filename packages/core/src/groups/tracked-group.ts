@@ -4,13 +4,15 @@ import { NodeGroupsError } from "../contract/errors.js";
 import { answersTo } from "../contract/names.js";
 import type { Instance } from "../contract/provider.js";
 import { adopt, distrust } from "../gate/adopt.js";
-import { type Gate, newGate } from "../gate/state.js";
+import { nodeDeleted } from "../gate/parking.js";
+import { type Gate, newGate, type Vm } from "../gate/state.js";
 import { mayBeRunning } from "../gate/terms.js";
 import type { JournalRecord, Notes } from "../journal/record.js";
 import { JournalStore } from "../journal/store.js";
 import { type Observation, observe } from "../reconcile/observe.js";
 import { newState, type State } from "../reconcile/state.js";
-import { instancesByKey, targetSize } from "../reconcile/view.js";
+import { instancesByKey, parkedInstances, targetSize } from "../reconcile/view.js";
+import { parkingOf } from "./parking-policy.js";
 import { Reporter } from "./reporter.js";
 
 /** Holds one group's state, and keeps what callers see and the journal in step with it. */
@@ -20,6 +22,7 @@ export class TrackedGroup {
   /** What callers see, by the key that a lookup uses. */
   byKey: ReadonlyMap<string, Instance> = new Map();
   instances: readonly Instance[] = [];
+  parked: readonly Instance[] = [];
   targetSize = 0;
   /** 0 until it has been read. */
   readAt = 0;
@@ -55,17 +58,38 @@ export class TrackedGroup {
     this.client.supply.changed(this, before);
     this.byKey = instancesByKey(state);
     this.instances = Object.freeze([...this.byKey.values()]);
+    this.parked = Object.freeze(parkedInstances(state));
     this.targetSize = targetSize(state);
     this.#onChange();
   }
 
   observe(observation: Observation, match = this.#state.match): void {
     const { client, instances, state } = this;
-    const observed = observe({ ...state, match }, observation, client.settings, client.clock());
+    const parking = parkingOf(client, observation.reading.group);
+    const observed = observe(
+      { ...state, match, parking },
+      observation,
+      client.settings,
+      client.clock(),
+    );
     this.update(observed.state);
+    this.#shareMarks(state);
     this.reporter.observed(this, { state, instances }, observation.reading, observed);
     this.readAt = Date.now();
     this.stale = false;
+  }
+
+  nodeDeleted(vm: Vm): void {
+    const before = this.#state;
+    this.update({ ...before, gate: nodeDeleted(before.gate, vm) });
+    this.#shareMarks(before);
+  }
+
+  /** A provider that parks tells the journal of a mark's progress, even if it has sent nothing. */
+  #shareMarks(before: State): void {
+    const phases = ({ gate }: State): string => gate.marks.map(({ phase }) => phase).join();
+    const mayWrite = this.#state.parking && !this.client.settings.dryRun;
+    if (mayWrite && phases(before) !== phases(this.#state)) this.#store?.touch();
   }
 
   get readOnlyReason(): string | undefined {
@@ -110,16 +134,16 @@ export class TrackedGroup {
 
   #adopt(record: JournalRecord): void {
     const { driver } = this.client;
-    const { definition, deletions } = this.#state;
+    const { definition, vmWrites } = this.#state;
     const gate = adopt(this.#state.gate, record, this.client.clock());
     const open = mayBeRunning(gate);
-    for (const { serial } of deletions) open.delete(serial);
+    for (const { serial } of vmWrites) open.delete(serial);
     const followed = record.operations.flatMap(({ serial, reference }) => {
       const operation = open.has(serial) && driver.follow?.(definition, reference);
       return operation ? { serial, operation: { ...operation, reference }, attempts: 0 } : [];
     });
     const { expected } = record;
-    this.update({ ...this.#state, gate, expected, deletions: [...deletions, ...followed] });
+    this.update({ ...this.#state, gate, expected, vmWrites: [...vmWrites, ...followed] });
   }
 
   /** Makes `gate` the group's, once the journal has it. False if another writer has saved since. */
@@ -156,8 +180,8 @@ export class TrackedGroup {
   }
 
   get #notes(): Notes {
-    const { deletions, expected, gate } = this.#state;
-    const operations = deletions.flatMap(({ serial, operation: { reference } }) =>
+    const { vmWrites, expected, gate } = this.#state;
+    const operations = vmWrites.flatMap(({ serial, operation: { reference } }) =>
       reference ? { serial, reference } : [],
     );
     return { operations, expected: gate.deletes.length > 0 ? expected : undefined };

@@ -25,6 +25,13 @@ export function withStandby(limit: Limit, standby: number): Limit {
   return { ...limit, nodes: limit.nodes + standby, message };
 }
 
+/** Parked VMs hold their quota already. */
+export function withParked(limit: Limit, parked: number): Limit {
+  if (parked === 0) return limit;
+  const message = `${limit.message} ${plural(parked, "parked VM")} can be started.`;
+  return { ...limit, nodes: limit.nodes + parked, message };
+}
+
 export interface Stock {
   /** What a quota has left, if that is known. */
   left(charge: Charge): number | undefined;

@@ -7,9 +7,10 @@ import type { Headroom, InstanceError, KnownHeadroom } from "../contract/provide
 import type { Clock } from "../gate/state.js";
 import { printable } from "../parse/text.js";
 import type { State } from "../reconcile/state.js";
+import { parkedInstances } from "../reconcile/view.js";
 import type { Settings } from "../settings/settings.js";
 import { Account, type Grower } from "./account.js";
-import { type Limit, type Stock, underQuota, wholeNodes, withStandby } from "./fit.js";
+import { type Limit, type Stock, underQuota, wholeNodes, withParked, withStandby } from "./fit.js";
 import { Gauge, unshown } from "./gauge.js";
 import { type Moment, Shortages } from "./shortages.js";
 
@@ -92,7 +93,8 @@ export class Supply {
       left: (charge) => this.#left(charge, unread),
       displaced: (charges) => this.#displaced(charges),
     });
-    const other = launchable && withStandby(launchable, standby);
+    const startable = parkedInstances(account.group.state).length;
+    const other = launchable && withParked(withStandby(launchable, standby), startable);
     const limit = other && other.nodes < maximum.nodes ? other : maximum;
     const waits = account.waitsFor(this.#via.clock());
     return {

@@ -17,7 +17,7 @@ export interface Expected {
 /** What a record holds besides the gate's entries. None of it bears on safety. */
 export interface Notes {
   readonly expected: Expected | undefined;
-  /** The running deletes that the driver can follow from another process. */
+  /** The running deletes, deallocates and starts that the driver can follow from another process. */
   readonly operations: readonly { readonly serial: number; readonly reference: string }[];
 }
 
@@ -55,6 +55,11 @@ export function encodeRecord(gate: Gate, notes: Notes, stamp?: Stamp): string {
       return { serial, time: time(wall), key, uid, token, accepted, deleted, stopped, before };
     }),
     pendingDeletion: unlessEmpty(gate.pendingDeletion),
+    parked: unlessEmpty(
+      gate.marks.map(({ serial, wall, key, uid, phase, write, parkedAt }) => {
+        return { serial, time: time(wall), key, uid, phase, write, since: time(parkedAt) };
+      }),
+    ),
     ...gate.learnt,
     expected: notes.expected,
     operations: unlessEmpty(notes.operations),
@@ -89,6 +94,13 @@ export function decodeRecord(text: string): JournalRecord | undefined {
         before: optional(entry.before, isTaggedSize),
       })),
       pendingDeletion: entries(record.pendingDeletion ?? []).map(vmOf),
+      marks: entries(record.parked ?? []).map((entry) => ({
+        ...dated(entry),
+        ...vmOf(entry),
+        phase: need(entry.phase, oneOf("stopping", "off", "parked", "starting", "discarded")),
+        write: need(entry.write, oneOf("unanswered", "unknown", "running", "succeeded", "failed")),
+        parkedAt: need(Date.parse(need(entry.since, isText)), isCount),
+      })),
       learnt: {
         etagCoversSize: optional(record.etagCoversSize, isSwitch),
         sizes: optional(record.sizes, isSizes),
@@ -122,7 +134,10 @@ export function* waysToShrink(
     return { name, record, stored, expires, hasLearnt };
   });
   const expired = known
-    .filter(({ record, expires }) => expires < wall && record.pendingDeletion.length === 0)
+    .filter(
+      ({ record, expires }) =>
+        expires < wall && record.pendingDeletion.length + record.marks.length === 0,
+    )
     .sort((a, b) => Number(a.hasLearnt) - Number(b.hasLearnt) || a.expires - b.expires);
   for (const { name } of expired) yield { name, text: undefined };
   for (const { name, record, stored, expires } of known) {
@@ -137,10 +152,12 @@ const isText: Test<string> = (value) => typeof value === "string";
 const isSwitch: Test<boolean> = (value) => typeof value === "boolean";
 const isCount = (value: unknown): value is number =>
   Number.isSafeInteger(value) && Number(value) >= 0;
-const isStopped = (value: unknown): value is "failed" | "returned" =>
-  value === "failed" || value === "returned";
-const isSizes = (value: unknown): value is "relative" | "absolute" =>
-  value === "relative" || value === "absolute";
+const oneOf =
+  <T extends string>(...choices: readonly T[]): Test<T> =>
+  (value): value is T =>
+    choices.includes(value as T);
+const isStopped = oneOf("failed", "returned");
+const isSizes = oneOf("relative", "absolute");
 const isExpected = (value: unknown): value is Expected =>
   isRecord(value) && isCount(value.size) && isCount(value.unmet);
 const isTaggedSize = (value: unknown): value is TaggedSize =>

@@ -43,7 +43,7 @@ export class JournalStore {
     this.#series = record?.series;
     if (text !== this.#inDoubt) return record ? { ...record, isAnew } : "damaged";
     // It tells of a write that we never sent. That holds nothing up, and the next save takes it out.
-    this.#saved = "";
+    this.touch();
     return undefined;
   }
 
@@ -58,6 +58,11 @@ export class JournalStore {
     this.#series = series;
     this.#saved = contentsOf(gate, notes);
     return true;
+  }
+
+  /** Has `isBehind` hold, for a change that other writers must learn of though we sent nothing. */
+  touch(): void {
+    this.#saved = "";
   }
 
   /** Whether we are a writer of this record, and know something that it does not say. */

@@ -97,7 +97,7 @@ export function acceptRemoval(
 ): State {
   const attempts = request.attempts + 1;
   const deletion = { serial: state.gate.counter, operation: operation ?? {}, attempts };
-  const next = { ...state, deletions: [...state.deletions, deletion] };
+  const next = { ...state, vmWrites: [...state.vmWrites, deletion] };
   if (!operation) return next;
   const open = findRequest(state, request.id) as Delete | undefined;
   const unmet = placed(state).length;

@@ -2,14 +2,17 @@
 import type { Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { mayDelete } from "../gate/gate.js";
+import { discarded } from "../gate/parking.js";
 import { type Clock, finder, sameVm, type Vm } from "../gate/state.js";
 import { isRelative, unshown } from "../gate/terms.js";
 import { plural, quote } from "../parse/text.js";
 import type { Delete, Increase, NamedVm, Placeholder, Request, State } from "./state.js";
 import {
   allMembers,
+  inService,
   isUnderWay,
   kept,
+  parked,
   shown,
   targetSize,
   toDelete,
@@ -28,7 +31,8 @@ export function nodesAfter(state: State, requests: readonly Request[]): number {
   const coming = withStatus(state, "sent", "queued").filter(
     ({ status, request }) => status === "sent" || ids.has(request),
   );
-  return vmPlaces(state) + coming.length - kept(state).filter(finder(toDelete(requests))).length;
+  const off = kept(state).filter(finder([...toDelete(requests), ...parked(state)]));
+  return vmPlaces(state) + coming.length - off.length;
 }
 
 /** Throws unless `count` more nodes fit under the maximum, after the earlier requests. */
@@ -71,7 +75,7 @@ export function chooseUnmet(
   const unmet = shown(state).toReversed();
   const isOff = finder([...toDelete(state.requests), ...state.offTarget]);
   const stuck = now - state.gate.arrivedAt >= settleMs;
-  const vms = (state.members ?? []).filter(finder(kept(state))).filter((vm) => !isOff(vm));
+  const vms = (state.members ?? []).filter(finder(inService(state))).filter((vm) => !isOff(vm));
   const useless = vms.filter((vm) => vm.failed || (stuck && vm.state === "creating"));
   if (count > unmet.length + useless.length) {
     throw new NodeGroupsError(
@@ -114,7 +118,7 @@ export function sortNamed(state: State, request: Delete): Sorted {
       } else if (member) throw replaced(vm);
       else if (departureOf(vm)) vanished.push(vm);
       else throw notAMember(vm.id, state.id);
-    } else if (!isUnderWay(entry)) {
+    } else if (!isUnderWay(entry) && !isSettledByParking(state, request, member)) {
       if (member.state !== "deleting") {
         (mayDelete(gate, member, entry?.token) ? members : waiting).push(member);
         // It may only seem to be going, if our own delete of it was lost or cancelled.
@@ -122,6 +126,18 @@ export function sortNamed(state: State, request: Delete): Sorted {
     }
   }
   return { members, waiting, vanished };
+}
+
+/** Parking a VM again does nothing, and one that somebody has started is no longer ours to discard. */
+function isSettledByParking(state: State, { park }: Delete, vm: Member): boolean {
+  if (park === "discard") return !finder(discarded(state.gate))(vm);
+  const { phase = "starting", write } = finder(state.gate.marks)(vm) ?? {};
+  return (
+    park === "if-fit" &&
+    state.parking !== undefined &&
+    phase !== "starting" &&
+    write !== "unanswered"
+  );
 }
 
 export function notAMember(id: string, group: string): NodeGroupsError {
@@ -147,15 +163,15 @@ export function checkMin(
   placeholders: readonly Placeholder[],
 ): void {
   const { gate, match } = state;
-  const isPending = finder(gate.pendingDeletion);
-  const working = vms.filter((vm) => !vm.failed && vm.state !== "deleting" && !isPending(vm));
+  const isOut = finder([...gate.pendingDeletion, ...parked(state)]);
+  const working = vms.filter((vm) => !vm.failed && vm.state !== "deleting" && !isOut(vm));
   if (working.length === 0 || request.ignoreMinSize) return;
   // Once the gate has forgotten a creation, it may have forgotten a delete of that VM too.
   const doubtful = state.unlisted.filter((vm) => !gate.sent.some(({ key }) => key === vm.key));
   // A delete that was lost, that failed or that waits may yet land.
   const mayLand = gate.deletes.filter(({ phase }) => phase !== "returned");
   const isGoing = finder([...mayLand, ...toDelete(state.requests), ...vms, ...doubtful]);
-  const staying = kept(state).filter((vm) => !vm.failed && !isGoing(vm));
+  const staying = inService(state).filter((vm) => !vm.failed && !isGoing(vm));
   const coming = surelyComing(state);
   const to = staying.length + coming.filter((one) => !placeholders.includes(one)).length;
   if (to >= match.min) return;

@@ -18,7 +18,7 @@ export function outsideChanges(before: State, after: State): Changes {
   const [listed, departed] = [finder(after.members), finder(before.departed)];
   const started = (before.members ?? []).filter((vm) => hasRun(vm) && !isOurs(vm));
   const lost = started.filter((vm) => !listed(vm));
-  const weStopped = finder(before.stopping);
+  const weStopped = finder([...before.stopping, ...before.gate.marks, ...after.gate.marks]);
   const stopped = started.filter(
     (vm) => vm.state === "running" && listed(vm)?.state === "stopped" && !weStopped(vm),
   );

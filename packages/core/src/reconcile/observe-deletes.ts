@@ -4,7 +4,7 @@ import type { InstanceError } from "../contract/provider.js";
 import { type Clock, finder } from "../gate/state.js";
 import { mayBeRunning } from "../gate/terms.js";
 import { withoutPlace } from "./plan-delete.js";
-import { addRequest, newDelete } from "./requests.js";
+import { deleteAgain } from "./requests.js";
 import type { State } from "./state.js";
 import { allMembers, toDelete } from "./view.js";
 
@@ -42,17 +42,17 @@ export function followDeletes(
   const serials = mayBeRunning(after.gate);
   let state: State = {
     ...after,
-    deletions: after.deletions.filter((one) => serials.has(one.serial)),
+    vmWrites: after.vmWrites.filter((one) => serials.has(one.serial)),
   };
   const failedDeletes: FailedDelete[] = [];
   for (const serial of new Set(stopped.map((entry) => entry.serial))) {
     const members = stopped.flatMap((entry) => (entry.serial === serial && listed(entry)) || []);
-    const { operation, attempts = 0 } = before.deletions.find((one) => one.serial === serial) ?? {};
+    const { operation, attempts = 0 } = before.vmWrites.find((one) => one.serial === serial) ?? {};
     const last = operation && statuses.get(operation);
     const superseded = last?.status === "superseded";
     if (superseded && attempts === 0) continue;
     if (superseded && attempts < MOST_ATTEMPTS) {
-      state = deleteAgain(state, members, attempts, clock);
+      state = deleteAgain(state, members, { attempts }, clock);
       continue;
     }
     const error = last?.status === "failed" ? last.error : superseded ? PREEMPTED : NOT_DELETED;
@@ -66,19 +66,5 @@ export function retryPendingDeletions(state: State, clock: Clock): State {
   const { deletes, pendingDeletion } = state.gate;
   const isLeft = finder([...deletes, ...toDelete(state.requests), ...withoutPlace(state)]);
   const isDue = finder(pendingDeletion.filter((vm) => !isLeft(vm)));
-  return deleteAgain(state, allMembers(state).filter(isDue), 0, clock);
-}
-
-function deleteAgain(
-  state: State,
-  members: readonly Member[],
-  attempts: number,
-  clock: Clock,
-): State {
-  const vms = members.map(({ key, uid, id }) => ({ key, uid, id }));
-  if (!vms[0]) return state;
-  const id = `again-${state.gate.counter}-${vms[0].key}`;
-  const request = newDelete(state, id, { vms, placeholders: [] }, clock);
-  const how = { admitted: true, deferred: true, persistent: true, ignoreMinSize: true };
-  return addRequest(state, { ...request, ...how, attempts });
+  return deleteAgain(state, allMembers(state).filter(isDue), {}, clock);
 }

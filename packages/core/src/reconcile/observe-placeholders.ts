@@ -1,9 +1,8 @@
 // Keeps one placeholder for each node that a group with a size is short of.
-import { type Clock, finder, type Vm } from "../gate/state.js";
+import { finder, type Vm } from "../gate/state.js";
 import { hasRecentWrites, isRelative, isSettled, leaving, unshown } from "../gate/terms.js";
 import { FOUND } from "./bounds.js";
 import { addPlaceholders, changePlaceholders, dropPlaceholders } from "./placeholders.js";
-import { deadlineOf } from "./requests.js";
 import type { Placeholder, State } from "./state.js";
 import { kept, placed, vmPlaces, withStatus } from "./view.js";
 
@@ -13,11 +12,10 @@ const MOST_FOUND = 10_000;
 export function fitPlaceholders(
   before: State,
   { arrived, vanished }: { readonly arrived: readonly Vm[]; readonly vanished: readonly Vm[] },
-  clock: Clock,
 ): State {
   const state = deliver(undeliver(before, vanished), arrived);
   if (!state.members) return state;
-  return reopen(giveUpOnGap(addMissing(removeExcess(state))), clock);
+  return giveUpOnGap(addMissing(removeExcess(state)));
 }
 
 /** A VM that went before it had started is a missing node again. */
@@ -109,20 +107,6 @@ function giveUpOnGap(state: State): State {
   const lost = empty.filter((one) => one.unsure);
   const next = changePlaceholders(state, empty, { status: "unwanted" });
   return addFound(changePlaceholders(next, lost, { status: "queued" }), lost.length, "unwanted");
-}
-
-/** An accepted increase whose nodes were queued again is the loop's to send, with a new deadline. */
-function reopen(state: State, clock: Clock): State {
-  const unsent = new Set(withStatus(state, "queued").map(({ request }) => request));
-  const reopened = state.requests.filter(({ id, status }) => status === "done" && unsent.has(id));
-  const again = {
-    status: "new",
-    deferred: true,
-    askedAt: clock.now,
-    deadline: deadlineOf(clock),
-  } as const;
-  const others = state.requests.filter((one) => !reopened.includes(one));
-  return { ...state, requests: [...others, ...reopened.map((one) => ({ ...one, ...again }))] };
 }
 
 function unsure(state: State, status: Placeholder["status"]): readonly Placeholder[] {

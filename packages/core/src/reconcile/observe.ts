@@ -7,6 +7,8 @@ import { unshown } from "../gate/terms.js";
 import { type FailedDelete, followDeletes } from "./observe-deletes.js";
 import { blame, launchEnded } from "./observe-launches.js";
 import { fitPlaceholders } from "./observe-placeholders.js";
+import { requeueFailedStarts } from "./parking.js";
+import { reopen } from "./requests.js";
 import type { Departure, State } from "./state.js";
 import { isSized } from "./view.js";
 
@@ -78,8 +80,9 @@ export function observe(
     state = launchEnded(state, launch, error, clock);
   }
   state = forget(state, now);
-  if (isSized(state)) state = fitPlaceholders(state, { arrived, vanished }, clock);
-  return { ...followDeletes(before, blame(state), statuses, clock), failedLaunches };
+  if (isSized(state)) state = fitPlaceholders(state, { arrived, vanished });
+  state = reopen(requeueFailedStarts(before, blame(state)), clock);
+  return { ...followDeletes(before, state, statuses, clock), failedLaunches };
 }
 
 function observeGate(
@@ -96,7 +99,7 @@ function observeGate(
     retriesFailedDeletes: group.retriesFailedDeletes === true,
   };
   let gate = { ...before.gate, read: { ...before.gate.read, traits } };
-  for (const { serial, operation } of [...before.launches, ...before.deletions]) {
+  for (const { serial, operation } of [...before.launches, ...before.vmWrites]) {
     const last = statuses.get(operation);
     if (last) gate = gates.polled(gate, serial, last.status, clock);
   }
@@ -119,10 +122,11 @@ function observeGate(
 /** A VM that runs, or once ran, is no failed creation whatever its last operation did. */
 function onlyTrueFailures(members: readonly Member[], before: State): readonly Member[] {
   if (!members.some(({ failed }) => failed)) return members;
-  const earlierOf = finder(before.members);
+  const [earlierOf, isMarked] = [finder(before.members), finder(before.gate.marks)];
   return members.map((member) => {
     const earlier = earlierOf(member);
-    if (!member.failed || (member.state !== "running" && !(earlier && hasRun(earlier)))) {
+    const hasBeenUp = isMarked(member) || (earlier && hasRun(earlier));
+    if (!member.failed || (member.state !== "running" && !hasBeenUp)) {
       return member;
     }
     const state = member.state === "creating" ? "stopped" : member.state;
@@ -171,11 +175,9 @@ function forget(state: State, now: number): State {
       !listed(vm) && deleteOf(vm)?.phase !== "deleted" && (now <= vm.until || creating.has(vm.key)),
   );
   const isRecent = finder([...unlisted, ...state.departed]);
-  const unsure = new Set(state.placeholders.flatMap((one) => (one.unsure ? one.request : [])));
   return {
     ...state,
     unlisted,
-    requests: state.requests.filter(({ id, status }) => status !== "done" || unsure.has(id)),
     placeholders: state.placeholders.filter(
       ({ key = "", until = now }) => now <= until && !listed({ key }),
     ),

@@ -4,9 +4,10 @@ import { NodeGroupsError } from "../contract/errors.js";
 import { holdsDeletes } from "../gate/gate.js";
 import { type Clock, finder } from "../gate/state.js";
 import { checkMin, sortNamed } from "./bounds.js";
+import { planPark, toPark } from "./parking.js";
 import { whyClosed } from "./plan-size.js";
 import type { Delete, State } from "./state.js";
-import { type Removal, type Step, type Wait, wait } from "./steps.js";
+import { type Removal, type Step, type Wait, type Write, wait } from "./steps.js";
 import { kept } from "./view.js";
 
 export function planDelete(state: State, request: Delete, { settleMs }: Clock): Step | Wait {
@@ -16,6 +17,8 @@ export function planDelete(state: State, request: Delete, { settleMs }: Clock): 
   if (!request.persistent) checkNoneInDoubt(state, waiting);
   if (!request.deferred && vanished.length > 0) return { do: "confirm", request, vms: vanished };
 
+  const parking = planPark(state, request, members);
+  if (parking) return parking;
   const placeless = finder(withoutPlace(state));
   const [write] = inBatches(
     state,
@@ -35,9 +38,11 @@ export function planDelete(state: State, request: Delete, { settleMs }: Clock): 
   return { do: "finish", request };
 }
 
-export function previewDelete(state: State, request: Delete): readonly Removal[] {
+export function previewDelete(state: State, request: Delete): readonly Write[] {
   const { members, waiting } = sortNamed(state, request);
-  return inBatches(state, [...members, ...waiting]);
+  const parks = toPark(state, request, members);
+  const rest = [...members, ...waiting].filter((vm) => !parks.includes(vm));
+  return [...parks.map((member) => ({ kind: "park", member }) as const), ...inBatches(state, rest)];
 }
 
 function inBatches({ definition }: State, members: readonly Member[]): Removal[] {
@@ -58,8 +63,8 @@ export function withoutPlace(state: State): State["gate"]["pendingDeletion"] {
 }
 
 /** A caller who is waiting is better told of a lost delete than kept for the settling time. */
-function checkNoneInDoubt({ gate, deletions }: State, waiting: readonly Member[]): void {
-  const ours = new Set(deletions.flatMap(({ serial, attempts }) => (attempts > 0 ? serial : [])));
+function checkNoneInDoubt({ gate, vmWrites }: State, waiting: readonly Member[]): void {
+  const ours = new Set(vmWrites.flatMap(({ serial, attempts }) => (attempts > 0 ? serial : [])));
   const doubted = waiting.find(finder(gate.deletes.filter(({ serial }) => ours.has(serial))));
   if (!doubted) return;
   throw new NodeGroupsError(

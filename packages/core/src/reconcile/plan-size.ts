@@ -5,14 +5,17 @@ import { type Clock, finder, type Gate } from "../gate/state.js";
 import { hasRecentWrites, isRelative, leaving, unanswered, unshown } from "../gate/terms.js";
 import { plural } from "../parse/text.js";
 import { checkMax, maxFor, nodesAfter } from "./bounds.js";
+import { planStart, toStart } from "./parking.js";
 import type { Increase, Placeholder, State } from "./state.js";
 import { type Resize, type Step, type Wait, type Write, wait } from "./steps.js";
-import { kept, placed, queued, unwanted, vmPlaces, whyNeverLowered } from "./view.js";
+import { kept, parked, placed, queued, unwanted, vmPlaces, whyNeverLowered } from "./view.js";
 
 export function planIncrease(state: State, request: Increase, { now }: Clock): Step | Wait {
   const nodes = queued(state, request);
   if (nodes.length === 0) return { do: "finish", request };
   checkMax(state, request, nodes.length);
+  const start = planStart(state, request);
+  if (start) return start;
   if (state.definition.growth !== "size") return planCreation(state, request, nodes);
 
   const max = maxFor(state, request);
@@ -45,7 +48,7 @@ function planResize(state: State, nodes: readonly Placeholder[], max: number): R
     }
   }
   const fits = size <= max || (isRelative(gate) && gate.learnt.sizes === "relative");
-  if (!fits || nodesAfter(state, []) + nodes.length > max) {
+  if (!fits || nodesAfter(state, []) + parked(state).length + nodes.length > max) {
     return wait(`it would pass the maximum of ${max} until VMs have gone`);
   }
   return isExact(state, resize) && mayResize(gate, size) ? resize : whyHeld(state);
@@ -175,10 +178,13 @@ function planCreation(state: State, request: Increase, nodes: readonly Placehold
 }
 
 export function previewIncrease(state: State, request: Increase): readonly Write[] {
-  const [nodes, max] = [queued(state, request), maxFor(state, request)];
-  if (state.definition.growth === "size") return [resizeFor(state, nodes, max)];
+  const starts = toStart(state, request);
+  const nodes = queued(state, request).slice(starts.length);
+  const max = maxFor(state, request);
+  if (nodes.length === 0) return starts;
+  if (state.definition.growth === "size") return [...starts, resizeFor(state, nodes, max)];
   planCreation(state, request, nodes);
-  return nodes.map((node) => ({ kind: "create", node, max }));
+  return [...starts, ...nodes.map((node) => ({ kind: "create", node, max }) as const)];
 }
 
 /** The write that gives unwanted capacity back, if one may go now, or with `foreseen` later. */

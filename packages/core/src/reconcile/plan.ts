@@ -49,6 +49,8 @@ function planRequest(
   if (next.do !== "send") return next;
   const { retry } = request;
   if (retry && clock.now < retry.at) return wait(retry.error.message.replace(/\.$/, ""));
+  // Neither changes the size, so neither conflicts with any other request.
+  if (next.write.kind === "park" || next.write.kind === "start") return next;
   const earlier =
     request.kind === "increase"
       ? deleteAhead(state, request)
@@ -62,7 +64,7 @@ function planAdmission(state: State, request: Request, clock: Clock): Step {
   if (admitted.kind === "delete") {
     // The batch is checked whole before any of it takes effect.
     const check = planDelete(next, admitted, clock);
-    if (check.do === "confirm") return check;
+    if (check.do === "confirm" || (check.do === "assess" && request.dryRun === true)) return check;
   }
   if (request.dryRun === "check") return { do: "preview", request, writes: [] };
   if (request.dryRun) return { do: "preview", request, writes: preview(state, next, admitted) };

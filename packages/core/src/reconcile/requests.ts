@@ -1,4 +1,5 @@
 // A request's life: it is asked for, admitted, and ended.
+import type { Member } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { type Clock, finder, type Vm } from "../gate/state.js";
 import { plural } from "../parse/text.js";
@@ -44,6 +45,7 @@ export function newDelete(
     placeholders,
     deleted: [],
     ignoreMinSize: false,
+    park: "if-fit",
     persistent: false,
     attempts: 0,
     existedAt: vms.every(finder(state.members)) ? state.gate.arrivedAt : clock.now,
@@ -120,9 +122,59 @@ export function dropVms(state: State, request: Delete, vms: readonly Vm[], gone 
 /** Drops whatever of it was not sent. An increase is kept while its nodes may need sending again. */
 export function endRequest(state: State, request: Request): State {
   const next = dropPlaceholders(state, queued(state, request));
-  const isUnsure = next.placeholders.some((one) => one.request === request.id && one.unsure);
-  if (isUnsure) return changeRequest(next, request, { status: "done", retry: undefined });
+  if (mayReopen(next).has(request.id))
+    return changeRequest(next, request, { status: "done", retry: undefined });
   return { ...next, requests: next.requests.filter(({ id }) => id !== request.id) };
+}
+
+/** The increases whose nodes may yet lose their place, or whose parked VMs may fail to start. */
+export function mayReopen({ placeholders, delivered, gate }: State): ReadonlySet<string> {
+  const isStarting = finder(gate.marks.filter(({ phase }) => phase === "starting"));
+  const started = delivered.filter(isStarting).map(({ placeholder }) => placeholder);
+  const unsure = placeholders.filter((one) => one.unsure || one.status === "queued");
+  return new Set([...unsure, ...started].map(({ request }) => request));
+}
+
+/** An accepted increase whose nodes were queued again is the loop's to send, with a new deadline. */
+export function reopen(state: State, clock: Clock): State {
+  const unsent = new Set(withStatus(state, "queued").map(({ request }) => request));
+  const needed = mayReopen(state);
+  const again = {
+    status: "new",
+    deferred: true,
+    askedAt: clock.now,
+    deadline: deadlineOf(clock),
+  } as const;
+  const reopened = state.requests.filter(({ id, status }) => status === "done" && unsent.has(id));
+  const others = state.requests.filter(
+    ({ id, status }) => status !== "done" || (needed.has(id) && !unsent.has(id)),
+  );
+  return { ...state, requests: [...others, ...reopened.map((one) => ({ ...one, ...again }))] };
+}
+
+/** A delete that the loop makes for itself, of VMs that a caller named earlier. */
+export function deleteAgain(
+  state: State,
+  members: readonly Member[],
+  how: Partial<Delete>,
+  clock: Clock,
+): State {
+  const vms = members.map(({ key, uid, id }) => ({ key, uid, id }));
+  if (!vms[0]) return state;
+  const request = newDelete(
+    state,
+    `again-${state.gate.counter}-${vms[0].key}`,
+    { vms, placeholders: [] },
+    clock,
+  );
+  const own = {
+    admitted: true,
+    deferred: true,
+    persistent: true,
+    ignoreMinSize: true,
+    park: "never",
+  } as const;
+  return addRequest(state, { ...request, ...own, ...how });
 }
 
 /** Leaves only what the cloud has accepted, and these requests. A read finds any shortfall again. */

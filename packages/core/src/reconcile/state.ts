@@ -23,6 +23,8 @@ export interface State {
   readonly definition: DriverGroup;
   readonly match: Match;
   readonly gate: Gate;
+  /** Undefined unless this provider parks the group's VMs. */
+  readonly parking?: { readonly most: number; readonly maxAgeMs: number } | undefined;
 
   // What was asked for
 
@@ -40,7 +42,7 @@ export interface State {
   // What was sent
 
   readonly launches: readonly Launch[];
-  readonly deletions: readonly Deletion[];
+  readonly vmWrites: readonly VmWrite[];
   /** Created VMs that no read has listed yet. */
   readonly unlisted: readonly (Member & Expiring)[];
   /** The size of our latest resize, until a read has shown it. */
@@ -102,6 +104,8 @@ export interface Increase extends RequestBase {
   readonly kind: "increase";
   readonly count: number;
   readonly ignoreMaxSize: boolean;
+  /** The parked VMs have been checked for it, so those that are left may be started. */
+  readonly parkedChecked?: boolean;
 }
 
 /** With a count of 0, it only gives back what earlier requests withdrew. */
@@ -118,6 +122,8 @@ export interface Delete extends RequestBase {
   /** The caller's ids of what has gone. */
   readonly deleted: readonly string[];
   readonly ignoreMinSize: boolean;
+  /** `never` deletes parked VMs too. `discard` is the loop's own, for VMs that it parked. */
+  readonly park: "if-fit" | "never" | "discard";
   /** It is deferred or soon will be, so it is tried for as long as that may help. */
   readonly persistent: boolean;
   /** How often a delete of these VMs has been sent and cancelled. */
@@ -130,6 +136,8 @@ export interface Delete extends RequestBase {
 export interface NamedVm extends Vm, Identity {
   /** Reads no longer list it, and the cloud has said that it is gone. */
   readonly gone?: boolean;
+  /** Whether it is fit to park. Undefined until that has been asked. */
+  readonly isFit?: boolean | undefined;
 }
 
 /** One node that has no VM. */
@@ -145,6 +153,8 @@ export interface Placeholder {
   readonly status: "queued" | "sent" | "refused" | "unwanted";
   /** A write was sent for it, but only reads can tell whether it has a place. */
   readonly unsure?: boolean | undefined;
+  /** A parked VM failed to start for it, so it is to be a new VM. */
+  readonly mustBeNew?: boolean | undefined;
   readonly error?: InstanceError | undefined;
   /** The VM whose creation failed, which a read may yet list. */
   readonly key?: string | undefined;
@@ -160,8 +170,8 @@ export interface Launch {
   readonly key?: string | undefined;
 }
 
-/** An accepted delete, under its serial in the gate. */
-export interface Deletion {
+/** An accepted delete, deallocate or start, under its serial in the gate. */
+export interface VmWrite {
   readonly serial: number;
   readonly operation: Operation;
   /** How often we have sent it, which is 0 for another process's. */
@@ -188,7 +198,7 @@ export function newState(start: Pick<State, "cloud" | "definition" | "match" | "
     offTarget: [],
     stopping: [],
     launches: [],
-    deletions: [],
+    vmWrites: [],
     unlisted: [],
     members: undefined,
     departed: [],

@@ -1,7 +1,7 @@
 // What the plan can tell the loop to do.
 import type { Member } from "../contract/driver.js";
 import type { NodeGroupsError } from "../contract/errors.js";
-import type { Delete, NamedVm, Placeholder, Request } from "./state.js";
+import type { Delete, Increase, NamedVm, Placeholder, Request } from "./state.js";
 
 export type Step =
   | { readonly do: "admit" | "finish"; readonly request: Request }
@@ -9,6 +9,8 @@ export type Step =
   | { readonly do: "send"; readonly request: Request; readonly write: Write }
   /** For a dry run: announce these, and finish. */
   | { readonly do: "preview"; readonly request: Request; readonly writes: readonly Write[] }
+  /** Find out which of these VMs are fit to park, or to start. */
+  | { readonly do: "assess"; readonly request: Delete | Increase; readonly vms: readonly Member[] }
   /** Ask the cloud whether these VMs, which reads no longer list, are gone. */
   | { readonly do: "confirm"; readonly request: Delete; readonly vms: readonly NamedVm[] };
 
@@ -20,7 +22,7 @@ export interface Wait {
   readonly hurtBy?: "any-delete" | "many-deletes" | undefined;
 }
 
-export type Write = Resize | Creation | Removal;
+export type Write = Resize | Creation | Removal | Park | Start;
 
 export interface Resize {
   readonly kind: "resize";
@@ -44,6 +46,17 @@ export interface Creation {
 export interface Removal {
   readonly kind: "delete";
   readonly members: readonly Member[];
+}
+
+export interface Park {
+  readonly kind: "park";
+  readonly member: Member;
+}
+
+export interface Start {
+  readonly kind: "start";
+  readonly member: Member;
+  readonly node: Placeholder;
 }
 
 export function wait(reason: string, hurtBy?: Wait["hurtBy"]): Wait {

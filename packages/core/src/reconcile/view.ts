@@ -1,7 +1,8 @@
 // What a state says: the instances, the target, and whether anything is moving.
 import type { Member } from "../contract/driver.js";
 import type { Instance, InstanceError } from "../contract/provider.js";
-import { type Delete, finder, type Vm } from "../gate/state.js";
+import { isOff } from "../gate/parking.js";
+import { type Delete, finder, type Mark, type Vm } from "../gate/state.js";
 import { isRelative, unshown } from "../gate/terms.js";
 import type { Placeholder, Request, State } from "./state.js";
 
@@ -36,6 +37,18 @@ export function kept(state: State): readonly Member[] {
   return allMembers(state).filter(
     (vm) => vm.state !== "deleting" && !isUnderWay(deleteOf(vm)) && !isPending(vm),
   );
+}
+
+/** The kept VMs that are parked, or on their way there. They take places, but are no nodes. */
+export function parked(state: State): readonly Member[] {
+  const marks = state.gate.marks.filter(({ phase }) => phase !== "starting");
+  return marks.length > 0 ? kept(state).filter(finder(marks)) : [];
+}
+
+/** The kept VMs that are not parked. */
+export function inService(state: State): readonly Member[] {
+  const isParked = finder(parked(state));
+  return kept(state).filter((vm) => !isParked(vm));
 }
 
 /** The VMs that these requests have yet to delete. */
@@ -84,7 +97,7 @@ export function vmPlaces(state: State): number {
 /** The VMs that stay, plus placeholders. */
 export function targetSize(state: State): number {
   const deferred = toDelete(state.requests.filter((one) => one.deferred));
-  const off = kept(state).filter(finder([...deferred, ...state.offTarget]));
+  const off = kept(state).filter(finder([...deferred, ...state.offTarget, ...parked(state)]));
   return Math.max(0, vmPlaces(state) - off.length) + shown(state).length;
 }
 
@@ -98,13 +111,29 @@ export function instancesByKey(state: State): Map<string, Instance> {
     ...gate.pendingDeletion,
     ...deferred,
   ]);
-  for (const member of allMembers(state)) {
-    instances.set(member.key, instanceOf(member, isGoing(member) !== undefined, lastError));
+  const markOf = finder(gate.marks);
+  for (const vm of allMembers(state)) {
+    const { phase, write } = markOf(vm) ?? {};
+    if (phase !== undefined && phase !== "starting") continue;
+    const isStarting =
+      phase &&
+      (write === "running" || vm.state !== "running" || vm.power) &&
+      vm.state !== "deleting";
+    const member = isStarting ? { ...vm, state: "creating" as const } : vm;
+    instances.set(vm.key, instanceOf(member, isGoing(vm) !== undefined, lastError));
   }
   for (const { id, error } of shown(state)) {
     instances.set(id, { id, state: "creating", ...(error && { error }) });
   }
   return instances;
+}
+
+/** What `parked()` gives: a VM that is to be deleted is no longer among them. */
+export function parkedInstances(state: State): readonly Instance[] {
+  const isKept = finder(state.gate.marks.filter(({ phase }) => phase !== "discarded"));
+  return parked(state)
+    .filter(isKept)
+    .map((vm) => instanceOf(vm, false));
 }
 
 /** The keys of the instances that an increase has brought, or still stands to bring. */
@@ -115,7 +144,7 @@ export function keysOf(state: State, request: string): readonly string[] {
   return [...vms.map(({ key }) => key), ...unmet.map(({ id }) => id)];
 }
 
-function instanceOf(member: Member, going: boolean, cause = UNEXPLAINED): Instance {
+export function instanceOf(member: Member, going: boolean, cause = UNEXPLAINED): Instance {
   const { id, name, createdAt, instanceType, zone, failed } = member;
   // An empty literal has room for four fields, which saves 24 bytes a node.
   const instance = {} as { -readonly [K in keyof Instance]: Instance[K] };
@@ -166,6 +195,7 @@ export function inMotion(state: State): boolean {
     state.resizedTo !== undefined ||
     [launches, unlisted, stopping, gate.pendingDeletion].some((list) => list.length > 0) ||
     gate.deletes.some(({ phase }) => phase !== "deleted") ||
+    gate.marks.some((mark) => !isAtRest(state, mark)) ||
     openRequests(state).length + shown(state).length > 0 ||
     (unwanted(state).length > 0 && !whyNeverLowered(state)) ||
     (isSized(state) &&
@@ -173,6 +203,20 @@ export function inMotion(state: State): boolean {
       !!state.members) ||
     members.some(isMoving)
   );
+}
+
+/** A provider that does not park leaves the Node of a VM that is off to one that does. */
+function isAtRest({ gate, parking }: State, mark: Mark): boolean {
+  return (
+    isOff(gate, mark) &&
+    (mark.phase === "parked" ||
+      (!parking && mark.phase !== "stopping" && mark.phase !== "starting"))
+  );
+}
+
+/** Whether a VM is still being stopped, or its Node deleted. */
+export function isParking({ gate, parking }: State): boolean {
+  return gate.marks.some(({ phase }) => phase === "stopping" || (phase === "off" && parking));
 }
 
 /** Whether a VM or an instance is on its way in or out. */

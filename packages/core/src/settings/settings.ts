@@ -7,6 +7,7 @@ import { isRecord } from "../parse/text.js";
 import { type PriceOverrides, priceOverrides } from "../prices/overrides.js";
 import { checkOverride } from "../templates/override.js";
 import { harmless, safeLogger } from "./listeners.js";
+import { type Parking, parkingOf } from "./parking.js";
 
 /** The provider's options, checked and with their defaults. */
 export interface Settings {
@@ -15,6 +16,7 @@ export interface Settings {
   readonly settleTimeMs: number;
   readonly lowering: boolean;
   readonly journal: Journal | undefined;
+  readonly parking: Parking | undefined;
   readonly shortageMs: number;
   readonly concurrency: number;
   readonly requestTimeoutMs: number;
@@ -50,6 +52,7 @@ const RULES: Record<keyof ProviderOptions, Rule> = {
     "a journal, such as fileJournal(directory)",
     (value) => hasMethods(value, "load", "save"),
   ],
+  parking: ["an object, such as { groups: { workers: 5 } }", isRecord],
   shortageMs: atLeast(0),
   concurrency: atLeast(1),
   requestTimeoutMs: atLeast(1),
@@ -80,6 +83,7 @@ export function settingsOf(options: ProviderOptions): Settings {
     settleTimeMs: options.settleTimeMs ?? 120_000,
     lowering: options.lowering !== "never",
     journal: options.journal,
+    parking: parkingOf(options),
     shortageMs: options.shortageMs ?? 180_000,
     concurrency: options.concurrency ?? 16,
     requestTimeoutMs: options.requestTimeoutMs ?? 20_000,

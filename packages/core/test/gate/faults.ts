@@ -45,7 +45,7 @@ export const FAULTS: Fault[] = [
   ],
   [
     "nor a size that deletes may reach",
-    "a resend behind a delete",
+    "a settled group that shrinks, with a fault",
     "gate.size + leaving(gate).length)",
     "gate.size)",
   ],
@@ -106,7 +106,7 @@ export const FAULTS: Fault[] = [
   ],
   [
     "a size of ours spoils the evidence",
-    "an ETag that does not follow the size",
+    "a lowering behind a delete",
     "deletes: gate.deletes.map((one) => ({ ...one, before: undefined })),\n    launches: [...gate.launches, serial]",
     "launches: [...gate.launches, serial]",
   ],
@@ -173,7 +173,7 @@ export const FAULTS: Fault[] = [
 
   [
     "a launch unsettles a group",
-    "three writes",
+    "another's launch behind a delete",
     "if (!read.busy && !read.launching) {",
     "if (true) {",
   ],
@@ -198,7 +198,7 @@ export const FAULTS: Fault[] = [
   ],
   [
     "it ends only with its operation",
-    "launches that are polled",
+    "a launch behind a delete",
     '(status === "succeeded" || status === "failed") && !mayLand',
     "!mayLand",
   ],

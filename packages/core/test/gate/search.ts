@@ -206,6 +206,9 @@ export function search(rules: Rules, changes: Partial<World>) {
       if (t === s && seen.has(next)) return;
       if (t === s) seen.add(next);
       const after = change(t, who, { gate: next });
+      if (world.relative && gates.get(next).learnt.sizes === "absolute") {
+        after.cloud = { ...after.cloud, harm: "relative sizes are taken for absolute" };
+      }
       emit(after, `${who} reads [${read}]`);
       if (!world.pauses) plan(after, who, `[${read}] `, emit);
     };
@@ -232,7 +235,7 @@ export function search(rules: Rules, changes: Partial<World>) {
       const rest = s.operations.filter((other) => other !== operation);
       if (status !== "running")
         emit({ ...heard(s, status), operations: rest }, `${who} hears that ${write} ${status}`);
-      else if (s.left.faults < world.faults)
+      else if (vm < 0 || s.left.faults < world.faults)
         emit(heard(s, status), `${who} hears that ${write} runs`);
       if (s.left.faults > 0)
         emit(heard(spend(s, "faults"), "unreadable"), `${who} cannot poll ${write}`);

@@ -106,16 +106,13 @@ export const WORLDS = {
     faults: 2,
     max: 2,
   },
-  "a resend behind a delete": {
-    ...follows,
-    believes: true,
+  "a lowering behind a delete": {
     settled: true,
-    drop: "completed",
-    faults: 2,
-    gap: 1,
+    learns: true,
+    gap: 2,
     writes: 3,
     vms: "r",
-    max: 2,
+    max: 1,
   },
   "a launch behind a delete": {
     settled: true,
@@ -137,7 +134,6 @@ export const WORLDS = {
     max: 3,
   },
   "a gap that only seems so": {
-    ...follows,
     relative: true,
     settled: true,
     evictions: 1,

@@ -80,7 +80,11 @@ export class Writer {
     const going = nodes.filter((node) => !keeps(node));
     const fakes = new Map(going.map((node) => [this.#behind(node)?.id, node]));
     // The write's own read may be the first to show that one has started.
-    const sparing: DeleteOptions = { spare: (id) => keeps(fakes.get(id)) };
+    const sparing: DeleteOptions = {
+      spare: (id) => keeps(fakes.get(id)),
+      // A VM that never joined would come back for ever.
+      park: !going.some(isFake),
+    };
     if (going.length > 0) {
       await this.#send(group, caller, {
         what: `delete ${plural(going.length, "node")} from ${group.id}`,

@@ -8,6 +8,8 @@ export interface Work {
   readonly launches?: number;
   readonly unlisted?: number;
   readonly stuck?: boolean;
+  /** In place of the group's `operationMs`. */
+  readonly takesMs?: number | undefined;
   /** Does it, and returns why it failed if it did. */
   complete(): CloudError | undefined;
   abandon(): void;
@@ -35,7 +37,8 @@ export interface Operation<G extends Owner = Owner> extends SimulatedOperation {
 export function advance(active: ReadonlySet<Operation>): void {
   const now = Date.now();
   for (const operation of active) {
-    const dueAt = operation.startedAt + (operation.group.behaviour.operationMs ?? 0);
+    const dueAt =
+      operation.startedAt + (operation.work.takesMs ?? operation.group.behaviour.operationMs ?? 0);
     if (dueAt <= now) end(operation, dueAt);
   }
 }

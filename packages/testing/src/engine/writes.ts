@@ -23,6 +23,8 @@ export class Refusal extends Error {
 
 const DELETE_FAILED: CloudError = { code: "InternalError", message: "The VM was not deleted." };
 
+const DEALLOCATE_FAILED: CloudError = { code: "InternalError", message: "The VM was not stopped." };
+
 export function checkEtag(group: Group, etag: string | undefined): void {
   if (group.behaviour.ignoresIfMatch) return;
   if (etag === undefined || etag === "*" || etag === group.etag) return;
@@ -145,7 +147,21 @@ export function setPower(vm: Vm<Group>, during: PowerState, after: PowerState): 
   };
   return vm.group.begin({
     type: "power",
-    complete: () => settle(after),
+    takesMs: after === "running" ? vm.group.behaviour.startMs : undefined,
+    complete() {
+      const { behaviour, traits } = vm.group;
+      if (after === "deallocated" && behaviour.deallocates === "fail") {
+        settle(before);
+        return DEALLOCATE_FAILED;
+      }
+      if (after === "running" && before === "deallocated" && vm.power === during) {
+        // A start is a new allocation.
+        if (behaviour.starts === "fail" && vm.state !== "deleting")
+          return fail(vm, traits.noCapacity);
+        if (vm.state === "failed") Object.assign(vm, { state: "ready", error: undefined });
+      }
+      return settle(after);
+    },
     abandon: () => settle(before),
   });
 }

@@ -22,6 +22,8 @@ import type { MemoryCloudOptions, MemoryGroupOptions } from "./types.js";
 export const SCHEME = "memory://";
 export const NO_CAPACITY: CloudError = { code: "NoCapacity", message: "There is no capacity." };
 
+const POWERS = ["deallocating", "deallocated", "starting"] as const;
+
 /** Carries one request to the engine, through any injected fault. */
 export type Transport = <T>(method: string, name: string, act: () => T) => Promise<T>;
 
@@ -154,6 +156,12 @@ export function memoryDriver(
       poll: (call) =>
         read(call, "poll", () => outcome(cloud.operations.get(id) ?? missing(id)), false),
     }),
+    deallocate: (_, { key }, call) =>
+      write(call, "deallocate", () =>
+        follow(setPower(existing(key), "deallocating", "deallocated")),
+      ),
+    start: (_, { key }, call) =>
+      write(call, "start", () => follow(setPower(existing(key), "starting", "running"))),
     isBusy: ({ cloudCode }) => cloudCode === "group-busy",
     powerOff: ({ key }, call) =>
       write(call, "powerOff", () => follow(setPower(existing(key), "stopping", "stopped"))),
@@ -182,6 +190,7 @@ function member(
     instanceType: vm.model.size ?? instanceType,
     zone: zones[vm.serial % zones.length],
     state: vm.state === "creating" || vm.state === "deleting" ? vm.state : settled,
+    power: POWERS.find((power) => power === vm.power),
     failed: vm.state === "failed" && isOff(vm) && vm.error ? instanceError(vm.error) : undefined,
   };
 }

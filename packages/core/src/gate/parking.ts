@@ -1,0 +1,150 @@
+// No VM is stopped unless it was named, and none is started unless we parked it. A parked VM is
+// listed like any other, so the floor counts it.
+import { type Clock, finder, type Gate, type GateRecord, type Mark, type Vm } from "./state.js";
+
+export function mayPark(gate: Gate, vm: Vm): boolean {
+  const mark = finder(gate.marks)(vm);
+  // A start that lands late would bring back a VM whose Node has been deleted.
+  const isFree = !mark || (mark.phase === "starting" && mark.write === "succeeded");
+  return isFree && !gate.damaged && !finder(gate.deletes)(vm);
+}
+
+/** `named` comes from the caller, and not from the plan. */
+export function park(gate: Gate, vm: Vm, named: readonly Vm[], clock: Clock): Gate | undefined {
+  if (!finder(named)(vm) || !mayPark(gate, vm)) return undefined;
+  return record(gate, { key: vm.key, uid: vm.uid, phase: "stopping", parkedAt: clock.wall }, clock);
+}
+
+export function mayStart(gate: Gate, vm: Vm): boolean {
+  const isParked = finder(gate.marks)(vm)?.phase === "parked";
+  return isParked && isOff(gate, vm) && !gate.damaged && !finder(gate.deletes)(vm);
+}
+
+export function start(gate: Gate, vm: Vm, clock: Clock): Gate | undefined {
+  const mark = finder(gate.marks)(vm);
+  return mark && mayStart(gate, vm)
+    ? record(gate, { ...mark, phase: "starting" }, clock)
+    : undefined;
+}
+
+function record(
+  gate: Gate,
+  mark: Omit<Mark, "serial" | "at" | "wall" | "write">,
+  clock: Clock,
+): Gate {
+  const serial = gate.counter + 1;
+  const entry: Mark = { ...mark, serial, at: clock.now, wall: clock.wall, write: "unanswered" };
+  const isSame = finder([mark]);
+  return { ...gate, counter: serial, marks: [...gate.marks.filter((old) => !isSame(old)), entry] };
+}
+
+export function isOff({ read }: Gate, vm: Vm): boolean {
+  return finder(read.vms)(vm)?.power === "deallocated";
+}
+
+/** Its Node has been deleted. */
+export function nodeDeleted(gate: Gate, vm: Vm): Gate {
+  const isSame = finder([vm]);
+  const next = (mark: Mark): Mark =>
+    isSame(mark) && mark.phase === "off" ? { ...mark, phase: "parked" } : mark;
+  return { ...gate, marks: gate.marks.map(next) };
+}
+
+/** Its caller named it when it was parked. That holds only while nobody has started it again. */
+export function discard(gate: Gate, vms: readonly Vm[], clock: Clock): Gate {
+  const isChosen = finder(vms);
+  const next = (mark: Mark): Mark =>
+    isChosen(mark) && ["off", "parked"].includes(mark.phase) && isOff(gate, mark)
+      ? moved(mark, "discarded", clock)
+      : mark;
+  return { ...gate, marks: gate.marks.map(next) };
+}
+
+/** The VMs that may be deleted with no caller naming them now. */
+export function discarded(gate: Gate): readonly Vm[] {
+  // One that failed to stop runs on. Any other that runs was started by somebody.
+  return gate.marks.filter(
+    (mark) => mark.phase === "discarded" && (mark.write === "failed" || isDown(gate, mark)),
+  );
+}
+
+function isDown({ read }: Gate, vm: Vm): boolean {
+  const { state, power } = finder(read.vms)(vm) ?? {};
+  return state !== undefined && state !== "running" && power !== "starting";
+}
+
+/** Takes in what the operation of the deallocate or start with this serial says. */
+export function marksAfterPoll(
+  marks: readonly Mark[],
+  serial: number,
+  status: string,
+  clock: Clock,
+): readonly Mark[] {
+  return marks.map((mark) => {
+    // The first copy of a write that was sent twice may still land, whatever the second did.
+    if (mark.serial !== serial || !["running", "unknown"].includes(mark.write)) return mark;
+    if (status === "running") return { ...mark, write: status, at: clock.now };
+    const write = status === "succeeded" || status === "failed" ? status : "unknown";
+    return write === mark.write ? mark : { ...mark, write, at: clock.now };
+  });
+}
+
+/** `gate` has just taken in a read. `shows` says whether that began a settling time after a time. */
+export function marksAfterRead(
+  gate: Gate,
+  shows: (at: number) => boolean,
+  clock: Clock,
+): readonly Mark[] {
+  const listed = finder(gate.read.vms);
+  return gate.marks.flatMap((mark): Mark | [] => {
+    const { phase, write, at } = mark;
+    const vm = listed(mark);
+    if (!vm) return shows(at) ? [] : mark;
+    const runs = vm.state === "running" && vm.power === undefined;
+    // A write has ended once its operation says so, or else once it can no longer land.
+    const hasEnded =
+      write === "succeeded" || write === "failed" || (write !== "running" && shows(at));
+    if (phase === "stopping") {
+      if (vm.power === "deallocated" && hasEnded)
+        return moved({ ...mark, write: "succeeded" }, "off", clock);
+      // Long after, the VM may have been put back to work.
+      if (write === "failed" && clock.wall - mark.wall < LONGEST_STOP_MS)
+        return moved(mark, "discarded", clock);
+    } else if (phase === "starting") {
+      if (runs) return hasEnded ? [] : mark;
+      const isSure = write === "failed" || (write !== "running" && shows(at));
+      if (!isSure || !isDown(gate, mark)) return mark;
+      // A VM that did start, and that has stopped since, is a member like any other.
+      return write === "succeeded" ? [] : moved({ ...mark, write: "unknown" }, "discarded", clock);
+    }
+    // A marked VM that is found running is a member again.
+    const isBack = vm.power === undefined && (runs || phase === "stopping");
+    return isBack && write !== "running" && shows(at) ? [] : mark;
+  });
+}
+
+/** Users report that a deallocate can take half an hour. */
+const LONGEST_STOP_MS = 3_600_000;
+
+function moved(mark: Mark, phase: Mark["phase"], { now, wall }: Clock): Mark {
+  return { ...mark, phase, at: now, wall };
+}
+
+const PROGRESS: readonly Mark["phase"][] = ["stopping", "starting", "off", "parked", "discarded"];
+
+/** The record says which VMs are marked. We may know more of what became of one write. */
+export function adoptMarks(gate: Gate, { marks }: GateRecord, { now }: Clock): readonly Mark[] {
+  const ownOf = finder(gate.marks);
+  return marks.map((theirs) => {
+    const own = ownOf(theirs);
+    const isSameWrite = own?.serial === theirs.serial && own.parkedAt === theirs.parkedAt;
+    const isAhead =
+      isSameWrite &&
+      PROGRESS.indexOf(own.phase) >= PROGRESS.indexOf(theirs.phase) &&
+      (own.write !== "unanswered" || theirs.write === "unanswered");
+    if (isAhead) return own;
+    // Only an operation that we poll ourselves can say that a write runs, or has just failed.
+    const write = ["running", "failed"].includes(theirs.write) ? "unknown" : theirs.write;
+    return { ...theirs, write, at: now };
+  });
+}
