@@ -13,6 +13,7 @@ import { routeSpecs } from "./discovery/specs.js";
 import type { LiveGroup } from "./groups/live-group.js";
 import { quote } from "./parse/text.js";
 import { priceKeys } from "./prices/overrides.js";
+import { provision } from "./provision/provision.js";
 import { type Settings, settingsOf } from "./settings/settings.js";
 import { powerOff } from "./vms/power-off.js";
 import { instanceStatus } from "./vms/status.js";
@@ -84,6 +85,14 @@ export function createProvider(options: ProviderOptions): Provider {
       inTurn(() => refresh({ full, quiet }, signal), signal),
     nodeGroups: () => groups().map(({ handle }) => handle),
     nodeGroup: (idOrName) => named(groups(), idOrName),
+    provision: (request) =>
+      provision(request, {
+        settings,
+        refreshes: shared,
+        groups,
+        find: (idOrName) => named(groups(), idOrName),
+        status: (id, signal) => instanceStatus(clouds, id, signal),
+      }),
     nodeGroupForNode: (node) => resolve(readyClouds(), node).group,
     resolve: (node) => resolve(readyClouds(), node),
     instanceStatus: (node, call) => instanceStatus(clouds, node, call?.signal),

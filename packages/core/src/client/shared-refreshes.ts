@@ -6,6 +6,7 @@ type Problems = DiscoveryReport["problems"];
 
 interface Waiter {
   readonly subject: object;
+  readonly pauseMs: (() => number) | undefined;
   /** Called after each refresh that began after it came. */
   refreshed(problems: Problems): void;
   failed(error: unknown): void;
@@ -26,12 +27,14 @@ export class SharedRefreshes {
 
   /**
    * Refreshes until `check` returns something or throws. A caller that waits for the same `subject`
-   * as another joins in at the present pace. Any other brings the next refresh forward.
+   * as another joins in at the present pace. Any other brings the next refresh forward. A caller
+   * that needs a faster pace than the usual back-off gives `pauseMs`, and the slowest of those holds.
    */
   async until<T>(
     subject: object,
     signal: AbortSignal | undefined,
     check: (problems: Problems) => T | undefined,
+    pauseMs?: () => number,
   ): Promise<T> {
     signal?.throwIfAborted();
     let waiter: Waiter | undefined;
@@ -42,7 +45,7 @@ export class SharedRefreshes {
         this.#waiters.delete(waiter as Waiter);
         resolve(found);
       };
-      waiter = { subject, refreshed, failed };
+      waiter = { subject, pauseMs, refreshed, failed };
       this.#join(waiter);
     });
     try {
@@ -90,7 +93,9 @@ export class SharedRefreshes {
             .catch(waiter.failed),
         ),
       );
-      await sleep(backOffMs(++this.#round, { firstMs: 250 }), pause.signal).catch(() => {});
+      const usual = backOffMs(++this.#round, { firstMs: 250 });
+      const asked = [...this.#waiters].flatMap(({ pauseMs }) => pauseMs?.() ?? []);
+      await sleep(asked.length > 0 ? Math.max(...asked) : usual, pause.signal).catch(() => {});
     }
   }
 }

@@ -215,6 +215,8 @@ export interface Headroom {
   readonly message: string;
   /** A sentence for each thing that could not be checked, and so limits nothing. */
   readonly unknown: readonly string[];
+  /** The ids of the other groups that draw on the quota that limits it, if there are any. */
+  readonly sharedWith?: readonly string[];
   /** A sentence that is present while an increase of one would have to wait. */
   readonly waitsFor?: string;
 }
@@ -315,6 +317,50 @@ export interface NodeGroupProvider {
   close(): Promise<void>;
 }
 
+export interface ProvisionOptions {
+  readonly count: number;
+  /** Tiers of group ids or names, best first. Default: one tier of every writable group. */
+  readonly from?: readonly (readonly string[])[] | undefined;
+  /** Within a tier. The default, `spread`, evens out zones and then goes by price. */
+  readonly strategy?: "spread" | "cheapest" | undefined;
+  /** USD an hour for the new nodes together. A group with no price is passed over. */
+  readonly maxHourly?: number | undefined;
+  /** Default: 15 minutes. */
+  readonly timeoutMs?: number | undefined;
+  /** Plan, and send nothing. */
+  readonly dryRun?: boolean | undefined;
+  /** Called whenever the progress has changed, and with the final state. */
+  readonly onProgress?: ((progress: ProvisionProgress) => void) | undefined;
+  /** Ends the call as a time-out does, so that the result still says which VMs came. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** One increase of one group. */
+export interface ProvisionAttempt {
+  /** The group's id. */
+  readonly group: string;
+  readonly asked: number;
+  readonly got: number;
+  /** Why it got fewer. The code is the cloud's own, where the cloud gave one. */
+  readonly error?: { readonly code: string; readonly message: string };
+}
+
+export interface ProvisionResult {
+  /** Running, and brought by this call. */
+  readonly instances: { readonly group: string; readonly instance: Instance }[];
+  /** In a dry run, how many the plan has no room for. */
+  readonly missing: number;
+  /** In a dry run, the plan. */
+  readonly attempts: ProvisionAttempt[];
+}
+
+export interface ProvisionProgress {
+  /** Each has its VMs so far, and the placeholders of the rest. */
+  readonly attempts: readonly (ProvisionAttempt & { readonly instances: readonly Instance[] })[];
+  /** The groups that could take no more nodes at the last plan, and why. */
+  readonly passedOver: readonly { readonly group: string; readonly reason: string }[];
+}
+
 /** What `createProvider` returns. */
 export interface Provider extends NodeGroupProvider {
   nodeGroups(): readonly Group[];
@@ -322,6 +368,8 @@ export interface Provider extends NodeGroupProvider {
   nodeGroup(idOrName: string): Group | undefined;
   nodeGroupForNode(node: NodeRef): Group | undefined;
   resolve(node: NodeRef): Resolution<Group>;
+  /** Gets running VMs from the best of several groups. Too few is a result, not an error. */
+  provision(options: ProvisionOptions): Promise<ProvisionResult>;
   /** Reads everything again, and says what would go wrong, worst first. It never writes. */
   check(
     options?: CallOptions & {

@@ -3,7 +3,7 @@ import type { Charge, Needs } from "../contract/needs.js";
 import { type Clock, finder } from "../gate/state.js";
 import { waitsFor } from "../reconcile/plan.js";
 import type { State } from "../reconcile/state.js";
-import { allMembers, withStatus } from "../reconcile/view.js";
+import { allMembers, parkedInstances, withStatus } from "../reconcile/view.js";
 import { ageMs, FRESH_MS } from "./age.js";
 import { type Limit, underMaximum } from "./fit.js";
 import type { Debit } from "./gauge.js";
@@ -17,6 +17,7 @@ const CLAIM_MS = 30 * FRESH_MS;
 export interface Grower {
   readonly state: State;
   readonly readAt: number;
+  readonly retiredAt?: number | undefined;
 }
 
 /** What one group's next VM needs, and what the group has lately asked for. */
@@ -31,6 +32,9 @@ export class Account {
   #taken = 0;
   #queued = 0;
   #launching = 0;
+  #parked = 0;
+  /** Failed VMs may hold quota until they are gone. */
+  #failed = 0;
   /** Reads of its needs in a row that left something unknown. Each may cost a call for this group. */
   #misses = 0;
   #maximum: { readonly max: number; readonly limit: Limit } | undefined;
@@ -75,7 +79,6 @@ export class Account {
   }
 
   async updateNeeds(read: (group: DriverGroup) => Promise<Needs>): Promise<void> {
-    if (this.needsDueInMs > 0) return;
     const { definition } = this.group.state;
     const at = Date.now();
     const known = this.#needsFor;
@@ -93,7 +96,12 @@ export class Account {
     this.#waits = { until: 0 };
     this.#launching = withStatus(state, "sent").filter(({ error }) => !error).length;
     this.#queued = withStatus(state, "queued").length;
-    const taken = allMembers(state).filter(({ failed }) => !failed).length + this.#launching;
+    this.#parked = parkedInstances(state).length;
+    const members = allMembers(state);
+    const working = members.filter(({ failed }) => !failed).length;
+    const taken = working + this.#launching;
+    const hasCleared = members.length - working < this.#failed;
+    this.#failed = members.length - working;
     const by = taken - this.#taken;
     const isRead = state.members !== before.members;
     this.#taken = taken;
@@ -104,7 +112,7 @@ export class Account {
       this.provedAt = this.#grewAt;
     }
     if (by < 0) this.#refund(-by);
-    if (by <= 0 || isRead) return by !== 0;
+    if (by <= 0 || isRead) return by !== 0 || hasCleared;
     const sentAt = before.gate.sent.at(-1)?.at ?? this.#grewAt;
     const recent = this.#claims.filter(({ at }) => ageMs(at) < CLAIM_MS);
     this.#claims = [...recent, { sentAt, at: Date.now(), nodes: by }];
@@ -119,14 +127,37 @@ export class Account {
     return amounts.length > 0 ? Math.min(...amounts) : 0;
   }
 
-  /** What its writes took, at `each` for a node. Queued nodes count as just sent. */
-  debits(each: number): Debit[] {
+  /** Whether its next VM may take any of these quotas. */
+  draws(takes: (charge: Charge) => number): boolean {
+    const { offerings = [] } = this.needs ?? {};
+    return offerings.some(
+      ({ barred, charges }) => !barred && charges.some((one) => takes(one) > 0),
+    );
+  }
+
+  /**
+   * Queued and `planned` nodes take the parked VMs and then the standby pool's, which hold their
+   * quota already. Gives what is left of each, and how many nodes need new quota.
+   */
+  stockAfter(planned: number): { parked: number; standby: number; launches: number } {
+    const standby = this.needs?.standby ?? 0;
+    const beyond = this.#queued + planned - this.#parked;
+    return {
+      parked: Math.max(0, -beyond),
+      standby: Math.max(0, standby - Math.max(0, beyond)),
+      launches: Math.max(0, beyond - standby),
+    };
+  }
+
+  /** What its writes took, at `each` for a node. Queued and `planned` nodes count as just sent. */
+  debits(each: number, planned = 0): Debit[] {
+    const unsent = this.stockAfter(planned).launches;
     const debits = this.#claims.map(({ sentAt, at, nodes }) => ({
       sentAt,
       amount: nodes * each,
       doubtful: (ageMs(at) < FRESH_MS ? nodes : Math.min(nodes, this.#launching)) * each,
     }));
-    return [...debits, { sentAt: Number.MAX_VALUE, amount: this.#queued * each, doubtful: 0 }];
+    return [...debits, { sentAt: Number.MAX_VALUE, amount: unsent * each, doubtful: 0 }];
   }
 
   #refund(nodes: number): void {

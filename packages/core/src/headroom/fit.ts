@@ -7,7 +7,10 @@ import { targetSize } from "../reconcile/view.js";
 
 // How many nodes each kind of limit allows. Where that is uncertain, these give the most.
 
-export type Limit = Omit<Headroom, "unknown">;
+export interface Limit extends Pick<Headroom, "nodes" | "limitedBy" | "message"> {
+  /** The quotas that it comes from. */
+  readonly quotas?: readonly Charge[];
+}
 
 export function underMaximum(state: State): Limit {
   const { max } = state.match;
@@ -58,7 +61,7 @@ export function underQuota(
     const causes = together.map(({ cause }) => cause);
     if (taken > 0) causes.push(`launches since then take the room of ${taken}`);
     const message = `There is quota for ${plural(nodes, "more node")}: ${causes.join("; ")}.`;
-    return { nodes, limitedBy: "quota", message };
+    return { nodes, limitedBy: "quota", message, quotas: together };
   };
   return [mostOfEach(tightest), ...mostOfEach(shared).map((one) => [one])]
     .map(limitOf)

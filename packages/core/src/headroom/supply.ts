@@ -7,7 +7,6 @@ import type { Headroom, InstanceError, KnownHeadroom } from "../contract/provide
 import type { Clock } from "../gate/state.js";
 import { printable } from "../parse/text.js";
 import type { State } from "../reconcile/state.js";
-import { parkedInstances } from "../reconcile/view.js";
 import type { Settings } from "../settings/settings.js";
 import { Account, type Grower } from "./account.js";
 import { type Limit, type Stock, underQuota, wholeNodes, withParked, withStandby } from "./fit.js";
@@ -22,6 +21,10 @@ interface Via {
   read<T>(lane: "read", signal: AbortSignal, ask: (call: Call) => Promise<T>): Promise<T>;
 }
 
+/** How many nodes a plan gives to each group. They count as if they had been asked for. */
+type Planned = ReadonlyMap<Grower, number>;
+
+const NO_PLAN: Planned = new Map();
 const UNREADABLE = "Quota and restrictions cannot be read from this source.";
 
 /** What one cloud can still give its groups. It reads nothing until it is asked. */
@@ -31,6 +34,9 @@ export class Supply {
   /** A quota service that does not answer must leave slots for refreshes. */
   readonly #share: Admission;
   readonly #accounts = new WeakMap<Grower, Account>();
+  /** The accounts of the groups that have not been retired. */
+  readonly #current = new Set<Account>();
+  #readingAll: Promise<unknown> | undefined;
   readonly #claimants = new Set<Account>();
   /** When a read showed a failure while the launch had yet to report its end. */
   readonly #failedAt = new WeakMap<Operation, Moment>();
@@ -45,6 +51,7 @@ export class Supply {
   /** Call it after every change of a group's state. */
   changed(group: Grower, before: State): void {
     const account = this.#account(group);
+    this.#current.add(account);
     if (account.changed(before)) this.#expire(account);
     if (account.hasClaims) this.#claimants.add(account);
     else this.#claimants.delete(account);
@@ -71,38 +78,94 @@ export class Supply {
 
   /** Reads what is due, and answers. */
   async headroom(group: Grower, caller: AbortSignal | undefined): Promise<Headroom> {
-    const account = this.#account(group);
+    await this.read(group, caller);
+    if (this.limit(group).quotas) await abortable(this.#readAllNeeds(), caller);
+    return this.#headroom(this.#account(group));
+  }
+
+  /** Reads what is due for the group's limit. */
+  read(group: Grower, caller: AbortSignal | undefined): Promise<void> {
     // Callers share the reads, so one that gives up leaves them running.
-    await this.#via.run(caller, (signal) => abortable(this.#update(account), signal));
-    return this.#headroom(account);
+    return this.#via.run(caller, (signal) => abortable(this.#update(this.#account(group)), signal));
   }
 
   /** Answers from memory. */
   known(group: Grower): KnownHeadroom | undefined {
     const account = this.#account(group);
-    if (!account.needs) return undefined;
+    return account.needs && { ...this.#headroom(account), dueInMs: this.dueInMs(group) };
+  }
+
+  /** How long until `read` would read anything. */
+  dueInMs(group: Grower): number {
+    const account = this.#account(group);
     const waits = sourcesOf(account).map((source) => this.#gauge(source).dueInMs);
-    return { ...this.#headroom(account), dueInMs: Math.min(account.needsDueInMs, ...waits) };
+    return Math.min(account.needsDueInMs, ...waits);
+  }
+
+  /** The group's room from memory, once a plan has had its share. What is unknown goes in `unread`. */
+  limit(group: Grower, plan = NO_PLAN, unread = new Set<string>()): Limit {
+    const account = this.#account(group);
+    const own = plan.get(group) ?? 0;
+    const planned = [...plan.keys()].map((one) => this.#account(one));
+    const takers = [...new Set([...this.#claimants, ...planned])];
+    const launchable = this.#limit(account.needs?.offerings ?? [], {
+      left: (charge) => this.#left(charge, takers, plan, unread),
+      displaced: (charges) => this.#displaced(charges, takers, plan),
+    });
+    const { parked, standby } = account.stockAfter(own);
+    const other = launchable && withParked(withStandby(launchable, standby), parked);
+    const maximum = { ...account.underMaximum, nodes: account.underMaximum.nodes - own };
+    return other && other.nodes < maximum.nodes ? other : maximum;
+  }
+
+  waitsFor(group: Grower): string | undefined {
+    return this.#account(group).waitsFor(this.#via.clock());
+  }
+
+  /** Those of the groups that draw on a quota behind this limit. */
+  sharing<G extends Grower>({ quotas = [] }: Limit, groups: readonly G[]): G[] {
+    const draws = quotas.map((charge) => this.#drawOn(charge));
+    return groups.filter((group) => draws.some((takes) => this.#accounts.get(group)?.draws(takes)));
   }
 
   #headroom(account: Account): Headroom {
-    const { offerings = [], standby = 0, unknown } = account.needs ?? {};
-    const unread = new Set(unknown);
-    const maximum = account.underMaximum;
-    const launchable = this.#limit(offerings, {
-      left: (charge) => this.#left(charge, unread),
-      displaced: (charges) => this.#displaced(charges),
-    });
-    const startable = parkedInstances(account.group.state).length;
-    const other = launchable && withParked(withStandby(launchable, standby), startable);
-    const limit = other && other.nodes < maximum.nodes ? other : maximum;
-    const waits = account.waitsFor(this.#via.clock());
+    const { group, needs } = account;
+    const unread = new Set(needs?.unknown);
+    const limit = this.limit(group, NO_PLAN, unread);
+    const others = limit.quotas
+      ? this.#all().flatMap((one) => (one === account ? [] : one.group))
+      : [];
+    const sharedWith = this.sharing(limit, others).map(({ state }) => state.id);
+    const waits = this.waitsFor(group);
     return {
-      ...limit,
+      nodes: limit.nodes,
+      limitedBy: limit.limitedBy,
+      ...(sharedWith.length > 0 && { sharedWith }),
       ...(waits && { waitsFor: printable(waits) }),
       message: printable(limit.message),
       unknown: [...unread].map(printable),
     };
+  }
+
+  #all(): Account[] {
+    for (const one of this.#current)
+      if (one.group.retiredAt !== undefined) this.#current.delete(one);
+    return [...this.#current].filter(({ group }) => group.readAt > 0);
+  }
+
+  /** To say who shares a quota takes the needs of every group. */
+  #readAllNeeds(): Promise<unknown> {
+    this.#readingAll ??= this.#via
+      .run(undefined, (signal) => this.#updateNeeds(this.#all(), signal))
+      .finally(() => {
+        this.#readingAll = undefined;
+      });
+    return this.#readingAll;
+  }
+
+  #updateNeeds(accounts: readonly Account[], signal: AbortSignal): Promise<unknown> {
+    const due = accounts.filter(({ needsDueInMs }) => needsDueInMs === 0);
+    return Promise.all(due.map((one) => one.updateNeeds((group) => this.#needs(group, signal))));
   }
 
   #limit(offerings: readonly Offering[], stock: Stock): Limit | undefined {
@@ -120,7 +183,12 @@ export class Supply {
     return stocked.length === 0 ? none("shortage", shortages) : underQuota(stocked, stock);
   }
 
-  #left(charge: Charge, unread: Set<string>): number | undefined {
+  #left(
+    charge: Charge,
+    takers: readonly Account[],
+    plan: Planned,
+    unread: Set<string>,
+  ): number | undefined {
     const { source, quota, title } = charge;
     const gauge = this.#gauge(source);
     const row = gauge.row(quota);
@@ -131,18 +199,18 @@ export class Supply {
       return undefined;
     }
     const takes = this.#drawOn(charge);
-    const debits = [...this.#claimants].flatMap((account) => account.debits(account.least(takes)));
+    const debits = takers.flatMap((one) => one.debits(one.least(takes), plan.get(one.group)));
     return row.available - unshown(gauge.steps(quota), debits);
   }
 
   /** A pool in several domains draws on one limit or another, so `#left` takes it from none. */
-  #displaced(charges: readonly Charge[]): number {
+  #displaced(charges: readonly Charge[], takers: readonly Account[], plan: Planned): number {
     const quotas = charges.map((charge) => ({ ...charge, takes: this.#drawOn(charge) }));
     const displaces = (theirs: Charge): number =>
       Math.max(...quotas.map(({ takes, amount }) => wholeNodes(takes(theirs) / amount)));
-    const debits = [...this.#claimants]
+    const debits = takers
       .filter((account) => quotas.every(({ takes }) => account.least(takes) === 0))
-      .flatMap((account) => account.debits(account.least(displaces)));
+      .flatMap((account) => account.debits(account.least(displaces), plan.get(account.group)));
     const steps = quotas.flatMap((one) => this.#gauge(one.source).steps(one.quota, one.amount));
     return unshown(steps, debits);
   }
@@ -158,9 +226,7 @@ export class Supply {
     return this.#via.run(undefined, async (signal) => {
       for (const one of this.#claimants) if (!one.hasClaims) this.#claimants.delete(one);
       const bearing = new Set([account, ...this.#claimants, ...this.#shortages.accounts()]);
-      await Promise.all(
-        [...bearing].map((one) => one.updateNeeds((group) => this.#needs(group, signal))),
-      );
+      await this.#updateNeeds([...bearing], signal);
       const reads = sourcesOf(account).map((source) =>
         this.#gauge(source).update(() => this.#quota(source, signal)),
       );

@@ -2,6 +2,7 @@
 import { finder, type Vm } from "../gate/state.js";
 import { hasRecentWrites, isRelative, isSettled, leaving, unshown } from "../gate/terms.js";
 import { FOUND } from "./bounds.js";
+import { placeholderId } from "./placeholder-ids.js";
 import { addPlaceholders, changePlaceholders, dropPlaceholders } from "./placeholders.js";
 import type { Placeholder, State } from "./state.js";
 import { kept, placed, vmPlaces, withStatus } from "./view.js";
@@ -38,14 +39,25 @@ function deliver(state: State, arrived: readonly Vm[]): State {
   const met = [...placed(state), ...unsure(state, "queued")]
     .toSorted((a, b) => rank(a) - rank(b))
     .slice(0, arrived.length);
-  const delivered = met.flatMap((node, at) => {
+  const delivered = met.map(({ id, request, status }, at) => {
     const { key, uid } = arrived[at] as Vm;
-    const isWanted = node.status === "sent" || node.status === "queued";
-    return isWanted
-      ? { key, uid, placeholder: { id: node.id, request: node.request, status: node.status } }
-      : [];
+    return { key, uid, placeholder: { id, request, status } };
   });
-  return { ...dropPlaceholders(state, met), delivered: [...state.delivered, ...delivered] };
+  const spares = sparesOf(state, met.at(-1)?.request, arrived.slice(met.length));
+  return {
+    ...dropPlaceholders(state, met),
+    delivered: [...state.delivered, ...delivered, ...spares],
+  };
+}
+
+/** A cloud that overprovisions may keep a spare VM in place of another, so the request has them all. */
+function sparesOf(state: State, met: string | undefined, vms: readonly Vm[]): State["delivered"] {
+  const request = met ?? state.launches.at(-1)?.requests.at(-1);
+  if (!state.definition.overprovisions || request === undefined) return [];
+  return vms.map(({ key, uid }, at) => {
+    const id = placeholderId(state, `${request}.spare`, state.delivered.length + at);
+    return { key, uid, placeholder: { id, request, status: "sent" } };
+  });
 }
 
 /** Where the size has too few places, a node that lost its place is queued again. Others go. */

@@ -97,7 +97,10 @@ function checkCanGrow({ definition, id }: State): void {
 }
 
 /** Drops the reported target. The cloud's size follows when that is safe. */
-function withdraw(state: State, { placeholders, vms }: ReturnType<typeof chooseUnmet>): State {
+export function withdraw(
+  state: State,
+  { placeholders, vms }: ReturnType<typeof chooseUnmet>,
+): State {
   const unplaced = placeholders.filter(({ status }) => status !== "sent");
   const next = changePlaceholders(state, placeholders, { status: "unwanted", unsure: false });
   return { ...dropPlaceholders(next, unplaced), offTarget: [...state.offTarget, ...vms] };

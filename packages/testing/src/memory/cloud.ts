@@ -5,6 +5,7 @@ import { Group } from "../engine/group.js";
 import { Refusal } from "../engine/writes.js";
 import { Faults, isDropped, landLate } from "../http/faults.js";
 import { memoryDriver, NO_CAPACITY, SCHEME, type Transport } from "./driver.js";
+import { Quotas } from "./quotas.js";
 import type { MemoryCloud, MemoryCloudOptions, MemoryGroupOptions } from "./types.js";
 
 const REFUSALS = {
@@ -21,6 +22,8 @@ export function simulateInMemory(options: MemoryCloudOptions = {}): MemoryCloud 
   const faults = new Faults();
 
   const machines = new Map<string, MemoryGroupOptions>();
+  const quotas = new Quotas(cloud, machines);
+  quotas.set(options.quotas ?? {});
 
   const addGroup: MemoryCloud["addGroup"] = (group) => {
     // A template would pass over a bad quantity in silence.
@@ -33,6 +36,7 @@ export function simulateInMemory(options: MemoryCloudOptions = {}): MemoryCloud 
       numbered: growth === "size",
       leaves: "vm",
       noCapacity: NO_CAPACITY,
+      admit: (count) => quotas.admit(group, count),
       names(serial, given) {
         const name = `${group.name}-${given ?? serial}`;
         return { name, nodeName: name, instanceId: name, providerID: `${SCHEME}${name}` };
@@ -77,8 +81,9 @@ export function simulateInMemory(options: MemoryCloudOptions = {}): MemoryCloud 
 
   return {
     ...cloud.controls(),
-    driver: memoryDriver(cloud, transport, machines, { growth, etags, mayBeRelative }),
+    driver: memoryDriver(cloud, transport, machines, quotas, { growth, etags, mayBeRelative }),
     addGroup,
+    setQuotas: (limits) => quotas.set(limits),
     inject: (fault) => faults.add(fault),
     clearFaults: () => faults.clear(),
   };

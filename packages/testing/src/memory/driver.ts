@@ -17,6 +17,7 @@ import type { Operation as Running } from "../engine/operation.js";
 import type { Model } from "../engine/types.js";
 import type { CloudError, Vm, VmView } from "../engine/vm.js";
 import { checkEtag, createVm, deleteVms, setPower, setSize } from "../engine/writes.js";
+import { needsOf, type Quotas } from "./quotas.js";
 import type { MemoryCloudOptions, MemoryGroupOptions } from "./types.js";
 
 export const SCHEME = "memory://";
@@ -31,6 +32,7 @@ export function memoryDriver(
   cloud: Cloud,
   transport: Transport,
   machines: ReadonlyMap<string, MemoryGroupOptions>,
+  quotas: Quotas,
   {
     growth,
     etags,
@@ -162,6 +164,9 @@ export function memoryDriver(
       ),
     start: (_, { key }, call) =>
       write(call, "start", () => follow(setPower(existing(key), "starting", "running"))),
+    needs: async (group) => needsOf(group),
+    quota: (_, call) => read(call, "quota", () => quotas.rows()),
+    stockOut: ({ code }) => (code === NO_CAPACITY.code ? "all" : undefined),
     isBusy: ({ cloudCode }) => cloudCode === "group-busy",
     powerOff: ({ key }, call) =>
       write(call, "powerOff", () => follow(setPower(existing(key), "stopping", "stopped"))),

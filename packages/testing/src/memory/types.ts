@@ -14,6 +14,11 @@ export interface MemoryGroupOptions extends GroupOptions {
 export interface MemoryCloudOptions {
   readonly groups?: readonly MemoryGroupOptions[];
   readonly behaviour?: Behaviour;
+  /**
+   * Limits in VMs, which groups share. Spot groups draw on `spot`, and the others on `regular` and
+   * on the one named like their instance type. A write past one is refused. Default: no limits.
+   */
+  readonly quotas?: Readonly<Record<string, number>>;
   /** By an absolute size (default), or one VM at a time. */
   readonly growth?: "size" | "create";
   /** Whether size writes are checked against an ETag. Default: true. */
@@ -27,4 +32,6 @@ export interface MemoryCloud extends CloudControls, Pick<Simulator, "inject" | "
   /** For `createProvider({ clouds: [driver], nodes: ["0:5:name"] })`. */
   readonly driver: CloudDriver;
   addGroup(options: MemoryGroupOptions): SimulatedGroup;
+  /** Changes the `quotas` that it names. */
+  setQuotas(quotas: Readonly<Record<string, number>>): void;
 }
