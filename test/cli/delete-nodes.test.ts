@@ -216,3 +216,20 @@ it("deletes nothing and lifts its cordons when it is interrupted", async () => {
   stop();
   expect([(await ended).status, cloud.writes(), await cordoned()]).toEqual([1, [], []]);
 });
+
+it("never sends a delete that was waiting for a busy pool when it was interrupted", async () => {
+  const { group, nodes, command, left } = await estate({
+    operationMs: Infinity,
+    busyDuring: "any",
+  });
+  const { ended, stop, output } = command(["delete-nodes", nodes[0], nodes[1], "-o", "json"]);
+  await until("the second delete to wait", () => output.stderr.includes("waiting to delete"));
+  stop();
+  const { status, json } = await ended;
+  group.finish();
+  expect(json().nodes).toMatchObject([
+    { outcome: "accepted" },
+    { outcome: "kept", reason: "Interrupted." },
+  ]);
+  expect([status, left(), await cordoned()]).toEqual([1, nodes.slice(1), [nodes[0]]]);
+});

@@ -1,9 +1,11 @@
 import { azure } from "@nodegroups/azure";
 import { createProvider } from "@nodegroups/core";
 import { removeNodes } from "@nodegroups/kubernetes";
+import { drainAndRemove } from "@nodegroups/kubernetes/internal";
 import { simulateAzure } from "@nodegroups/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { type ControlPlane, until } from "../../support/control-plane.js";
+import { kinds } from "../../support/kinds.js";
 import { proxied } from "../drain/site.js";
 import { estate } from "./estate.js";
 
@@ -32,6 +34,47 @@ export function batches(plane: ControlPlane) {
     await second.finish();
     expect((await removal).nodes.map(({ name }) => name)).toEqual(nodes);
     expect(left()).toEqual([]);
+  });
+
+  async function scaleSetThatCancels() {
+    const kind = kinds.find(({ name }) => name === "vmss-uniform");
+    return estate(plane, { kind, behaviour: { operationMs: Infinity, preempts: "dropped" } });
+  }
+
+  test("sends one delete for nodes of a scale set that drain together", async () => {
+    const { nodes, remove, left, group } = await scaleSetThatCancels();
+    const result = await remove(nodes.slice(0, 2));
+    group.finish();
+    expect(result.nodes).toMatchObject([{ outcome: "removed" }, { outcome: "removed" }]);
+    expect([group.writes.length, left()]).toEqual([1, [nodes[2]]]);
+  });
+
+  test.for(["ends", "is interrupted"])("holds a second delete until the first %s", async (how) => {
+    const { nodes, provider, left, group, slowPod, cordoned } = await scaleSetThatCancels();
+    const slow = await slowPod(nodes[1]);
+    const [stopping, steps] = [new AbortController(), [] as string[]];
+    const removal = drainAndRemove(
+      plane.cluster,
+      provider,
+      nodes.slice(0, 2),
+      { signal: stopping.signal },
+      { onStep: (step) => steps.push(step) },
+    );
+    await until("the first delete", () => group.writes.length === 1);
+    await slow.finish();
+    await until("the wait", () => steps.some((step) => step.includes("the last delete")));
+    if (how === "ends") group.finish();
+    else stopping.abort();
+    const [first, second] = (await removal).removals.values();
+    group.finish();
+    if (how === "ends") {
+      expect([first!.outcome, second!.outcome]).toEqual(["deleted", "accepted"]);
+      expect(left()).toEqual([nodes[2]]);
+    } else {
+      expect([first!.outcome, second!.outcome]).toEqual(["accepted", "kept"]);
+      expect(second!.reason).toBe("It drained, but no delete was sent. Interrupted.");
+      expect([left(), await cordoned()]).toEqual([nodes.slice(1), [nodes[0]]]);
+    }
   });
 
   test("drains as many at once as concurrency allows", async () => {

@@ -105,6 +105,7 @@ export function scaleSetGroup(
     resilientDelete: set.resilientDelete,
     // The most that a scale set holds.
     removeBatch: hasProfile ? 1000 : 1,
+    supersedes: hasProfile,
     digest: set.flexible && vms ? digestOf(vms) : undefined,
     discovered: match(rules.selector, [tags]),
     unusable:

@@ -92,6 +92,8 @@ export interface DriverGroup {
   readonly relativeSize?: boolean | undefined;
   /** How many members one `remove` takes. Default: 1. */
   readonly removeBatch?: number | undefined;
+  /** A write may cancel an earlier one that is still running. */
+  readonly supersedes?: boolean | undefined;
   /** The cloud does a `setSize` or `remove` once however often its `token` is sent. */
   readonly retryTokens?: boolean | undefined;
   /** The cloud will still remove a VM whose delete failed. */

@@ -12,6 +12,7 @@ export interface Verdict {
 
 export interface DeleteOptions extends CallOptions {
   readonly ignoreMinSize?: boolean | undefined;
+  readonly park?: boolean | undefined;
 }
 
 /** The victims of one group. */
@@ -20,7 +21,7 @@ export type Batch = readonly [group: NodeGroup, victims: readonly Victim[]];
 /** Refuses now what the group would refuse once the pods are gone, as far as it can be asked. */
 export async function checkDelete(
   [group, victims]: Batch,
-  { ignoreMinSize, signal }: DeleteOptions,
+  { ignoreMinSize, park, signal }: DeleteOptions,
 ): Promise<void> {
   if (group.readOnlyReason) {
     throw new NodeGroupsError(
@@ -30,7 +31,7 @@ export async function checkDelete(
   }
   const instances = victims.map(({ instance }) => instance);
   const own = ours(group);
-  const check = { dryRun: true, checkOnly: true, ignoreMinSize, signal };
+  const check = { dryRun: true, checkOnly: true, ignoreMinSize, park, signal };
   if (own) return own.deleteNodes(instances, check);
   if (ignoreMinSize) return;
   // Any other group has the last word after the drain. This is only what its own figures rule out.
@@ -45,11 +46,11 @@ export async function checkDelete(
 /** Deletes the VMs, and returns a verdict for each that the cloud did not take. */
 export async function sendDelete(
   [group, victims]: Batch,
-  { ignoreMinSize, signal }: DeleteOptions,
+  { ignoreMinSize, park, signal }: DeleteOptions,
   dryRun: boolean,
 ): Promise<Map<Victim, Verdict>> {
   const instances = victims.map(({ instance }) => instance);
-  const options = { ignoreMinSize, signal };
+  const options = { ignoreMinSize, park, signal };
   try {
     // An instance, unlike its id, cannot come to mean another VM during a long drain.
     const own = ours(group);

@@ -1,5 +1,7 @@
-import { Serial } from "../calls/abort.js";
+import { Serial, sleep } from "../calls/abort.js";
+import { backOffMs, endsWithin, withTimeLimit } from "../calls/time.js";
 import type { NodeGroup, NodeGroupProvider, V1NodeLike } from "../contract/provider.js";
+import { backingOf } from "../groups/own.js";
 import {
   type Batch,
   checkDelete,
@@ -53,6 +55,14 @@ export interface Removal extends Verdict {
 }
 
 const NOT_REACHED: Verdict = { outcome: "kept", reason: "The removal stopped before its delete." };
+const OVERTAKEN: Verdict = {
+  outcome: "unknown",
+  reason: "Its delete had not ended when the group's next was sent, which may have cancelled it.",
+};
+/** How long a delete that the next one could cancel is given to end. */
+const EARLIER_DELETE_MS = 15 * 60_000;
+/** How long a delete that the next must wait for is held back, so that other VMs can share it. */
+const GATHER_MS = 2000;
 
 /**
  * Deletes the VMs behind Node names and providerIDs, and answers for each name. It throws if the
@@ -80,6 +90,7 @@ export async function removeVms(
 class RemovalRun {
   readonly #provider: NodeGroupProvider;
   readonly #plan: RemovalPlan;
+  readonly #drains = new Map<Victim, Promise<boolean>>();
   readonly #verdicts = new Map<Victim, Verdict>();
   readonly #leftBehind = new Map<Victim, readonly string[]>();
   /** For each group: the drained victims that wait for its delete in progress. */
@@ -96,9 +107,10 @@ class RemovalRun {
       await evacuation?.begin(victims);
       // With no drain to wait for, each group's VMs go in one call.
       const together = !evacuation || dryRun;
+      for (const victim of victims) this.#drains.set(victim, this.#passes("drain", victim));
       await Promise.all(
-        victims.map(async (victim) => {
-          if ((await this.#passes("drain", victim)) && !together) await this.#deleteSoon(victim);
+        [...this.#drains].map(async ([victim, drained]) => {
+          if ((await drained) && !together) await this.#deleteSoon(victim);
         }),
       );
       for (const batch of byGroup(this.#undecided(victims))) await this.#delete(batch);
@@ -108,10 +120,9 @@ class RemovalRun {
   }
 
   /** Names the accepted deletes that have not ended, if there are any. */
-  async stillDeleting(signal: AbortSignal): Promise<string | undefined> {
+  async stillDeleting(signal: AbortSignal, group?: NodeGroup): Promise<string | undefined> {
     const going: string[] = [];
-    for (const [victim, { outcome }] of this.#verdicts) {
-      if (outcome !== "accepted") continue;
+    for (const victim of this.#accepted(group)) {
       const verdict = await verdictNow(this.#provider, victim, signal);
       if (verdict) await this.#decide(victim, verdict);
       else going.push(victimLabel(victim));
@@ -137,7 +148,32 @@ class RemovalRun {
     const queue = this.#queues.get(group) ?? { turns: new Serial(), waiting: [] };
     this.#queues.set(group, queue);
     queue.waiting.push(victim);
-    return queue.turns.run(() => this.#delete([group, queue.waiting.splice(0)]));
+    return queue.turns.run(async () => {
+      if (queue.waiting.length > 0 && backingOf(group)?.state.definition.supersedes) {
+        const drains = [...this.#drains].filter(([one]) => one.group === group);
+        await endsWithin(Promise.all(drains.map(([, drained]) => drained)), GATHER_MS);
+        await this.#awaitEarlierDeletes(group);
+      }
+      await this.#delete([group, queue.waiting.splice(0)]);
+    });
+  }
+
+  /** The next delete could cancel them, and nothing resends one once the caller has exited. */
+  async #awaitEarlierDeletes(group: NodeGroup): Promise<void> {
+    const { signal, onStep } = this.#plan;
+    try {
+      await withTimeLimit(signal, EARLIER_DELETE_MS, async (limited) => {
+        for (let round = 1; await this.stillDeleting(limited, group); round++) {
+          onStep?.(`Waiting for the last delete from ${group.name} to end`);
+          await sleep(backOffMs(round, { mostMs: 10_000 }), limited);
+          await this.#provider.refresh({ signal: limited });
+        }
+      });
+    } catch {
+      // After a cancel, no further delete is sent.
+      if (signal?.aborted) return;
+      for (const victim of this.#accepted(group)) await this.#decide(victim, OVERTAKEN);
+    }
   }
 
   async #delete([group, drained]: Batch): Promise<void> {
@@ -158,8 +194,9 @@ class RemovalRun {
   /** Keeps the VM if this step of the evacuation objects or fails. */
   async #passes(step: "drain" | "confirm", victim: Victim): Promise<boolean> {
     const { evacuation, signal } = this.#plan;
+    const what = step === "drain" ? "It did not drain." : "It drained, but no delete was sent.";
     const reason = await evacuation?.[step](victim).catch(
-      (error) => `It did not drain. ${reasonOf(error, signal)}`,
+      (error) => `${what} ${reasonOf(error, signal)}`,
     );
     if (reason) await this.#decide(victim, { outcome: "kept", reason });
     return !reason;
@@ -168,6 +205,12 @@ class RemovalRun {
   async #decide(victim: Victim, verdict: Verdict): Promise<void> {
     this.#verdicts.set(victim, verdict);
     await this.#plan.evacuation?.conclude(victim, verdict);
+  }
+
+  #accepted(group: NodeGroup | undefined): Victim[] {
+    return [...this.#verdicts].flatMap(([victim, { outcome }]) =>
+      outcome === "accepted" && (!group || victim.group === group) ? victim : [],
+    );
   }
 
   #undecided(victims: readonly Victim[]): Victim[] {

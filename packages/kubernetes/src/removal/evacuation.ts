@@ -8,7 +8,7 @@ import { drainCordoned } from "../drain/drain.js";
 import { listPods } from "../drain/observers.js";
 import { dryRunMode } from "../drain/options.js";
 import { isWorkload } from "../drain/pods.js";
-import type { DrainProgress } from "../drain/types.js";
+import type { DrainOptions, DrainProgress } from "../drain/types.js";
 import { DETACH_TIMEOUT_MS, VolumeWait } from "../drain/volumes.js";
 import { Cordons } from "./cordons.js";
 import { protections, reasonToKeep, reasonToKeepPod } from "./protection.js";
@@ -18,15 +18,34 @@ import type { RemoveNodesOptions } from "./types.js";
 /** An empty node disrupts nothing, so it need not wait for a place under `concurrency`. */
 const PARALLEL_EMPTY_NODES = 16;
 
-type Options = Omit<RemoveNodesOptions, "ignoreMinSize" | "logger"> & {
+export interface EvacuationHooks {
   readonly onStep?: ((step: string) => void) | undefined;
-};
+  /** Whether the Node is only cordoned, and its VM deleted with no drain. */
+  readonly skipsDrain?: ((node: Node) => boolean) | undefined;
+}
+
+type Options = Omit<RemoveNodesOptions, "ignoreMinSize" | "park" | "logger"> & EvacuationHooks;
 
 const EVENTS: Partial<Record<Verdict["outcome"], ["Normal" | "Warning", reason: string]>> = {
   accepted: ["Normal", "RemovalAccepted"],
   kept: ["Warning", "RemovalFailed"],
   unknown: ["Warning", "RemovalUnknown"],
 };
+
+/** Drains a node whose VM is to go, and says what stands in the way, if anything does. */
+export async function drainForRemoval(
+  client: Client,
+  name: string,
+  options: Omit<RemoveNodesOptions, "onProgress"> & Pick<DrainOptions, "onProgress">,
+): Promise<string | undefined> {
+  const { outcome, reason } = await drainCordoned(client, name, {
+    ...options,
+    ignoreDaemonSets: options.ignoreDaemonSets || options.onlyIfEmpty,
+    veto: (pod) => reasonToKeepPod(pod, options),
+  });
+  if (outcome === "drained") return undefined;
+  return outcome === "skipped" ? `${reason} Add --no-drain to delete it all the same.` : reason;
+}
 
 /** The cluster's part of a removal. */
 export class NodeEvacuation implements Evacuation {
@@ -38,6 +57,7 @@ export class NodeEvacuation implements Evacuation {
   readonly #refused = new Map<Victim, string>();
   /** The victims that have pods to move. */
   readonly #busy = new Set<Victim>();
+  readonly #undrained = new Set<string>();
   readonly #limits: Record<"busy" | "empty", LimitFunction>;
   readonly #client: Client;
   readonly #reporter: Reporter;
@@ -79,7 +99,7 @@ export class NodeEvacuation implements Evacuation {
     const obstacle = this.#refused.get(victim) ?? (await limit(drain));
     if (obstacle || this.#dryRun) return obstacle;
     // The next node can drain meanwhile.
-    for (const name of victim.nodes) await this.#awaitVolumes(name);
+    for (const name of victim.nodes) if (!this.#undrained.has(name)) await this.#awaitVolumes(name);
     return undefined;
   }
 
@@ -131,15 +151,13 @@ export class NodeEvacuation implements Evacuation {
     for (const warning of protections(node, pods)) {
       await this.#warn(name, "RemovalOverridesProtection", warning);
     }
-    const { outcome, reason } = await drainCordoned(this.#client, name, {
-      ...options,
-      ignoreDaemonSets: options.ignoreDaemonSets || options.onlyIfEmpty,
-      veto: (pod) => reasonToKeepPod(pod, options),
-      onProgress: (progress) => this.#tell(name, progress),
-    });
-    if (outcome === "drained") return undefined;
-    const advice = outcome === "skipped" ? " Add --no-drain to delete it all the same." : "";
-    return `It did not drain. ${reason}${advice}`;
+    if (options.skipsDrain?.(node)) {
+      this.#undrained.add(name);
+      return undefined;
+    }
+    const onProgress = (progress: DrainProgress): Promise<void> => this.#tell(name, progress);
+    const reason = await drainForRemoval(this.#client, name, { ...options, onProgress });
+    return reason && `It did not drain. ${reason}`;
   }
 
   async #awaitVolumes(name: string): Promise<void> {

@@ -5,7 +5,7 @@ import type { RemoveNodesOptions } from "./types.js";
 
 // What keeps a node from being removed, whatever a drain could do.
 
-const SCALE_DOWN_DISABLED = "cluster-autoscaler.kubernetes.io/scale-down-disabled";
+export const SCALE_DOWN_DISABLED = "cluster-autoscaler.kubernetes.io/scale-down-disabled";
 const SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 const OVERRIDE = "Add --ignore-protection to remove it anyway.";
 

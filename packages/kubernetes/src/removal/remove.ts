@@ -13,14 +13,15 @@ import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import { listNodes } from "../api/nodes.js";
 import { DRAIN_RULES, dryRunMode } from "../drain/options.js";
-import { NodeEvacuation } from "./evacuation.js";
+import { type EvacuationHooks, NodeEvacuation } from "./evacuation.js";
 import { Recovery } from "./recovery.js";
 import { Reporter } from "./reporter.js";
 import type { RemoveNodesOptions, RemoveNodesResult } from "./types.js";
 
-const RULES: Readonly<Record<keyof RemoveNodesOptions, Rule>> = {
+export const REMOVAL_RULES: Readonly<Record<keyof RemoveNodesOptions, Rule>> = {
   ...DRAIN_RULES,
   ignoreMinSize: RULE.switch,
+  park: RULE.switch,
   ignoreProtection: RULE.switch,
   onlyIfEmpty: RULE.switch,
   concurrency: [
@@ -42,7 +43,7 @@ export async function removeNodes(
   nodeNames: readonly string[],
   options: RemoveNodesOptions = {},
 ): Promise<RemoveNodesResult> {
-  checkOptions(options, "removeNodes", RULES);
+  checkOptions(options, "removeNodes", REMOVAL_RULES);
   if (!RULE.texts[1](nodeNames)) {
     throw new NodeGroupsError("invalid-argument", "removeNodes takes a list of Node names.");
   }
@@ -71,8 +72,8 @@ export async function drainAndRemove(
   cluster: Cluster,
   provider: NodeGroupProvider,
   names: readonly string[],
-  { ignoreMinSize, logger, ...given }: RemoveNodesOptions,
-  hooks: RemovalHooks = {},
+  { ignoreMinSize, park, logger, ...given }: RemoveNodesOptions,
+  hooks: RemovalHooks & EvacuationHooks = {},
 ): Promise<{
   removals: Map<string, Removal>;
   warnings: ReadonlyMap<string, readonly string[]>;
@@ -85,8 +86,13 @@ export async function drainAndRemove(
   const client = new Client(cluster);
   const reporter = new Reporter(client, logger, dryRun);
   const recovery = new Recovery(client, provider, reporter, signal);
-  const { onStep } = hooks;
-  const evacuation = new NodeEvacuation(client, reporter, { ...given, dryRun: mode, onStep });
+  const { onStep, skipsDrain } = hooks;
+  const evacuation = new NodeEvacuation(client, reporter, {
+    ...given,
+    dryRun: mode,
+    onStep,
+    skipsDrain,
+  });
 
   onStep?.("Listing the cluster's Nodes");
   const nodes = await listNodes(client, { signal });
@@ -95,7 +101,7 @@ export async function drainAndRemove(
   const finished = await recovery.finished(named);
   const rest = names.filter((name) => !finished.has(name));
   try {
-    const plan = { ...hooks, ignoreMinSize, signal, dryRun, evacuation };
+    const plan = { ...hooks, ignoreMinSize, park, signal, dryRun, evacuation };
     const removed =
       rest.length > 0 ? await removeVms(provider, rest, nodes, plan) : new Map<string, Removal>();
     // A node that was kept untouched may still have the cordon of a crashed run.

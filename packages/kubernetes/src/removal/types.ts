@@ -5,6 +5,8 @@ import type { DrainOptions, DrainProgress } from "../drain/types.js";
 export interface RemoveNodesOptions extends Omit<DrainOptions, "onProgress"> {
   /** Allow a group to drop below its minimum. */
   readonly ignoreMinSize?: boolean | undefined;
+  /** `false` deletes the VMs even where the provider would park them. */
+  readonly park?: boolean | undefined;
   /** Remove a node marked `scale-down-disabled`, or with a `safe-to-evict=false` pod, too. */
   readonly ignoreProtection?: boolean | undefined;
   /** Keep any node that has a pod other than DaemonSet, static and finished ones. */
