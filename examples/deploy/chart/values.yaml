@@ -214,6 +214,12 @@ autoscaler:
       enabled: true
       # Default: RELEASE-autoscaler-journal.
       name: ""
+    # On Azure: deallocates the VMs that are scaled down, and starts them first. It needs the journal.
+    parking:
+      # The most parked VMs, by group. For example, {workers: 5}. With any, `serve` may delete Nodes.
+      groups: {}
+      # A VM that has been parked for longer is deleted.
+      maxAge: 72h
     healthPort: 8087
     resources:
       requests: { cpu: 50m, memory: 256Mi }

@@ -12,7 +12,7 @@ import { ScopeHealth } from "./discovery/health.js";
 import { HEADROOM_GAUGES } from "./headroom/metrics.js";
 import { tallyOf } from "./reconcile/tally.js";
 
-const ACTIONS = ["set-size", "create", "remove"] as const;
+const ACTIONS = ["set-size", "create", "remove", "park", "start"] as const;
 /** How a request to a cloud commonly ends. */
 const RESULTS: readonly ("ok" | ErrorCode)[] = [
   "ok",
@@ -30,6 +30,7 @@ const GROUP_GAUGES: readonly [name: string, help: string, (group: NodeGroup) => 
   ["target_size", "Nodes that the group is aiming for.", (group) => group.targetSize()],
   ["min_size", "The group's lower bound.", (group) => group.minSize],
   ["max_size", "The group's upper bound.", (group) => group.maxSize],
+  ["parked", "VMs that are parked, or being parked.", (group) => group.parked?.().length ?? 0],
   ["stale", "1 if the last refresh could not read the group.", (group) => Number(group.stale)],
   ["read_only", "1 if writes are refused.", (group) => Number(group.readOnlyReason !== undefined)],
   [

@@ -15,6 +15,7 @@ import { quote } from "./parse/text.js";
 import { priceKeys } from "./prices/overrides.js";
 import { provision } from "./provision/provision.js";
 import { type Settings, settingsOf } from "./settings/settings.js";
+import { isParked } from "./vms/parked.js";
 import { powerOff } from "./vms/power-off.js";
 import { instanceStatus } from "./vms/status.js";
 
@@ -96,6 +97,7 @@ export function createProvider(options: ProviderOptions): Provider {
     nodeGroupForNode: (node) => resolve(readyClouds(), node).group,
     resolve: (node) => resolve(readyClouds(), node),
     instanceStatus: (node, call) => instanceStatus(clouds, node, call?.signal),
+    isParked: (node, call) => isParked(clouds, node, call?.signal),
     powerOff: (node, call) => powerOff(clouds, node, call?.signal),
     close: async () => {
       await Promise.all(clouds.map(({ client }) => client.close()));

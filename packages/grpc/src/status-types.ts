@@ -26,6 +26,8 @@ export interface GroupStatus {
   readonly maxSize: number;
   readonly targetSize: number;
   readonly instances: Readonly<Record<Instance["state"] | "failed", number>>;
+  /** How many VMs are parked. Absent if none is. */
+  readonly parked?: number | undefined;
   readonly stale: boolean;
   /** Why the autoscaler is not told of the group. */
   readonly leftOut?: string | undefined;

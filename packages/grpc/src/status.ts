@@ -30,6 +30,7 @@ export function groupStatus(served: ServedGroup, ceilings: Ceilings): GroupStatu
     maxSize,
     targetSize: group.targetSize(),
     instances: tallyOf(group.instances()),
+    parked: group.parked?.().length || undefined,
     stale,
     leftOut,
     templateProblem: template.problem,

@@ -17,6 +17,7 @@ export { unfence } from "./fencing/unfence.js";
 export type { WaitForNodesResult } from "./joining/arrivals.js";
 export { type WaitForNodesOptions, waitForNodes } from "./joining/wait.js";
 export { configMapJournal } from "./journal/config-map.js";
+export { parkingNodes } from "./parking/nodes.js";
 export { removeNodes } from "./removal/remove.js";
 export type * from "./removal/types.js";
 export { handleTerminations } from "./termination/handler.js";

@@ -139,6 +139,13 @@ securityContext:
 {{- end }}
 {{- end -}}
 
+{{/* "true" if `serve` parks VMs, by its values or its extraArgs. Takes $. */}}
+{{- define "nodegroups.parks" -}}
+{{- $serve := .Values.autoscaler.serve }}
+{{- $args := include "nodegroups.extraArgs" (dict "given" $serve.extraArgs "switches" true) }}
+{{- if and .Values.autoscaler.enabled (or ($serve.parking).groups (regexMatch `"--park["=]` $args)) }}true{{ end }}
+{{- end -}}
+
 {{/*
 An extraArgs value as a JSON list. A map is read as upstream's chart reads it: a null is a flag with
 no value, and a key ends at its first "_". Takes given and, for our commands, switches: their

@@ -64,6 +64,10 @@
 {{- if .Values.autoscaler.enabled }}
 {{- $flags := include "nodegroups.autoscaler.flags" . | fromJson }}
 {{- $rules := print (include "nodegroups.autoscaler.rules" $flags) (include "nodegroups.items" .Values.autoscaler.extraRules) }}
+{{- if include "nodegroups.parks" . }}
+{{- /* `serve` deletes the Node of a VM that it has parked. */}}
+{{- $rules = print $rules "\n" `- { apiGroups: [""], resources: [nodes], verbs: [delete] }` }}
+{{- end }}
 {{- include "nodegroups.account" $self }}
 {{- include "nodegroups.grant" (merge (dict "rules" $rules) $self) }}
 {{- include "nodegroups.grant" (merge (dict "rules" (include "nodegroups.autoscaler.stateRules" $flags) "namespace" $flags.namespace "suffix" ":state") $self) }}

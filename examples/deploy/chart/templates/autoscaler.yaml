@@ -11,6 +11,9 @@
 {{- if and (gt $replicas 1) (not $journal) }}
 {{- fail "Replicas take turns through the journal. Set autoscaler.serve.journal.enabled to true, or autoscaler.replicas to 1." }}
 {{- end }}
+{{- if and (include "nodegroups.parks" .) (not $journal) }}
+{{- fail "The journal holds the marks of parked VMs. Set autoscaler.serve.journal.enabled to true, or turn parking off." }}
+{{- end }}
 {{- if and (gt $replicas 1) (not $lease) }}
 {{- fail "Replicas need a leader. Take --leader-elect out of autoscaler.extraArgs, or set autoscaler.replicas to 1." }}
 {{- end }}
@@ -72,6 +75,12 @@ spec:
             {{- end }}
             {{- range $serve.cloudConfigs }}
             - {{ printf "--cloud-config=/etc/nodegroups/%s" . | quote }}
+            {{- end }}
+            {{- range $group, $most := ($serve.parking).groups }}
+            - {{ printf "--park=%s=%d" $group (int $most) | quote }}
+            {{- end }}
+            {{- if and ($serve.parking).groups $serve.parking.maxAge }}
+            - {{ printf "--park-for=%s" $serve.parking.maxAge | quote }}
             {{- end }}
             {{- range $serve.extraArgs }}
             - {{ quote . }}

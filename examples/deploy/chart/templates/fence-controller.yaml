@@ -28,6 +28,9 @@ spec:
             - {{ printf "--grace=%v" $values.grace | quote }}
             - {{ printf "--min-healthy=%v" $values.minHealthy | quote }}
             - {{ printf "--max-per-minute=%v" $values.maxPerMinute | quote }}
+            {{- if include "nodegroups.parks" . }}
+            - {{ printf "--journal=configmap:%s/%s" .Release.Namespace (include "nodegroups.journal" .) | quote }}
+            {{- end }}
             {{- if $values.dryRun }}
             - --dry-run
             {{- end }}

@@ -1,8 +1,32 @@
 import { Option } from "commander";
-import { DurationOption } from "./values.js";
+import { DurationOption, repeatable } from "./values.js";
+
+export interface ParkingFlags {
+  /** False for `--no-park`. */
+  readonly park?: readonly string[] | false;
+  readonly parkFor?: number;
+}
+
+export function parkingOptions(): Option[] {
+  return [
+    new Option(
+      "--park <group=count>",
+      "on Azure, keep up to this many of a group's removed VMs deallocated, and start them first (repeatable)",
+    ).argParser((text, earlier: ParkingFlags["park"]) => repeatable(text, earlier || [])),
+    new DurationOption(
+      "--park-for <duration>",
+      "delete a VM that has been parked for longer",
+    ).default("72h"),
+  ];
+}
+
+/** For a command that writes nothing. */
+export function journalOption(): Option {
+  return new Option("--journal <place>", "as for serve; it says which VMs are parked");
+}
 
 /** For `openProvider`, in a command that writes to groups. */
-export interface SafetyFlags {
+export interface SafetyFlags extends ParkingFlags {
   readonly journal?: string;
   readonly lowering?: "settled" | "never";
   readonly settleTime?: number;
@@ -20,6 +44,7 @@ export function safetyOptions(): Option[] {
     new DurationOption("--settle-time <duration>", "how long the cloud's reads may lag").default(
       "2m",
     ),
+    ...parkingOptions(),
   ];
 }
 

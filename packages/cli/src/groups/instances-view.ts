@@ -9,33 +9,36 @@ const STATES = {
   failed: "red",
   stopped: "yellow",
   deleting: "yellow",
+  parked: "cyan",
 } satisfies Record<string, Style>;
 
 type State = keyof typeof STATES;
 
-function stateOf({ state, error }: Instance): State {
-  return error ? "failed" : state;
+type Counts = Tally & { readonly parked?: number | undefined };
+
+export function stateSpan({ state, error }: Instance, isParked = false): Span {
+  const shown: State = isParked ? "parked" : error ? "failed" : state;
+  return styled(STATES[shown], shown);
 }
 
-export function stateSpan(instance: Instance): Span {
-  return styled(STATES[stateOf(instance)], stateOf(instance));
-}
-
-function counts(tally: Tally): { text: string; style: Style }[] {
+function counts(tally: Counts): { text: string; style: Style }[] {
   return Object.entries(STATES).flatMap(([state, style]) => {
-    const count = tally[state as State];
+    const count = tally[state as State] ?? 0;
     return count > 0 ? [{ text: `${count} ${state}`, style }] : [];
   });
 }
 
 /** Such as `3 running, 1 failed`. */
-export function tallySpans(tally: Tally): Span[] {
+export function tallySpans(tally: Counts): Span[] {
   const spans = counts(tally).flatMap((span, at) => (at > 0 ? [", ", span] : [span]));
   return spans.length > 0 ? spans : [styled("dim", "none")];
 }
 
-export function countSpans(instances: readonly Instance[]): Span[] {
-  return tallySpans(tallyOf(instances));
+export function countSpans(
+  instances: readonly Instance[],
+  parked: readonly Instance[] = [],
+): Span[] {
+  return tallySpans({ ...tallyOf(instances), parked: parked.length });
 }
 
 export function countText(instances: readonly Instance[]): string {

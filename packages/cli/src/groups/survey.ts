@@ -3,6 +3,7 @@ import { nearest, quote, throwIfIncomplete, unquote } from "@nodegroups/core/int
 import type { Context, ExitStatus } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
 import type { Demo } from "../wiring/demo.js";
+import { type JournalFlags, journalToRead } from "../wiring/journal.js";
 import { connect, type ProviderHooks } from "../wiring/provider.js";
 
 /** A provider after its first refresh. */
@@ -51,6 +52,23 @@ export async function survey(
   signal.throwIfAborted();
   context.names.useProvider(provider);
   return { provider, report, demo };
+}
+
+/**
+ * As `survey`, with parked VMs told from stopped ones. The default journal may take a cluster to
+ * find, so it is sought only once a VM has turned out to be stopped.
+ */
+export async function surveyWithMarks(
+  context: Context,
+  flags: ProviderFlags & JournalFlags,
+  options: SurveyOptions = {},
+): Promise<Survey> {
+  if (flags.inventory) return survey(context, flags, options);
+  const plain = flags.journal === undefined ? await survey(context, flags, options) : undefined;
+  const instances = plain?.report.groups.flatMap((group) => group.instances);
+  if (plain && !instances?.some(({ state }) => state === "stopped")) return plain;
+  const journal = await journalToRead(context, flags);
+  return plain && !journal ? plain : survey(context, flags, { ...options, journal });
 }
 
 export function statusOf(report: DiscoveryReport): ExitStatus {

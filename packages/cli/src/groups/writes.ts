@@ -3,7 +3,7 @@ import type { Context } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
 import type { WriteFlags } from "../flags/writes.js";
 import { withoutLogsOf } from "../output/logger.js";
-import { openJournal } from "../wiring/journal.js";
+import { openJournalAndParking } from "../wiring/parking.js";
 import { requireSpecs, type Survey, type SurveyOptions, survey } from "./survey.js";
 
 export type Write = Omit<Extract<ProviderEvent, { type: "write" }>, "type" | "dryRun">;
@@ -16,11 +16,12 @@ export async function surveyForWrites(
 ): Promise<Survey & { readonly writes: Write[] }> {
   requireSpecs(flags);
   const writes: Write[] = [];
-  const journal = await openJournal(context, flags);
+  const { journal, parking } = await openJournalAndParking(context, flags);
   const found = await survey(context, flags, {
     enough,
     dryRun: flags.dryRun,
     journal,
+    parking,
     logger: flags.dryRun ? withoutLogsOf("action", context.logger) : context.logger,
     onEvent(event) {
       if (event.type !== "write") return;

@@ -91,7 +91,9 @@ export class Suggestions {
       const attribute = option.attributeName();
       if (!sources.includes(this.#running.getOptionValueSource(attribute) ?? "")) return [];
       const value: unknown = this.#running.getOptionValue(attribute);
-      if (required) return [value].flat().flatMap((one) => [long, String(one)]);
+      // `--no-park` leaves false in the place of `--park`.
+      if (required)
+        return [value === false ? [] : value].flat().flatMap((one) => [long, String(one)]);
       return value === !option.negate ? [long] : [];
     });
   }

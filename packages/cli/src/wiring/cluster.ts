@@ -26,11 +26,25 @@ export async function clusterIfAny(
   return loadCluster(context, flags).catch((error: unknown) => {
     const asked = flags.kubeconfig ?? flags.context;
     if (asked || !(hasCode(error, "invalid-config") || missingPackage(error))) throw error;
-    const message = messageOf(error);
-    const absent = missingPackage(error) || message.startsWith("There is no kubeconfig");
-    context.logger[absent ? "debug" : "warn"]({}, `Going on without a cluster. ${message}`);
+    const message = `Going on without a cluster. ${messageOf(error)}`;
+    context.logger[isAbsence(error) ? "debug" : "warn"]({}, message);
     return undefined;
   });
+}
+
+/** As `clusterIfAny`, but it throws for a kubeconfig that is there and cannot be used. */
+export async function clusterIfConfigured(
+  context: Context,
+  flags: ClusterFlags,
+): Promise<Cluster | undefined> {
+  return loadCluster(context, flags).catch((error: unknown) => {
+    if ((flags.kubeconfig ?? flags.context) || !isAbsence(error)) throw error;
+    return undefined;
+  });
+}
+
+function isAbsence(error: unknown): boolean {
+  return Boolean(missingPackage(error)) || messageOf(error).startsWith("There is no kubeconfig");
 }
 
 export async function clusterNodes(

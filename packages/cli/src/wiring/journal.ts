@@ -10,7 +10,8 @@ import type { SafetyFlags } from "../flags/writes.js";
 import { chartJournal } from "./chart-journal.js";
 import { type Cluster, clusterIfAny, loadCluster } from "./cluster.js";
 
-type Flags = SafetyFlags & ClusterFlags & { readonly demo?: boolean; readonly dryRun?: boolean };
+export type JournalFlags = SafetyFlags &
+  ClusterFlags & { readonly demo?: boolean; readonly dryRun?: boolean };
 
 interface ConfigMapName {
   readonly namespace: string;
@@ -24,7 +25,10 @@ const LIKE_A_SCHEME = /^(?![a-z]:[\\/])[^\\/]*:|^(cm|config-?maps?)([\s/=;]|$)/i
  * The journal that the flags name. By default it is that of the Helm chart in the cluster, or else
  * a directory of the user's. A dry run creates nothing.
  */
-export async function openJournal(context: Context, flags: Flags): Promise<Journal | undefined> {
+export async function openJournal(
+  context: Context,
+  flags: JournalFlags,
+): Promise<Journal | undefined> {
   const given = flags.journal === undefined ? undefined : unquote(flags.journal);
   const configMap = configMapOf(given ?? "");
   if (flags.demo || given?.toLowerCase() === "none") return undefined;
@@ -38,6 +42,29 @@ export async function openJournal(context: Context, flags: Flags): Promise<Journ
   throw invalidConfig(
     `--journal ${quote(given)} is no directory that this user can write to (${cause}). Name another, configmap:NAMESPACE/NAME, or none.`,
   );
+}
+
+/**
+ * The same journal, for a command that only reads the marks of parked VMs. It creates nothing, and
+ * the command goes on if the journal cannot be reached.
+ */
+export async function journalToRead(
+  context: Context,
+  flags: JournalFlags & { readonly cluster?: boolean },
+): Promise<Journal | undefined> {
+  const reading = { ...flags, dryRun: true };
+  const isInCluster = configMapOf(flags.journal ?? "") !== undefined;
+  if (flags.demo || (isInCluster && flags.cluster === false)) return undefined;
+  try {
+    if (flags.journal !== undefined) return await openJournal(context, reading);
+    const charts = flags.cluster === false ? undefined : await chartsJournal(context, flags);
+    return charts ?? (await localJournal(context, reading));
+  } catch (error) {
+    if (!(error instanceof NodeGroupsError)) throw error;
+    const level = flags.journal === undefined ? "debug" : "warn";
+    context.logger[level]({}, `A parked VM will pass for a stopped one. ${error.message}`);
+    return undefined;
+  }
 }
 
 export function namesDirectory(flag: string): boolean {
@@ -60,13 +87,17 @@ async function openConfigMap(cluster: Cluster, name: ConfigMapName): Promise<Jou
   return configMapJournal(cluster, name);
 }
 
-async function clusterJournal(context: Context, flags: Flags): Promise<Journal | undefined> {
+async function chartsJournal(context: Context, flags: JournalFlags): Promise<Journal | undefined> {
+  const cluster = await clusterIfAny(context, flags);
+  if (!cluster) return undefined;
+  context.progress.update("Looking for the Helm chart's journal");
+  const configMap = configMapOf((await chartJournal(context, cluster)) ?? "");
+  return configMap && openConfigMap(cluster, configMap);
+}
+
+async function clusterJournal(context: Context, flags: JournalFlags): Promise<Journal | undefined> {
   try {
-    const cluster = await clusterIfAny(context, flags);
-    if (!cluster) return undefined;
-    context.progress.update("Looking for the Helm chart's journal");
-    const configMap = configMapOf((await chartJournal(context, cluster)) ?? "");
-    return configMap && (await openConfigMap(cluster, configMap));
+    return await chartsJournal(context, flags);
   } catch (error) {
     // A dry run sends nothing, so it is safe with any journal.
     if (!flags.dryRun || !(error instanceof NodeGroupsError)) throw error;
@@ -75,7 +106,10 @@ async function clusterJournal(context: Context, flags: Flags): Promise<Journal |
   }
 }
 
-async function localJournal({ env, logger }: Context, flags: Flags): Promise<Journal | undefined> {
+async function localJournal(
+  { env, logger }: Context,
+  flags: JournalFlags,
+): Promise<Journal | undefined> {
   // The XDG specification has a relative path ignored.
   const state = isAbsolute(env.XDG_STATE_HOME ?? "") ? env.XDG_STATE_HOME : undefined;
   const directory = join(state ?? join(env.HOME || homedir(), ".local", "state"), "nodegroups");
@@ -96,7 +130,10 @@ function exists(path: string): Promise<boolean> {
   );
 }
 
-async function whyUnwritable(directory: string, { dryRun }: Flags): Promise<string | undefined> {
+async function whyUnwritable(
+  directory: string,
+  { dryRun }: JournalFlags,
+): Promise<string | undefined> {
   if (dryRun) return undefined;
   try {
     await mkdir(directory, { recursive: true, mode: 0o700 });

@@ -10,7 +10,7 @@ import { readTemplateOverrides, readVmTemplates } from "./template-files.js";
 
 export type ProviderHooks = Pick<
   ProviderOptions,
-  "onEvent" | "dryRun" | "logger" | "journal" | "requestTimeoutMs"
+  "onEvent" | "dryRun" | "logger" | "journal" | "parking" | "requestTimeoutMs"
 >;
 
 /** The provider that the flags describe, not yet refreshed. It closes when the command ends. */

@@ -75,6 +75,8 @@ export interface Journal {
     previous: string | undefined,
     options?: CallOptions,
   ): Promise<boolean>;
+  /** The records' names. With it, `isParked` also knows of groups that the provider has not read. */
+  list?(options?: CallOptions): Promise<readonly string[]>;
 }
 
 /** A cloud's driver, as `azure()` and `oci()` return it. Its methods are unstable. */

@@ -89,6 +89,8 @@ export interface NodeGroup {
   readonly autoscalingOptions: AutoscalingOptions | undefined;
   targetSize(): number;
   instances(): readonly Instance[];
+  /** The VMs that are kept stopped for a later increase, if the group has such. */
+  parked?(): readonly Instance[];
   /** Asks for `delta` more nodes. */
   increaseSize(delta: number, options?: CallOptions): Promise<void>;
   /** Withdraws unmet capacity; `delta` is negative. It never removes a VM. */
@@ -139,6 +141,8 @@ export interface Backlog {
     | undefined;
   /** The journal tells of a recent write by another process that the target does not show yet. */
   readonly lagging: boolean;
+  /** A VM is being stopped or its Node deleted, which later refreshes finish. */
+  readonly parking?: boolean | undefined;
   /** Why the cloud refused the last attempt to give that capacity back. */
   readonly refusal?: NodeGroupsError | undefined;
 }
@@ -184,8 +188,11 @@ export interface IncreaseOptions extends WriteOptions {
 
 export interface DeleteOptions extends WriteOptions {
   readonly ignoreMinSize?: boolean | undefined;
-  /** `false` deletes the VMs even where the provider would park them, or has. */
-  readonly park?: boolean | undefined;
+  /**
+   * `false` deletes the VMs even where the provider would park them, or has. A function is asked
+   * about each id as it was given, and `false` keeps that VM from being parked.
+   */
+  readonly park?: boolean | ((id: string) => boolean) | undefined;
   /** A dry run that is neither logged nor given as an event. */
   readonly checkOnly?: boolean | undefined;
   /** Asked about each VM after each fresh read. True leaves that VM out of the delete. */
@@ -313,6 +320,8 @@ export interface NodeGroupProvider {
   /** Asks the cloud about any VM, in a group or not. Throws rather than guess `gone`. */
   instanceStatus(node: NodeRef, options?: CallOptions): Promise<InstanceStatus>;
   powerOff(node: NodeRef, options?: CallOptions): Promise<void>;
+  /** Whether the journal says that the VM is parked, or on its way there. It needs no refresh. */
+  isParked?(node: NodeRef, options?: CallOptions): Promise<boolean>;
   /** Cancels reads, drops writes not yet sent and waits for those in flight. */
   close(): Promise<void>;
 }
@@ -368,6 +377,7 @@ export interface Provider extends NodeGroupProvider {
   nodeGroup(idOrName: string): Group | undefined;
   nodeGroupForNode(node: NodeRef): Group | undefined;
   resolve(node: NodeRef): Resolution<Group>;
+  isParked(node: NodeRef, options?: CallOptions): Promise<boolean>;
   /** Gets running VMs from the best of several groups. Too few is a result, not an error. */
   provision(options: ProvisionOptions): Promise<ProvisionResult>;
   /** Reads everything again, and says what would go wrong, worst first. It never writes. */

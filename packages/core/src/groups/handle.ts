@@ -80,11 +80,16 @@ export function groupHandle(
       const request = newDelete(group.state, newRequestId(), named, client.clock());
       // A caller that may defer it is better served by a retry than by a doubtful outcome.
       const persistent = options?.onQueued !== undefined;
+      const { park } = options ?? {};
+      const vms = request.vms.map((vm) =>
+        typeof park === "function" && !park(vm.id) ? { ...vm, isFit: false } : vm,
+      );
       await ask(
         {
           ...request,
+          vms,
           persistent,
-          park: options?.park === false ? "never" : "if-fit",
+          park: park === false ? "never" : "if-fit",
           ignoreMinSize: options?.ignoreMinSize === true,
         },
         options ?? {},

@@ -19,6 +19,7 @@ import {
 import type { Request } from "../reconcile/state.js";
 import type { Wait, Write } from "../reconcile/steps.js";
 import {
+  isParking,
   keysOf,
   lagsBehindJournal,
   openRequests,
@@ -219,6 +220,7 @@ export class RequestQueue {
     return {
       writes,
       lagging: lagsBehindJournal(this.#group.state),
+      ...(isParking(this.#group.state) && { parking: true }),
       withdrawn: this.#withdrawn(),
       refusal: this.#refusal,
     };

@@ -76,6 +76,11 @@ export function fileJournal(directory: string): Journal {
     }
   }
 
+  async function list(): Promise<string[]> {
+    const files = (await readdir(folder).catch(unless("ENOENT"))) ?? [];
+    return [...new Set(files.flatMap((file) => /^([a-z0-9-]+)\.\d+\.json$/.exec(file)?.[1] ?? []))];
+  }
+
   function fail(error: unknown): never {
     throw new NodeGroupsError(
       "unavailable",
@@ -87,6 +92,7 @@ export function fileJournal(directory: string): Journal {
   return {
     load: (name) => latest(name).then(({ text }) => text, fail),
     save: (name, text, previous) => save(name, text, previous).catch(fail),
+    list: () => list().catch(fail),
   };
 }
 

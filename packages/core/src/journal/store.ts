@@ -9,6 +9,13 @@ import { decodeRecord, encodeRecord, expiryOf, type JournalRecord, type Notes } 
 
 const MOST_ATTEMPTS = 3;
 
+/** Fit for a file and for a ConfigMap's key, and still telling to a person. */
+export function recordName(group: string): string {
+  const digest = createHash("sha256").update(group).digest("hex").slice(0, 16);
+  const hint = group.slice(group.lastIndexOf("/") + 1).replace(/[^a-z0-9]+/gi, "-");
+  return `${hint.slice(-24).replace(/^-/, "").toLowerCase()}-${digest}`;
+}
+
 /** One group's record in a journal, and what we last saw of it. */
 export class JournalStore {
   readonly name: string;
@@ -26,10 +33,7 @@ export class JournalStore {
     this.#journal = journal;
     this.#group = group;
     this.#timeoutMs = timeoutMs;
-    const digest = createHash("sha256").update(group).digest("hex").slice(0, 16);
-    // Fit for a file and for a ConfigMap's key, and still telling to a person.
-    const hint = group.slice(group.lastIndexOf("/") + 1).replace(/[^a-z0-9]+/gi, "-");
-    this.name = `${hint.slice(-24).replace(/^-/, "").toLowerCase()}-${digest}`;
+    this.name = recordName(group);
   }
 
   /** The record, if another writer has changed it since we last loaded or saved it. */

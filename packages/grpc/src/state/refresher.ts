@@ -209,7 +209,8 @@ export class Refresher {
 function inMotion(group: NodeGroup): boolean {
   const instances = group.instances();
   const changing = instances.some(({ state }) => state === "creating" || state === "deleting");
-  return changing || group.targetSize() > instances.length;
+  const isParking = group.control?.backlog().parking === true;
+  return changing || isParking || group.targetSize() > instances.length;
 }
 
 /** It is growing from zero. */

@@ -83,7 +83,7 @@ export class Writer {
     const sparing: DeleteOptions = {
       spare: (id) => keeps(fakes.get(id)),
       // A VM that never joined would come back for ever.
-      park: !going.some(isFake),
+      park: (id) => !going.some((node) => node.providerID === id && isFake(node)),
     };
     if (going.length > 0) {
       await this.#send(group, caller, {

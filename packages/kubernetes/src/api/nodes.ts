@@ -25,9 +25,13 @@ interface PatchOptions extends CallOptions {
   readonly fieldManager?: string;
 }
 
+export function isNodeName(name: unknown): boolean {
+  return typeof name === "string" && /^[a-z0-9][a-z0-9.-]{0,252}$/.test(name);
+}
+
 export function nodePath(name: string): string {
   // The name goes into paths and field selectors, so it must be nothing more than a name.
-  if (typeof name !== "string" || !/^[a-z0-9][a-z0-9.-]{0,252}$/.test(name)) {
+  if (!isNodeName(name)) {
     throw new NodeGroupsError(
       "invalid-argument",
       `${quote(String(name))} is not a Node name: use lower-case letters, digits, "-" and ".".`,

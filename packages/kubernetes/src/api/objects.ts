@@ -5,6 +5,8 @@ export interface Metadata {
   readonly uid: string;
   readonly resourceVersion: string;
   readonly creationTimestamp?: string;
+  /** Of a pod: when the grace period ends, not when the deletion was asked for. */
+  readonly deletionTimestamp?: string;
   readonly labels?: Readonly<Record<string, string>>;
   readonly annotations?: Readonly<Record<string, string>>;
   readonly managedFields?: readonly {
@@ -45,8 +47,6 @@ export interface Node {
 export interface Pod {
   readonly metadata: Metadata & {
     readonly namespace: string;
-    /** When the grace period ends, not when the deletion was asked for. */
-    readonly deletionTimestamp?: string;
     readonly deletionGracePeriodSeconds?: number;
     readonly finalizers?: readonly string[];
     readonly ownerReferences?: readonly {

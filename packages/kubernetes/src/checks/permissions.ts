@@ -3,13 +3,15 @@ import { type CallOptions, type Check, NodeGroupsError } from "@nodegroups/core"
 import { cloudFailure } from "@nodegroups/core/driver";
 import { groupBy, inProse, nearest, orOk, quote, shell, untested } from "@nodegroups/core/internal";
 import type { Client } from "../api/client.js";
-import { JOURNAL, RIGHTS, type Right } from "./rights.js";
+import { JOURNAL, PARK, RIGHTS, type Right } from "./rights.js";
 
 const ABOUT = { id: "permission", subject: "kubernetes" } as const;
 
 export interface RightsOptions extends CallOptions {
   /** Default: all. */
   readonly commands?: readonly string[] | undefined;
+  /** Whether the commands are given `--park`. */
+  readonly parks?: boolean | undefined;
   readonly journal?: { readonly namespace: string; readonly name: string } | undefined;
   /** For each request. */
   readonly timeoutMs: number;
@@ -28,9 +30,12 @@ export function checkCommands(commands: readonly string[]): void {
   throw new NodeGroupsError("invalid-argument", message);
 }
 
-function needsOf({ commands: wanted, journal }: RightsOptions): Need[] {
+function needsOf({ commands: wanted, journal, parks }: RightsOptions): Need[] {
   return RIGHTS.flatMap(({ verbs, ...right }) => {
-    const commands = right.commands.filter((use) => wanted?.includes(commandOf(use)) ?? true);
+    const commands = right.commands
+      .filter((use) => wanted?.includes(commandOf(use)) ?? true)
+      .filter((use) => parks || !use.endsWith(PARK))
+      .map((use) => use.replace(PARK, ""));
     const isJournal = right.namespace === JOURNAL.namespace;
     if (commands.length === 0 || (isJournal && !journal)) return [];
     const place = isJournal

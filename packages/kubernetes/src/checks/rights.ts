@@ -16,6 +16,9 @@ export interface Right {
 /** These stand for the two parts of `--journal configmap:NAMESPACE/NAME`. */
 export const JOURNAL = { namespace: "NAMESPACE", name: "NAME" } as const;
 
+/** Ends a command whose right is checked only if parking is on. */
+export const PARK = " --park";
+
 const DRAINS = ["drain", "delete-nodes", "termination-handler"];
 const DETACHES = ["delete-nodes", "termination-handler --approve"];
 const FENCES = ["fence", "fence-controller", "unfence"];
@@ -27,6 +30,7 @@ export const RIGHTS: readonly Right[] = [
   { verbs: ["patch"], resource: "nodes", commands: [...DRAINS, "uncordon", ...FENCES] },
   { verbs: ["list"], resource: "nodes", commands: ["resolve", "nodes", "doctor", "delete-nodes", "safe-time", "fence-controller", "drain --selector", "uncordon --selector", "fence --assume-rebooted"] },
   { verbs: ["watch"], resource: "nodes", commands: ["fence-controller"] },
+  { verbs: ["get", "list", "delete"], resource: "nodes", commands: WRITERS.map((command) => command + PARK) },
   { verbs: ["get", "list"], resource: "pods", commands: DRAINS },
   { verbs: ["watch"], resource: "pods", commands: DRAINS, without: "A drain lists the node's pods once a second" },
   { verbs: ["create"], resource: "pods/eviction", commands: DRAINS },

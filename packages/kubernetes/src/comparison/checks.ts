@@ -1,6 +1,6 @@
 import type { CallOptions, Check, Provider } from "@nodegroups/core";
 import { orOk, plural, printable, quote, shell } from "@nodegroups/core/internal";
-import { compare, type NodeComparison, type Readings } from "./compare.js";
+import { compare, isParkedNode, type NodeComparison, type Readings } from "./compare.js";
 import { notReadyCheck } from "./not-ready.js";
 
 /** The comparison as findings, with an `ok` for each check that has none. */
@@ -87,7 +87,7 @@ export function findingsOf(
   // Those have a cause and a fix of their own.
   const explained = new Set([...nodesWithoutVm, ...mismatched].map(({ name }) => name));
   const down = nodes
-    .filter(({ metadata }) => !explained.has(metadata.name))
+    .filter((node) => !explained.has(node.metadata.name) && !isParkedNode(provider, node))
     .flatMap((node) => notReadyCheck(provider, node, { now: listedAt, alsoRecent }) ?? []);
   return [...mismatches, ...strays, ...orphans, ...down];
 }

@@ -86,6 +86,7 @@ export async function compare(
   for (const [at, node] of nodes.entries()) {
     const { name } = node.metadata;
     const claimed = claims[at];
+    if (!claimed && isParkedNode(provider, node)) continue;
     const owner = ownerOf(node);
     // A stranger may share the name of a VM that has its Node.
     if (owner && owner.id !== claimed && (claimed || !joined.has(owner.id))) {
@@ -121,6 +122,12 @@ export async function compare(
     mismatched,
     ...(!report.complete && { problems: report.problems }),
   };
+}
+
+/** Such a Node is deleted once its VM is off. */
+export function isParkedNode(provider: NodeGroupProvider, node: V1NodeLike): boolean {
+  const found = provider.resolve(node);
+  return !found.group && found.reason === "parked";
 }
 
 function instanceId(provider: NodeGroupProvider, node: V1NodeLike): string | undefined {

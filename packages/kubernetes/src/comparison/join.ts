@@ -1,7 +1,7 @@
 import type { CallOptions, Check, Provider } from "@nodegroups/core";
 import type { Node } from "../api/objects.js";
 import { findingsOf } from "./checks.js";
-import { compare, type Readings } from "./compare.js";
+import { compare, isParkedNode, type Readings } from "./compare.js";
 import { notReadyMs } from "./not-ready.js";
 
 export interface NodeState {
@@ -34,7 +34,7 @@ export async function joinNodes(
   const byVm = new Map<string, NodeState>();
   const withoutVm: Joined["withoutVm"][number][] = [];
   const others: NodeState[] = [];
-  for (const node of readings.nodes) {
+  for (const node of readings.nodes.filter((one) => !isParkedNode(provider, one))) {
     const state = stateOf(node, readings.listedAt);
     const found = provider.resolve(node);
     const id = owners.get(state.name) ?? (found.group && found.instance?.id);

@@ -4,6 +4,7 @@ import type { Client } from "../api/client.js";
 import { getNode } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
 import { Fencing, fencedMessage } from "../fencing/fence.js";
+import { isParked, WHY_PARKED } from "../fencing/parked.js";
 import type { Guards, Obstacle, Slot } from "./guards.js";
 import type { Decision } from "./reporter.js";
 import { type Member, type Roster, summarize } from "./roster.js";
@@ -88,10 +89,13 @@ export class Attempt {
     return outcome === "fenced";
   }
 
-  /** Goes on only if the VM is off. */
+  /** Goes on only if the VM is off, and not parked. */
   async #askCloud(node: Node): Promise<void> {
     const { cloud, signal } = this.setting.options;
     this.#check(node);
+    if (await isParked(cloud, node, { signal, logger: this.setting.logger })) {
+      throw this.#halt({ type: "skipped", reason: "parked", why: WHY_PARKED });
+    }
     const status: InstanceStatus = await withTimeLimit(
       signal,
       CLOUD_LIMIT_MS,

@@ -2,7 +2,7 @@ import type { Logger, NodeGroupProvider } from "@nodegroups/core";
 
 export interface FenceLostNodesOptions {
   /** Says whether a VM is off. A provider fits, and needs no groups and no refresh. */
-  readonly cloud: Pick<NodeGroupProvider, "instanceStatus">;
+  readonly cloud: Pick<NodeGroupProvider, "instanceStatus" | "isParked">;
   /** Stops the controller. Its taints stay, for the next one to take up. */
   readonly signal: AbortSignal;
   /** How long a Node must be not Ready before the cloud is asked. Default: 30 seconds. */
@@ -31,7 +31,7 @@ export type FenceDecision = {
   | { readonly type: "held"; readonly reason: "running" | "min-healthy" | "max-per-minute" }
   | {
       readonly type: "skipped";
-      readonly reason: "control-plane" | "excluded" | "unmanaged" | "out-of-service";
+      readonly reason: "control-plane" | "excluded" | "unmanaged" | "out-of-service" | "parked";
     }
   | { readonly type: "failed"; readonly reason: "cloud" | "kubernetes" | "watch" }
 );

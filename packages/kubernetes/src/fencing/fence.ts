@@ -15,6 +15,7 @@ import {
 } from "./marks.js";
 import { cannotReboot, type NodeRebootTime, nodeRebootTime } from "./node-reboot-time.js";
 import { checkFenceOptions } from "./options.js";
+import { isParked, WHY_PARKED } from "./parked.js";
 import { readPulse, samePulse } from "./pulse.js";
 import type { RebootSettings } from "./reboot-time.js";
 import type { FenceOptions, FenceResult } from "./types.js";
@@ -35,6 +36,7 @@ interface Checked extends Omit<FenceOptions, "cloud"> {
   readonly cloud?:
     | {
         instanceStatus(node: Node, call: CallOptions): Promise<InstanceStatus>;
+        isParked?(node: Node, call: CallOptions): Promise<boolean>;
         powerOff?(node: Node, call: CallOptions): Promise<unknown>;
       }
     | undefined;
@@ -129,6 +131,7 @@ export class Fencing {
       return this.#refuse(node, "ready", "it is Ready. Drain it instead");
     }
     const { cloud, powerOff, signal } = this.options;
+    if (await isParked(cloud, node, this.options)) return this.#refuse(node, "parked", WHY_PARKED);
     const status: InstanceStatus = (await cloud?.instanceStatus(node, { signal })) ?? "unmanaged";
     if (status === "stopped" || status === "gone") return this.#fence(node, status);
     if (status !== "unmanaged" && powerOff) return this.#powerOff(node);

@@ -4,7 +4,7 @@ import type { RebootSettings } from "./reboot-time.js";
 
 export interface FenceOptions extends CallOptions {
   /** Says whether the VM is off. A provider fits, and needs no groups and no refresh. */
-  readonly cloud?: Pick<NodeGroupProvider, "instanceStatus" | "powerOff"> | undefined;
+  readonly cloud?: Pick<NodeGroupProvider, "instanceStatus" | "powerOff" | "isParked"> | undefined;
   /** Power the VM off if it is running. */
   readonly powerOff?: boolean | undefined;
   /**
@@ -31,6 +31,7 @@ export type FenceResult = {
         | "ready"
         | "running"
         | "unmanaged"
+        | "parked"
         | "heartbeat"
         | "cannot-reboot"
         | "cancelled";

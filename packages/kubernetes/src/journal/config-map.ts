@@ -105,14 +105,18 @@ export function configMapJournal(
     throw new NodeGroupsError(error.code, `${error.message} ${fix}`, error);
   }
 
+  // A first refresh loads every group's record at once. An old answer only fails the next save.
+  async function read(): Promise<Readonly<Record<string, string>>> {
+    reading ??= client.find<ConfigMap>(path).finally(() => {
+      reading = undefined;
+    });
+    return (await reading.catch(explain))?.data ?? {};
+  }
+
   return {
-    // A first refresh loads every group's record at once. An old answer only fails the next save.
-    async load(record) {
-      reading ??= client.find<ConfigMap>(path).finally(() => {
-        reading = undefined;
-      });
-      return (await reading.catch(explain))?.data?.[`${record}.json`];
-    },
+    load: async (record) => (await read())[`${record}.json`],
+    list: async () =>
+      Object.keys(await read()).flatMap((key) => /^(.+)\.json$/.exec(key)?.[1] ?? []),
     save: (record, text, previous, { signal } = {}) =>
       new Promise((resolve, reject) => {
         waiting.push({ key: `${record}.json`, text, previous, signal, resolve, reject });

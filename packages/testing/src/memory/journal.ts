@@ -5,6 +5,7 @@ export function memoryJournal(): Journal {
   const records = new Map<string, string>();
   return {
     load: async (name) => records.get(name),
+    list: async () => [...records.keys()],
     async save(name, text, previous) {
       if (records.get(name) !== previous) return false;
       records.set(name, text);

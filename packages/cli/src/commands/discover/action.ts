@@ -1,7 +1,7 @@
 import { withSignals } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ProviderFlags } from "../../flags/provider.js";
-import { requireSpecs, statusOf, survey } from "../../groups/survey.js";
+import { requireSpecs, statusOf, surveyWithMarks } from "../../groups/survey.js";
 import { nodeLabel } from "../../input/nodes.js";
 import { withoutLogsOf } from "../../output/logger.js";
 import { discoveryView } from "./view.js";
@@ -14,7 +14,7 @@ interface Flags extends ProviderFlags {
 export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
   // An export can be listed with no spec, to see what it holds.
   if (!flags.inventory) requireSpecs(flags);
-  const { provider, report, demo } = await survey(context, flags, {
+  const { provider, report, demo } = await surveyWithMarks(context, flags, {
     logger: flags.output === "json" ? context.logger : withoutLogsOf("scope", context.logger),
   });
   // The demo knows its Nodes, so it can also show those that no candidate accounts for.

@@ -1,6 +1,7 @@
 import type { CommandDefinition } from "../../command.js";
-import { outputOption } from "../../flags/common.js";
+import { clusterOptions, outputOption } from "../../flags/common.js";
 import { inventoryOption, pricesOption, providerOptions } from "../../flags/provider.js";
+import { journalOption } from "../../flags/writes.js";
 
 export const discover: CommandDefinition = {
   usage: "discover",
@@ -11,6 +12,8 @@ export const discover: CommandDefinition = {
     ...providerOptions(),
     inventoryOption(),
     pricesOption(),
+    journalOption(),
+    ...clusterOptions(),
     outputOption().choices(["table", "json", "wide"]),
   ],
   examples: [

@@ -66,7 +66,9 @@ function groupRows(groups: readonly Group[], wide: Wide | undefined): Row[] {
           group.kind,
           `${group.targetSize}`,
           [`${group.minSize} `.padStart(minWidth + 1), ...bar(group), ` ${group.maxSize}`],
-          group.membersUnknown ? styled("dim", "not exported") : countSpans(group.instances),
+          group.membersUnknown
+            ? styled("dim", "not exported")
+            : countSpans(group.instances, group.parked),
           ...(wide?.rows.get(group)?.cells ?? []),
           group.boundsFrom,
         ],

@@ -5,11 +5,12 @@ import type { Node } from "@nodegroups/kubernetes/internal";
 import type { Context } from "../../command.js";
 import { missingPackage } from "../../failure.js";
 import type { ClusterFlags } from "../../flags/common.js";
+import type { ParkingFlags } from "../../flags/writes.js";
 import { type Cluster, loadCluster } from "../../wiring/cluster.js";
 import type { Demo } from "../../wiring/demo.js";
 import { configMapOf } from "../../wiring/journal.js";
 
-export interface ExamFlags extends ClusterFlags {
+export interface ExamFlags extends ClusterFlags, ParkingFlags {
   readonly cluster: boolean;
   readonly for?: readonly string[];
   readonly journal?: string;
@@ -17,15 +18,19 @@ export interface ExamFlags extends ClusterFlags {
   readonly timeout: number;
 }
 
-/** Gives the cluster's checks, once the cloud has been read. */
-type Finish = (provider: Provider, report: DiscoveryReport) => Promise<Check[]>;
+interface Exam {
+  /** The `--journal` that the cluster's writers use. */
+  readonly journal?: Promise<string | undefined>;
+  /** Gives the cluster's checks, once the cloud has been read. */
+  finish(provider: Provider, report: DiscoveryReport): Promise<Check[]>;
+}
 
 /** Lists the Nodes, and starts on the rights. Undefined if there is no cluster to check. */
 export async function examineCluster(
   context: Context,
   flags: ExamFlags,
   demo: Demo | undefined,
-): Promise<Finish | undefined> {
+): Promise<Exam | undefined> {
   const { signal, progress } = context;
   const journal = configMapOf(flags.journal ?? "");
   if (!flags.cluster) return undefined;
@@ -42,12 +47,13 @@ export async function examineCluster(
   checkCommands(flags.for ?? []);
   if (demo && !flags.kubeconfig) {
     const nodes = demo.nodes as readonly Node[];
-    return (provider, report) =>
+    const finish: Exam["finish"] = (provider, report) =>
       comparisonChecks(
         provider,
         { nodes, listedAt: Date.now(), report },
         { joinTimeMs: 0, signal },
       );
+    return { finish };
   }
   const cluster: Cluster | undefined = await loadCluster(context, flags).catch(optional);
   if (!cluster) return undefined;
@@ -59,6 +65,7 @@ export async function examineCluster(
   const rights = withSignals([signal], async (own) =>
     permissionChecks(client, {
       commands: flags.for,
+      parks: Boolean(flags.park),
       journal: configMapOf((await others).journal ?? ""),
       timeoutMs: flags.timeout,
       signal: own,
@@ -74,7 +81,7 @@ export async function examineCluster(
     () => new NodeGroupsError("unavailable", "The Nodes were not listed within --timeout."),
   ).catch(cloudFailure);
 
-  return async (provider, report) => {
+  const finish: Exam["finish"] = async (provider, report) => {
     const compared =
       nodes instanceof NodeGroupsError
         ? (["provider-id", "vm-without-node", "node-without-vm", "node-not-ready"] as const).map(
@@ -88,4 +95,5 @@ export async function examineCluster(
           );
     return [...(await rights), ...compared, ...(await others).checks(report)];
   };
+  return { finish, journal: others.then((found) => found.journal) };
 }

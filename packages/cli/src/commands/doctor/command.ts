@@ -3,6 +3,7 @@ import type { CommandDefinition } from "../../command.js";
 import { clusterOptions, joinTimeOption, outputOption } from "../../flags/common.js";
 import { providerOptions, templateOverridesOption } from "../../flags/provider.js";
 import { DurationOption, repeatable } from "../../flags/values.js";
+import { parkingOptions } from "../../flags/writes.js";
 
 export const doctor: CommandDefinition = {
   usage: "doctor",
@@ -19,8 +20,9 @@ export const doctor: CommandDefinition = {
     ).argParser(repeatable),
     new Option(
       "--journal <place>",
-      "as for serve; the rights to a configmap:NAMESPACE/NAME are checked",
+      "as for serve; it says which VMs are parked, and the rights to a configmap:NAMESPACE/NAME are checked",
     ),
+    ...parkingOptions(),
     joinTimeOption(),
     new DurationOption("--timeout <duration>", "how long to wait for each answer").default("20s"),
     outputOption(),

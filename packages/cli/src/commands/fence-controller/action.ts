@@ -7,6 +7,7 @@ import type { ClusterFlags } from "../../flags/common.js";
 import type { ProviderFlags } from "../../flags/provider.js";
 import { loadCluster } from "../../wiring/cluster.js";
 import { serveHealth } from "../../wiring/health.js";
+import { journalToRead } from "../../wiring/journal.js";
 import { openProvider } from "../../wiring/provider.js";
 import { FenceMetrics } from "./metrics.js";
 
@@ -16,6 +17,7 @@ interface Flags extends ClusterFlags, ProviderFlags {
   readonly maxPerMinute: number;
   readonly dryRun?: boolean;
   readonly healthAddress?: string;
+  readonly journal?: string;
 }
 
 export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
@@ -30,9 +32,11 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
   // Each Node that is read is garbage at once, and V8 would otherwise let 45 MB more of it pile up.
   setFlagsFromString("--optimize-for-size");
   const cluster = await loadCluster(context, flags);
+  // It must start while the API server is down, so it does not look for the Helm chart's journal.
+  const journal = await journalToRead(context, { ...flags, cluster: flags.journal !== undefined });
   const metrics = new FenceMetrics(() => controller.state);
   const controller: FenceController = new FenceController(cluster, {
-    cloud: await openProvider(context, flags),
+    cloud: await openProvider(context, flags, { journal }),
     graceMs,
     minHealthy,
     maxPerMinute,

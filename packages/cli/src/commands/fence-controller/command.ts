@@ -3,6 +3,7 @@ import type { CommandDefinition } from "../../command.js";
 import { clusterOptions, healthOption } from "../../flags/common.js";
 import { cloudOptions } from "../../flags/provider.js";
 import { DurationOption, integer } from "../../flags/values.js";
+import { journalOption } from "../../flags/writes.js";
 
 export const fenceController: CommandDefinition = {
   usage: "fence-controller",
@@ -25,6 +26,7 @@ export const fenceController: CommandDefinition = {
     new Option("--dry-run", "log the decisions, and change nothing"),
     healthOption(),
     ...cloudOptions(),
+    journalOption(),
     ...clusterOptions(),
   ],
   examples: ["nodegroups fence-controller --grace 1m --dry-run"],

@@ -6,7 +6,7 @@ const REASONS: { [D in FenceDecision as D["type"]]: readonly D["reason"][] } = {
   fenced: ["stopped", "gone"],
   unfenced: ["ready"],
   held: ["running", "min-healthy", "max-per-minute"],
-  skipped: ["control-plane", "excluded", "unmanaged", "out-of-service"],
+  skipped: ["control-plane", "excluded", "unmanaged", "out-of-service", "parked"],
   failed: ["cloud", "kubernetes", "watch"],
 };
 

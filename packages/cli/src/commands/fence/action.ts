@@ -6,6 +6,7 @@ import type { ClusterFlags } from "../../flags/common.js";
 import type { ProviderFlags } from "../../flags/provider.js";
 import { type RebootFlags, rebootSettings } from "../../flags/reboot.js";
 import { loadCluster } from "../../wiring/cluster.js";
+import { journalToRead } from "../../wiring/journal.js";
 import { openProvider } from "../../wiring/provider.js";
 
 interface Flags extends ClusterFlags, ProviderFlags, RebootFlags {
@@ -46,9 +47,14 @@ async function openCloud(
   cluster: Cluster,
   name: string,
 ): Promise<NodeGroupProvider> {
-  if (flags.cloudProvider) return openProvider(context, flags);
+  const hooks = { journal: await journalToRead(context, flags) };
+  if (flags.cloudProvider) return openProvider(context, flags, hooks);
   const { spec } = await getNode(new Client(cluster), name, { signal: context.signal });
   const scheme = /^(azure|oci)/i.exec(spec?.providerID ?? "")?.[0];
   const several = (flags.cloudConfig?.length ?? 0) > 1;
-  return openProvider(context, scheme && !several ? { ...flags, cloudProvider: [scheme] } : flags);
+  return openProvider(
+    context,
+    scheme && !several ? { ...flags, cloudProvider: [scheme] } : flags,
+    hooks,
+  );
 }

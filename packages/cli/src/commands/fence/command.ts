@@ -4,6 +4,7 @@ import { clusterOptions, outputOption } from "../../flags/common.js";
 import { cloudOptions } from "../../flags/provider.js";
 import { rebootOptions } from "../../flags/reboot.js";
 import { DurationOption } from "../../flags/values.js";
+import { journalOption } from "../../flags/writes.js";
 
 export const fence: CommandDefinition = {
   usage: "fence <node>",
@@ -19,6 +20,7 @@ export const fence: CommandDefinition = {
     ),
     ...rebootOptions(),
     ...cloudOptions(),
+    journalOption(),
     ...clusterOptions(),
     outputOption(),
   ],

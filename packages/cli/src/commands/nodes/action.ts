@@ -6,7 +6,7 @@ import type { Context, ExitStatus } from "../../command.js";
 import { missingPackage } from "../../failure.js";
 import type { ClusterFlags } from "../../flags/common.js";
 import type { ProviderFlags } from "../../flags/provider.js";
-import { findGroup, requireSpecs, statusOf, survey } from "../../groups/survey.js";
+import { findGroup, requireSpecs, statusOf, surveyWithMarks } from "../../groups/survey.js";
 import { clusterIfAny, clusterNodes } from "../../wiring/cluster.js";
 import { jsonOf, rowsOf } from "./rows.js";
 import { nodesView } from "./view.js";
@@ -26,7 +26,7 @@ export async function run(context: Context, flags: Flags, args: string[]): Promi
   // The Nodes are listed first, so that even the youngest has a VM older than the cloud's reading.
   const listedAt = Date.now();
   const listed = flags.cluster && !isDemo ? await listNodes(context, flags) : undefined;
-  const found = await survey(context, flags);
+  const found = await surveyWithMarks(context, flags);
   const { provider, report, demo } = found;
   const chosen = args[0] === undefined ? undefined : findGroup(found, args[0]);
   const groups = chosen ? [chosen] : provider.nodeGroups();

@@ -2,6 +2,7 @@ import { Option } from "commander";
 import type { CommandDefinition } from "../../command.js";
 import { clusterOptions, joinTimeOption, outputOption } from "../../flags/common.js";
 import { providerOptions } from "../../flags/provider.js";
+import { journalOption } from "../../flags/writes.js";
 
 export const nodes: CommandDefinition = {
   usage: "nodes [group]",
@@ -13,6 +14,7 @@ export const nodes: CommandDefinition = {
     ...clusterOptions(),
     new Option("--no-cluster", "list only the VMs").conflicts(["kubeconfig", "context"]),
     joinTimeOption(),
+    journalOption(),
     outputOption(),
   ],
   examples: ["nodegroups nodes --demo", "nodegroups nodes workers --nodes 1:5:workers"],

@@ -17,6 +17,7 @@ export interface NodeRow {
   readonly groupId: string | undefined;
   readonly groupName: string | undefined;
   readonly vm: Instance | undefined;
+  readonly isParked?: true;
   readonly node: NodeState | undefined;
   readonly outdated: readonly OutdatedReason[];
   readonly problem: Problem | undefined;
@@ -50,6 +51,20 @@ export function rowsOf(
       };
     });
   });
+  const parked = inspections.flatMap(({ group }) =>
+    group.parked().map(
+      (vm): NodeRow => ({
+        name: vm.name ?? vm.id,
+        groupId: group.id,
+        groupName: group.name,
+        vm,
+        isParked: true,
+        node: undefined,
+        outdated: [],
+        problem: undefined,
+      }),
+    ),
+  );
   const orphans = (joined?.withoutVm ?? []).map(
     (node): NodeRow => ({
       name: node.name,
@@ -62,7 +77,7 @@ export function rowsOf(
     }),
   );
   const { compare } = new Intl.Collator("en", { numeric: true });
-  return [...vms, ...orphans].sort(
+  return [...vms, ...parked, ...orphans].sort(
     (a, b) =>
       Number(!a.problem) - Number(!b.problem) ||
       compare(a.groupName ?? "", b.groupName ?? "") ||
@@ -95,11 +110,11 @@ function removal(id: string): string {
   return shell`nodegroups delete-nodes --no-drain ${id}`;
 }
 
-export function jsonOf({ groupId, vm, node, outdated }: NodeRow): object {
+export function jsonOf({ groupId, vm, isParked, node, outdated }: NodeRow): object {
   return {
     id: vm?.id,
     group: groupId,
-    state: vm?.state ?? "gone",
+    state: isParked ? "parked" : (vm?.state ?? "gone"),
     error: vm?.error,
     instanceType: vm?.instanceType,
     zone: vm?.zone,

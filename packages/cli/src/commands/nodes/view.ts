@@ -70,7 +70,7 @@ function columnsOf({ joined, all }: Scene): Column[] {
         styled(problem && "bold", isPlaceholderId(name) ? "(no VM yet)" : shortenOcids(name)),
     ],
     ["GROUP", ({ groupName }) => (all ? groupName : undefined)],
-    ["VM", ({ vm }) => (vm ? stateSpan(vm) : styled("red", "gone"))],
+    ["VM", ({ vm, isParked }) => (vm ? stateSpan(vm, isParked) : styled("red", "gone"))],
     [
       "NODE",
       ({ node, problem }) =>
@@ -146,11 +146,13 @@ function summary(rows: readonly NodeRow[], { joined }: Scene): Text {
   const count = (test: (row: NodeRow) => unknown): number => rows.filter(test).length;
   const [problems, outdated] = [count((row) => row.problem), count((row) => row.outdated[0])];
   const ready = count(({ node }) => node && node.notReadyMs === undefined);
+  const parked = count(({ isParked }) => isParked);
   return [
     plural(
       count(({ vm }) => vm && !isPlaceholderId(vm.id)),
       "VM",
     ),
+    parked > 0 ? `, ${parked} parked` : "",
     joined ? `, ${ready} Ready, ` : ", ",
     problems > 0 ? styled("red", plural(problems, "problem")) : styled("green", "no problems"),
     ...(outdated > 0 ? [", ", styled("yellow", `${outdated} outdated`)] : []),

@@ -4,7 +4,7 @@ import { unquote, withGoneVms } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ClusterFlags } from "../../flags/common.js";
 import type { ProviderFlags } from "../../flags/provider.js";
-import { HOW_TO_SELECT, hasSpecs, statusOf, survey } from "../../groups/survey.js";
+import { HOW_TO_SELECT, hasSpecs, statusOf, surveyWithMarks } from "../../groups/survey.js";
 import { nodeLabel, nodeWithId, parseNodes } from "../../input/nodes.js";
 import { clusterNodes, loadCluster } from "../../wiring/cluster.js";
 import { resolutionView } from "./view.js";
@@ -15,7 +15,7 @@ interface Flags extends ProviderFlags, ClusterFlags {
 
 export async function run(context: Context, flags: Flags, ids: string[]): Promise<ExitStatus> {
   const given = await readNodes(context, flags, ids);
-  const { provider, report, demo } = await survey(context, flags);
+  const { provider, report, demo } = await surveyWithMarks(context, flags);
   const found = (given ?? demo?.nodes ?? []).map((node) => ({
     node,
     resolution: provider.resolve(node),

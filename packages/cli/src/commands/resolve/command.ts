@@ -3,6 +3,7 @@ import type { CommandDefinition } from "../../command.js";
 import { clusterOptions, outputOption } from "../../flags/common.js";
 import { inventoryOption, providerOptions } from "../../flags/provider.js";
 import { repeatable } from "../../flags/values.js";
+import { journalOption } from "../../flags/writes.js";
 
 export const resolve: CommandDefinition = {
   usage: "resolve [provider-id...]",
@@ -16,6 +17,7 @@ export const resolve: CommandDefinition = {
     ...providerOptions(),
     inventoryOption(),
     ...clusterOptions(),
+    journalOption(),
     outputOption(),
   ],
   examples: [

@@ -66,7 +66,9 @@ export async function run(context: Context, flags: Flags, [name]: [string]): Pro
     previousSize: from,
     // A withdrawal that was not sent is forgotten when the command ends.
     targetSize:
-      by < 0 || flags.dryRun ? (writtenSize(writes) ?? from + Math.max(by, 0)) : group.targetSize(),
+      by < 0 || flags.dryRun
+        ? (writtenTarget(group, writes, flags) ?? from + Math.max(by, 0))
+        : group.targetSize(),
     instances: group.instances(),
     writes,
     ...(headroom && { headroom }),
@@ -166,7 +168,8 @@ async function withdraw(
   const failed = group.instances().filter(({ id, error }) => error && isPlaceholderId(id));
   await group.decreaseTargetSize(by, { signal });
   const wanted = flags.dryRun ? from + by : group.targetSize();
-  const sent = (): boolean => (writtenSize(writes) ?? Number.POSITIVE_INFINITY) <= wanted;
+  const sent = (): boolean =>
+    (writtenTarget(group, writes, flags) ?? Number.POSITIVE_INFINITY) <= wanted;
   const done = flags.wait && !flags.dryRun ? "done" : "accepted";
   if (sent()) return done;
   const pending = (): boolean => {
@@ -182,6 +185,13 @@ async function withdraw(
   return group.targetSize() <= wanted ? done : "overtaken";
 }
 
-function writtenSize(writes: readonly Write[]): number | undefined {
-  return writes.findLast(({ action }) => action === "set-size")?.size;
+/** The last size that was written, less the parked VMs, which are in the size and not in the target. */
+function writtenTarget(
+  group: NodeGroup,
+  writes: readonly Write[],
+  { dryRun }: Flags,
+): number | undefined {
+  const size = writes.findLast(({ action }) => action === "set-size")?.size;
+  const wouldStart = dryRun ? writes.filter(({ action }) => action === "start").length : 0;
+  return size && size - (group.parked?.().length ?? 0) + wouldStart;
 }

@@ -22,11 +22,12 @@ export async function growTo(
   writes: readonly Write[],
   signal: AbortSignal,
 ): Promise<number> {
-  const created = (): number => writes.filter(({ action }) => action === "create").length;
+  const added = (): number =>
+    writes.filter(({ action }) => action === "create" || action === "start").length;
   for (;;) {
-    const from = group.targetSize() - created();
+    const from = group.targetSize() - added();
     if (group.targetSize() >= size) return from;
-    const moved = (): boolean => group.targetSize() - created() !== from;
+    const moved = (): boolean => group.targetSize() - added() !== from;
     const outdated = new AbortController();
     group.control?.beforeSend(() => moved() && outdated.abort());
     try {

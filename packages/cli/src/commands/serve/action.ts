@@ -8,7 +8,7 @@ import type { ProviderFlags } from "../../flags/provider.js";
 import type { SafetyFlags } from "../../flags/writes.js";
 import { hasSpecs } from "../../groups/survey.js";
 import { serveHealth } from "../../wiring/health.js";
-import { openJournal } from "../../wiring/journal.js";
+import { openJournalAndParking } from "../../wiring/parking.js";
 import { openProvider } from "../../wiring/provider.js";
 import { failureRecorder } from "./events.js";
 import { JournalHealth } from "./journal-health.js";
@@ -45,13 +45,14 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
   }
   const tls = tlsFiles(flags);
   const metrics = new ProviderMetrics();
-  const journal = await openJournal(context, flags);
+  const { journal, parking } = await openJournalAndParking(context, flags, { needsCluster: true });
   const watched = journal && new JournalHealth(journal);
   const recordFailure = await failureRecorder(context, flags);
   let server: GrpcServer | undefined;
   const provider = await openProvider(context, flags, {
     dryRun: flags.dryRun,
     journal: watched?.journal,
+    parking,
     onEvent: (event) => {
       metrics.count(event);
       // A standby sees the leader's failures too.

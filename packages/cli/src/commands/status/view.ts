@@ -19,14 +19,14 @@ export function statusView(status: ServerStatus): Block[] {
 }
 
 function groupRow(group: GroupStatus): Row {
-  const { id, name, targetSize, minSize, maxSize, instances } = group;
+  const { id, name, targetSize, minSize, maxSize, instances, parked } = group;
   return {
     cells: [
       styled("bold", name),
       `${targetSize}`,
       `${minSize}…${maxSize}`,
       room(group),
-      tallySpans(instances),
+      tallySpans({ ...instances, parked }),
     ],
     notes: [...(id === name ? [] : [styled("dim", id)]), ...warnings(group)],
   };
