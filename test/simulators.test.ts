@@ -118,6 +118,51 @@ describe("the Azure simulator, through the bare SDK", () => {
     expect(statuses[1]?.instanceView?.statuses?.[1]?.code).toBe("PowerState/deallocated");
   });
 
+  test("a set's own deallocate takes every VM unless it is given ids, and frees nothing", async () => {
+    const { sim, sdk } = await start({ groups: [{ name: "a", size: 3 }] });
+    const powers = () => sim.vms().map(({ power }) => power);
+    const sets = sdk.virtualMachineScaleSets;
+    await sets.deallocate("nodes", "a", quickly);
+    expect(powers()).toEqual(["deallocated", "deallocated", "deallocated"]);
+    await sets.start("nodes", "a", { ...quickly, vmInstanceIDs: { instanceIds: ["1"] } });
+    expect(powers()).toEqual(["deallocated", "running", "deallocated"]);
+    expect((await sets.get("nodes", "a")).sku?.capacity).toBe(3);
+    const usages = await all(sdk.usage.list("eastus2"));
+    expect(usages.find(({ name }) => name.value === "cores")?.currentValue).toBe(6);
+  });
+
+  test("a start shows as Updating, may fail for want of capacity, and yields to a delete", async () => {
+    const { sim, sdk } = await start({ groups: [{ name: "a", kind: "standalone" }] });
+    const group = sim.group("a");
+    group.addVm({ name: "one" });
+    const { virtualMachines: vms } = sdk;
+    const codes = async () =>
+      (await vms.instanceView("nodes", "one")).statuses?.map(({ code }) => code);
+    await vms.deallocate("nodes", "one", quickly);
+    group.behave({ starts: "fail", startShows: "stopped", startMs: Infinity });
+    const failing = vms.start("nodes", "one", quickly);
+    await failing.submitted();
+    expect(await codes()).toEqual(["ProvisioningState/updating", "PowerState/stopped"]);
+    sim.finish();
+    await expect(failing).rejects.toThrow(/AllocationFailed/);
+    expect(await codes()).toEqual([
+      "ProvisioningState/failed/AllocationFailed",
+      "PowerState/deallocated",
+    ]);
+
+    const preempted = vms.start("nodes", "one", quickly);
+    await preempted.submitted();
+    await vms.delete("nodes", "one", quickly);
+    await expect(preempted).rejects.toThrow(/cancel/i);
+  });
+
+  test("refuses to deallocate a VM with an ephemeral OS disk", async () => {
+    const { sdk } = await start({ groups: [{ name: "a", size: 1, ephemeralOsDisk: true }] });
+    await expect(
+      sdk.virtualMachineScaleSetVMs.deallocate("nodes", "a", "0", quickly),
+    ).rejects.toThrow(/ephemeral OS disk/);
+  });
+
   test("leaves behind what a VM was not told to delete", async () => {
     const { sim, sdk } = await start({ groups: [{ name: "a", kind: "standalone" }] });
     const vm = {

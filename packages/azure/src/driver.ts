@@ -19,7 +19,7 @@ import { vmStatus } from "./reads/status.js";
 import { predictNode } from "./templates/predict.js";
 import { leftBehind } from "./writes/attachments.js";
 import { createVm } from "./writes/create.js";
-import { powerOff } from "./writes/power-off.js";
+import { powerOff, setPower } from "./writes/power.js";
 import { removeVms } from "./writes/remove.js";
 import { setCapacity } from "./writes/scale-set.js";
 
@@ -64,6 +64,9 @@ export function azure(options: AzureOptions = {}): CloudAdapter {
     remove: async (group, { members, direct }, call) =>
       removeVms(context, group, { vms: members.map(vmIdOf), direct }, call),
     leftBehind: (group, vm, call) => leftBehind(context, group, vmIdOf(vm), call),
+    deallocate: async (_group, vm, call) =>
+      setPower(await session.arm(call), vmIdOf(vm), "deallocate", call),
+    start: async (_group, vm, call) => setPower(await session.arm(call), vmIdOf(vm), "start", call),
     follow: (_group, link) => ({
       poll: async (call) => (await session.arm(call)).poll(call, link, true),
     }),

@@ -23,6 +23,11 @@ export function setArmId(set: ResourceId, type: SetType): string {
   return `${join(set, type, String)}/${set.name}`;
 }
 
+/** What the names of the operations on this VM begin with. */
+export function typeOf({ scaleSet }: VmId): string {
+  return scaleSet ? "virtualMachineScaleSetVMs" : "virtualMachines";
+}
+
 export function vmPath(vm: VmId): string {
   const parent =
     vm.scaleSet === undefined

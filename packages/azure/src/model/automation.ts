@@ -8,6 +8,8 @@ export interface Automation {
   readonly off: Json | string;
   /** Azure launches VMs too, so a size that is lowered at that moment could remove one. */
   readonly relaunches?: boolean;
+  /** Why it rules parking out. */
+  readonly cannotPark?: string;
 }
 
 function policies(properties: unknown): (Automation | false)[] {
@@ -29,12 +31,14 @@ function policies(properties: unknown): (Automation | false)[] {
       effect: `automaticRepairsPolicy is on: Azure ${repairs} an unhealthy VM, undrained.`,
       off: { automaticRepairsPolicy: { enabled: false } },
       relaunches: repairs === "replaces",
+      cannotPark: "its automaticRepairsPolicy is on, and Azure may take a parked VM for unhealthy",
     },
     isOn("spotRestorePolicy") && {
       effect:
         "spotRestorePolicy is on: Azure restores evicted spot VMs, and may start one that was fenced.",
       off: { spotRestorePolicy: { enabled: false } },
       relaunches: true,
+      cannotPark: "its spotRestorePolicy is on, and Azure may start a parked VM",
     },
     resiliency(
       "automaticZoneRebalancingPolicy",

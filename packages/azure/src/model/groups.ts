@@ -49,6 +49,12 @@ export interface Outline {
 const NO_TEMPLATE = "it has no VM template to grow from (vmTemplates, or --vm-template)";
 const NO_PROFILE = "the scale set has no VM profile, so Azure cannot scale it";
 
+const EPHEMERAL = "its OS disks are ephemeral, and Azure cannot deallocate such a VM";
+
+function ephemeralReason(machines: readonly (Machine | undefined)[]): string | undefined {
+  return machines.some((machine) => machine?.ephemeralOsDisk) ? EPHEMERAL : undefined;
+}
+
 function digestOf(vms: readonly ListedVm[]): string {
   const lines = vms.map((vm) => `${vm.key} ${vm.uid} ${vm.provisioning} ${vm.etag}`);
   return createHash("sha256").update(lines.sort().join("\n")).digest("base64url");
@@ -102,6 +108,7 @@ export function scaleSetGroup(
     relativeSize: set.flexible,
     overprovisions: set.overprovision,
     relaunches: set.relaunches,
+    cannotPark: ephemeralReason([machine]) ?? set.cannotPark,
     resilientDelete: set.resilientDelete,
     // The most that a scale set holds.
     removeBatch: hasProfile ? 1000 : 1,
@@ -147,6 +154,7 @@ export function availabilitySetGroup(
     size: vms.length,
     growth: "none",
     digest: digestOf(vms),
+    cannotPark: ephemeralReason([outline.machine, ...vms.map((vm) => vm.machine)]),
     discovered: match(rules.selector, [set.tags]),
     readOnlyReason: ownerReason([outline.tags, ...vms.map((vm) => vm.tags)], false) ?? NO_TEMPLATE,
   };
@@ -172,6 +180,7 @@ export function standaloneGroup(
     size: vms.length,
     growth: "none",
     digest: digestOf(vms),
+    cannotPark: ephemeralReason([outline.machine, ...vms.map((vm) => vm.machine)]),
     discovered: match(rules.selector, tagSets),
     readOnlyReason: ownerReason(tagSets, false) ?? NO_TEMPLATE,
   };

@@ -127,6 +127,8 @@ export function commonMachine(machines: readonly Machine[]): Machine | undefined
     ...first,
     sizes: [...new Set(machines.flatMap((machine) => machine.sizes))].sort(),
     zones: [...new Set(machines.flatMap((machine) => machine.zones))].sort(),
+    // Azure may leave out the size and tier of a deallocated VM's disk.
+    storageTier: machines.find((machine) => machine.storageTier)?.storageTier,
     osDiskGb: least("osDiskGb"),
     ungrownGb: least("ungrownGb"),
     vCpus: least("vCpus"),

@@ -34,6 +34,15 @@ function stateOf({ provisioning, view }: Vm): Member["state"] {
   return isOff(view?.power) ? "stopped" : "running";
 }
 
+function powerOf({ provisioning, view }: Vm): Member["power"] {
+  if (provisioning === "creating") return undefined;
+  const power = view?.power;
+  if (power === "deallocating" || power === "deallocated" || power === "starting") return power;
+  // A start may pass through `stopped`. The view's own state is of the same moment as its power.
+  if (power === "stopped" && (view?.provisioning ?? provisioning) === "updating") return "starting";
+  return power ? undefined : "unknown";
+}
+
 /** A copy in one piece. V8 keeps a concatenation as a tree that holds on to its sources. */
 function compact(text: string): string {
   return Buffer.from(text).toString();
@@ -65,5 +74,8 @@ function toMember(vm: Vm, group: AzureGroup): Member {
     state: failed ? "creating" : stateOf(vm),
     failed,
   };
-  return hostName && hostName !== name.toLowerCase() ? { hostName, ...member } : member;
+  // Few VMs have either, so the others are spared the fields.
+  const power = powerOf(vm);
+  const named = hostName && hostName !== name.toLowerCase() ? { hostName, ...member } : member;
+  return power ? { power, ...named } : named;
 }

@@ -62,6 +62,8 @@ export interface ScaleSet extends SetResource {
   readonly hasProfile: boolean;
   readonly overprovision: boolean;
   readonly relaunches: boolean;
+  /** Why one of its policies rules parking out. */
+  readonly cannotPark: string | undefined;
   /** `off` if it may have been on: the retries that have begun go on all the same. */
   readonly resilientDelete: "on" | "off" | undefined;
   readonly capacity: number | undefined;
@@ -199,6 +201,7 @@ export function toScaleSet(body: unknown): ScaleSet | undefined {
   const flexible = textAt(properties, "orchestrationMode")?.toLowerCase() === "flexible";
   const capacity = countAt(body, "sku", "capacity");
   const retries = at(properties, "resiliencyPolicy", "resilientVMDeletionPolicy", "enabled");
+  const automation = automationOf(body);
   return {
     ...set,
     flexible,
@@ -208,7 +211,8 @@ export function toScaleSet(body: unknown): ScaleSet | undefined {
       textAt(body, "sku", "name") !== undefined,
     // A Uniform set does so unless it is told not to.
     overprovision: !flexible && at(properties, "overprovision") !== false,
-    relaunches: automationOf(body).some((one) => one.relaunches),
+    relaunches: automation.some((one) => one.relaunches),
+    cannotPark: automation.find((one) => one.cannotPark)?.cannotPark,
     resilientDelete: retries === undefined ? undefined : retries ? "on" : "off",
     capacity,
     capacityFault: capacity === undefined ? capacityFault(at(body, "sku", "capacity")) : undefined,

@@ -2,14 +2,13 @@ import { NodeGroupsError } from "@nodegroups/core";
 import type { Call } from "@nodegroups/core/driver";
 import type { Arm } from "../arm/client.js";
 import { unless } from "../arm/errors.js";
-import { vmPath } from "../arm/paths.js";
+import { typeOf, vmPath } from "../arm/paths.js";
 import type { VmId } from "../model/ids.js";
 import { toView, toVm, type View, type Vm } from "../model/resources.js";
 import { statusList } from "./member-lists.js";
 
 export async function readView(arm: Arm, call: Call, vm: VmId): Promise<View | undefined> {
-  const type = vm.scaleSet ? "virtualMachineScaleSetVMs" : "virtualMachines";
-  const request = { operation: `${type}.instanceView`, path: `${vmPath(vm)}/instanceView` };
+  const request = { operation: `${typeOf(vm)}.instanceView`, path: `${vmPath(vm)}/instanceView` };
   return toView(await arm.get(call, request));
 }
 

@@ -161,8 +161,11 @@ export interface Member {
   readonly instanceType?: string | undefined;
   readonly zone?: string | undefined;
   readonly state: Instance["state"];
-  /** For a driver that parks. Absent while it runs, or is stopped and still has its host. */
-  readonly power?: "deallocating" | "deallocated" | "starting" | undefined;
+  /**
+   * For a driver that parks. Absent while it runs, or is stopped and still has its host. Say
+   * `unknown` if this read did not show it, or a parked VM would pass for one that runs again.
+   */
+  readonly power?: "deallocating" | "deallocated" | "starting" | "unknown" | undefined;
   /**
    * It never came up. Set this only if its power state was read and it does not run, since an
    * autoscaler deletes such a VM undrained. `true` takes the cause from the failed operation.

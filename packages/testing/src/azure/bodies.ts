@@ -47,7 +47,7 @@ export function scaleSetBody(sub: Subscription, set: Placed, view: View): Json {
       }),
       virtualMachineProfile: {
         osProfile: { computerNamePrefix: set.name, ...LINUX },
-        storageProfile: storageProfile(model),
+        storageProfile: storageProfile(model, set),
         networkProfile: networkProfile(sub),
         timeCreated: profileTime(model.revision),
         ...(set.spot && SPOT),
@@ -96,7 +96,7 @@ export function vmBody(sub: Subscription, group: Placed, vm: VmView, expand: boo
     zones: zones?.length ? [zones[vm.serial % zones.length]] : undefined,
     properties: {
       hardwareProfile: { vmSize },
-      storageProfile: storageProfile(vm.model),
+      storageProfile: storageProfile(vm.model, group),
       osProfile: { computerName: vm.nodeName, ...LINUX },
       ...(group.spot && !uniform && SPOT),
     },
@@ -112,7 +112,7 @@ export function vmBody(sub: Subscription, group: Placed, vm: VmView, expand: boo
     etag: '"1"',
     properties: {
       vmId: vm.uid,
-      provisioningState: PROVISIONING[vm.state],
+      provisioningState: provisioningOf(vm),
       timeCreated: timestamp(vm.createdAt),
       instanceView: expand ? instanceViewBody(vm) : undefined,
       ...(imageVersion && { storageProfile: builtFrom(imageVersion) }),
@@ -144,17 +144,23 @@ export function statusBody(sub: Subscription, resourceGroup: string, vm: VmView)
   };
 }
 
+function provisioningOf({ state, powerChange }: VmView): string {
+  const isSettled = state === "ready" || state === "failed";
+  return isSettled && powerChange ? "Updating" : PROVISIONING[state];
+}
+
 export function instanceViewBody(vm: VmView): Json {
-  const state = PROVISIONING[vm.state].toLowerCase();
-  const error = vm.state === "failed" ? vm.error : undefined;
+  const state = provisioningOf(vm).toLowerCase();
+  const error = state === "failed" ? vm.error : undefined;
   const provisioning = {
     code: `ProvisioningState/${state}${error ? `/${error.code}` : ""}`,
-    level: vm.state === "failed" ? "Error" : "Info",
+    level: state === "failed" ? "Error" : "Info",
     displayStatus: `Provisioning ${state}`,
     message: error?.message,
   };
   const power = { code: `PowerState/${vm.power}`, level: "Info", displayStatus: `VM ${vm.power}` };
-  const hostless = vm.power === "deallocated" && BEFORE_A_HOST.test(error?.code ?? "");
+  const hostless =
+    !vm.hasRun && vm.power === "deallocated" && BEFORE_A_HOST.test(error?.code ?? "");
   const body = {
     computerName: vm.nodeName,
     statuses: vm.power && !hostless ? [provisioning, power] : [provisioning],
@@ -171,7 +177,7 @@ export function vmTemplate(
   const { configuration } = model;
   const properties = {
     hardwareProfile: { vmSize: sizeOf(group ?? {}, model) },
-    storageProfile: storageProfile(model),
+    storageProfile: storageProfile(model, group),
     osProfile: {
       ...LINUX,
       ...(configuration && { customData: Buffer.from(configuration).toString("base64") }),

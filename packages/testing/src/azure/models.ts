@@ -11,11 +11,20 @@ const OS_DISK = {
   managedDisk: { storageAccountType: "Premium_LRS" },
   diskSizeGB: 128,
 };
+const EPHEMERAL_OS_DISK = {
+  ...OS_DISK,
+  caching: "ReadOnly",
+  diffDiskSettings: { option: "Local" },
+};
 const FIRST_PROFILE = Date.parse("2026-01-01T00:00:00.250Z");
 
 /** As a scale set or a template states it. */
-export function storageProfile({ image = "latest" }: Model): Json {
-  return { imageReference: { ...UBUNTU, version: image }, osDisk: OS_DISK };
+export function storageProfile(
+  { image = "latest" }: Model,
+  group?: { readonly ephemeralOsDisk?: boolean },
+): Json {
+  const osDisk = group?.ephemeralOsDisk ? EPHEMERAL_OS_DISK : OS_DISK;
+  return { imageReference: { ...UBUNTU, version: image }, osDisk };
 }
 
 /** What Azure adds to a VM's `storageProfile`, given the version that it was asked for. */

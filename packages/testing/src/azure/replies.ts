@@ -1,9 +1,6 @@
-import type { Group } from "../engine/group.js";
 import { timestamp } from "../engine/json.js";
 import type { Operation } from "../engine/operation.js";
-import type { Json, PowerState } from "../engine/types.js";
-import type { Vm } from "../engine/vm.js";
-import { setPower } from "../engine/writes.js";
+import type { Json } from "../engine/types.js";
 import { HttpError, paginate, type Reply, type Request } from "../http/exchange.js";
 import type { Subscription } from "./subscription.js";
 
@@ -21,11 +18,6 @@ const STATUS = {
 const PREEMPTED = {
   code: "OperationPreempted",
   message: "A more recent operation preempted this one.",
-};
-const POWER: Readonly<Record<string, readonly [during: PowerState, after: PowerState]>> = {
-  deallocate: ["deallocating", "deallocated"],
-  poweroff: ["stopping", "stopped"],
-  start: ["starting", "running"],
 };
 
 export function listing<T>(request: Request, all: readonly T[], render: (item: T) => Json): Reply {
@@ -73,23 +65,4 @@ export function operationReply(request: Request, operation: Operation | undefine
     error,
   };
   return { status: 200, body };
-}
-
-export function powerAction(
-  sub: Subscription,
-  request: Request,
-  vm: Vm<Group>,
-  action: string,
-): Reply {
-  const states = POWER[action.toLowerCase()];
-  if (!states) throw new HttpError(404, "NotFound", `The simulator has no action ${action}.`);
-  const [, after] = states;
-  if (after === "stopped" && vm.power === "deallocated") {
-    throw new HttpError(409, "OperationNotAllowed", "A deallocated VM cannot be powered off.");
-  }
-  const graceful = after !== "running" && request.query.skipShutdown !== "true";
-  const hangs = sub.hungGuests && graceful && vm.power === "running";
-  const operation = setPower(vm, ...states);
-  if (hangs) Object.assign(operation.work, { stuck: true });
-  return accepted(sub, request, operation);
 }

@@ -11,7 +11,8 @@ import {
   scaleSetViewBody,
   vmBody,
 } from "./bodies.js";
-import { accepted, EVERYWHERE, expands, IN_GROUP, listing, powerAction } from "./replies.js";
+import { powerAction } from "./power.js";
+import { accepted, EVERYWHERE, expands, IN_GROUP, listing } from "./replies.js";
 import { type Placed, type Subscription, same } from "./subscription.js";
 
 const TYPE = "virtualMachineScaleSets";
@@ -116,6 +117,14 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
     return accepted(sub, request, operation);
   }
 
+  /** Without ids it acts on every VM. An empty list is unconfirmed, so that gets the worst too. */
+  function actOnSet(request: Request, params: Params): Reply {
+    const set = setOf(params);
+    const named = listAt(request.body, "instanceIds").map((id) => active(set, `${id}`));
+    const all = set.engine.members.filter(({ state }) => state !== "deleting");
+    return powerAction(sub, request, set, named.length > 0 ? named : all, params.action);
+  }
+
   return [
     ["GET", `${EVERYWHERE}/${TYPE}`, (request) => list(request, undefined)],
     ["GET", `${IN_GROUP}/${TYPE}`, (request, { group }) => list(request, group)],
@@ -140,8 +149,9 @@ export function scaleSetRoutes(sub: Subscription): Route[] {
     [
       "POST",
       `${INSTANCE}/:action`,
-      (request, p) => powerAction(sub, request, active(setOf(p), p.id), p.action),
+      (request, p) => powerAction(sub, request, setOf(p), [active(setOf(p), p.id)], p.action),
     ],
+    ["POST", `${SET}/:action`, actOnSet],
   ];
 }
 

@@ -13,6 +13,8 @@ export interface AzureGroupOptions extends GroupOptions {
   readonly vmSize?: string;
   readonly zones?: readonly string[];
   readonly spot?: boolean;
+  /** Its VMs cannot be deallocated. */
+  readonly ephemeralOsDisk?: boolean;
   /**
    * A scale set retries a failed delete five times, `retryMs` apart (default: 10 minutes). In
    * between, the VM reads as Failed. A retry starts with the first request after it falls due.

@@ -6,7 +6,8 @@ import { createVm, deleteVms } from "../engine/writes.js";
 import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
 import type { Attachments } from "./attachments.js";
 import { availabilitySetBody, instanceViewBody, statusBody, vmBody } from "./bodies.js";
-import { accepted, EVERYWHERE, expands, IN_GROUP, listing, powerAction } from "./replies.js";
+import { powerAction } from "./power.js";
+import { accepted, EVERYWHERE, expands, IN_GROUP, listing } from "./replies.js";
 import type { Placed, Subscription } from "./subscription.js";
 
 const VM = `${IN_GROUP}/virtualMachines/:name`;
@@ -103,7 +104,7 @@ export function virtualMachineRoutes(sub: Subscription, attachments: Attachments
 
   function act(request: Request, { group, name, action }: Params): Reply {
     const vm = sub.liveVm(group, name) ?? sub.missing(group, "virtualMachines", name);
-    return powerAction(sub, request, vm, action);
+    return powerAction(sub, request, sub.placeOf(vm.group) ?? sub.loose(group), [vm], action);
   }
 
   function listSets(request: Request, resourceGroup: string | undefined): Reply {

@@ -1,5 +1,5 @@
 import type { Behaviour, SimulatedOperation } from "./types.js";
-import type { CloudError } from "./vm.js";
+import type { CloudError, Vm } from "./vm.js";
 
 /** What is left to do after a write is accepted. */
 export interface Work {
@@ -8,6 +8,8 @@ export interface Work {
   readonly launches?: number;
   readonly unlisted?: number;
   readonly stuck?: boolean;
+  /** The VMs that it starts. */
+  readonly starts?: readonly Vm[] | undefined;
   /** In place of the group's `operationMs`. */
   readonly takesMs?: number | undefined;
   /** Does it, and returns why it failed if it did. */

@@ -18,12 +18,14 @@ export interface Behaviour {
   readonly busyDuring?: false | "resize" | "any";
   /** `fail` puts the VM and the size back at the end; `stick` lasts until the VM is evicted. */
   readonly deletes?: "succeed" | "fail" | "stick";
-  /** `fail` leaves the VM running. */
+  /** `fail` leaves the VM running, and Failed. */
   readonly deallocates?: "succeed" | "fail";
   /** `fail` leaves a deallocated VM as it was, and Failed, for want of capacity. */
   readonly starts?: "succeed" | "fail";
   /** How long a start runs. Default: `operationMs`. */
   readonly startMs?: number;
+  /** The power state of an Azure VM while it starts. Default: `starting`. */
+  readonly startShows?: "starting" | "stopped";
   /** What a second delete of a VM that is being deleted does. Default: `ignored`. */
   readonly repeatedDelete?: "ignored" | "refused" | "decrements";
   /** A write to a group with a size cancels its running operations, and their work if `dropped`. */

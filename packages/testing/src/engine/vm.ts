@@ -10,6 +10,15 @@ export interface CloudError {
 /** A group's model, and how many changes led to it. */
 export type Revision = Model & { readonly revision: number };
 
+/** A stop or start that is under way. */
+export interface PowerChange {
+  readonly before: PowerState | undefined;
+  readonly during: PowerState;
+  readonly after: PowerState;
+  /** Why it failed, once it has. */
+  error?: CloudError;
+}
+
 export type VmNames = Pick<SimulatedVm, "providerID" | "nodeName" | "name" | "instanceId">;
 
 /** A VM as a read shows it, which may be as it was. */
@@ -40,6 +49,9 @@ export class Vm<G extends Owner = Owner> implements SimulatedVm {
   readonly model: Revision;
   state: SimulatedVm["state"] = "ready";
   power: PowerState | undefined = "running";
+  powerChange: PowerChange | undefined = undefined;
+  /** It ran before a client stopped it, so a later failure is no failed creation. */
+  hasRun = false;
   error: CloudError | undefined = undefined;
   request: Json | undefined = undefined;
   body: Json | undefined = undefined;

@@ -1,6 +1,6 @@
 import type { Group } from "./group.js";
-import type { Operation } from "./operation.js";
-import type { Json, PowerState } from "./types.js";
+import { cancel, type Operation } from "./operation.js";
+import type { Json } from "./types.js";
 import type { CloudError, Vm } from "./vm.js";
 
 /** The cloud turns a write down at once. Each cloud says so in its own words. */
@@ -22,8 +22,6 @@ export class Refusal extends Error {
 }
 
 const DELETE_FAILED: CloudError = { code: "InternalError", message: "The VM was not deleted." };
-
-const DEALLOCATE_FAILED: CloudError = { code: "InternalError", message: "The VM was not stopped." };
 
 export function checkEtag(group: Group, etag: string | undefined): void {
   if (group.behaviour.ignoresIfMatch) return;
@@ -96,6 +94,13 @@ export function deleteVms(
   const repeats = named.length - vms.length;
   if (repeats > 0 && repeatedDelete === "refused") throw new Refusal({ reason: "busy" });
 
+  // A delete beats a start.
+  for (const operation of group.active) {
+    const { starts } = operation.work;
+    if (starts?.some((vm) => vms.includes(vm))) {
+      cancel(operation, starts.length === 1 ? "dropped" : "done");
+    }
+  }
   const from = group.heading;
   for (const vm of vms) {
     vm.state = "deleting";
@@ -135,34 +140,6 @@ export function deleteVms(
       return named.every(({ state }) => state === "gone") ? undefined : DELETE_FAILED;
     },
     abandon: putBack,
-  });
-}
-
-export function setPower(vm: Vm<Group>, during: PowerState, after: PowerState): Operation {
-  if (vm.state === "deleting") throw new Refusal({ reason: "busy" });
-  const before = vm.power;
-  if (before !== after) vm.power = during;
-  const settle = (power: PowerState | undefined): undefined => {
-    if (vm.power === during) vm.power = power;
-  };
-  return vm.group.begin({
-    type: "power",
-    takesMs: after === "running" ? vm.group.behaviour.startMs : undefined,
-    complete() {
-      const { behaviour, traits } = vm.group;
-      if (after === "deallocated" && behaviour.deallocates === "fail") {
-        settle(before);
-        return DEALLOCATE_FAILED;
-      }
-      if (after === "running" && before === "deallocated" && vm.power === during) {
-        // A start is a new allocation.
-        if (behaviour.starts === "fail" && vm.state !== "deleting")
-          return fail(vm, traits.noCapacity);
-        if (vm.state === "failed") Object.assign(vm, { state: "ready", error: undefined });
-      }
-      return settle(after);
-    },
-    abandon: () => settle(before),
   });
 }
 

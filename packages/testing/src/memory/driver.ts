@@ -14,9 +14,10 @@ import type { Group } from "../engine/group.js";
 import type { View } from "../engine/history.js";
 import { timestamp } from "../engine/json.js";
 import type { Operation as Running } from "../engine/operation.js";
+import { setPower } from "../engine/power.js";
 import type { Model } from "../engine/types.js";
 import type { CloudError, Vm, VmView } from "../engine/vm.js";
-import { checkEtag, createVm, deleteVms, setPower, setSize } from "../engine/writes.js";
+import { checkEtag, createVm, deleteVms, setSize } from "../engine/writes.js";
 import { needsOf, type Quotas } from "./quotas.js";
 import type { MemoryCloudOptions, MemoryGroupOptions } from "./types.js";
 

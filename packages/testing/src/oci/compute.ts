@@ -1,9 +1,10 @@
 import type { Group } from "../engine/group.js";
 import type { View } from "../engine/history.js";
 import { at, merge, timestamp } from "../engine/json.js";
+import { setPower } from "../engine/power.js";
 import type { Json, PowerState } from "../engine/types.js";
 import type { Vm, VmView } from "../engine/vm.js";
-import { deleteVms, setPower, setSize } from "../engine/writes.js";
+import { deleteVms, setSize } from "../engine/writes.js";
 import { HttpError, type Reply, type Request, type Route } from "../http/exchange.js";
 import { domainOf } from "./limits.js";
 import { shapeOf } from "./models.js";

@@ -6,13 +6,27 @@ import {
   quote,
   sleep,
 } from "@nodegroups/core/driver";
-import type { Arm } from "../arm/client.js";
-import { vmPath } from "../arm/paths.js";
+import type { Arm, Write } from "../arm/client.js";
+import { typeOf, vmPath } from "../arm/paths.js";
 import type { VmId } from "../model/ids.js";
 import { vmMachine } from "../model/machine.js";
 
 const POLL_MS = 2000;
 const MOST_POLLS = 30;
+
+type PowerAction = "powerOff" | "deallocate" | "start";
+
+/** Always by the VM's own path: a scale set's call acts on every VM if its ids go missing. */
+export function setPower(
+  arm: Arm,
+  vm: VmId,
+  action: PowerAction,
+  call: Call,
+  query?: Write["query"],
+): Promise<Operation> {
+  const path = `${vmPath(vm)}/${action}`;
+  return arm.write(call, { operation: `${typeOf(vm)}.${action}`, method: "post", path, query });
+}
 
 async function untilEnded(operation: Operation, call: Call): Promise<void> {
   for (let polls = 0; polls < MOST_POLLS; polls++) {
@@ -26,16 +40,10 @@ async function untilEnded(operation: Operation, call: Call): Promise<void> {
  * deallocates, so that billing stops, unless an ephemeral OS disk rules that out.
  */
 export async function powerOff(arm: Arm, vm: VmId, call: Call): Promise<Operation> {
-  const type = vm.scaleSet ? "virtualMachineScaleSetVMs" : "virtualMachines";
-  const path = vmPath(vm);
-  const send = (action: string, query?: Record<string, string>): Promise<Operation> =>
-    arm.write(call, {
-      operation: `${type}.${action}`,
-      method: "post",
-      path: `${path}/${action}`,
-      query,
-    });
-  const { ephemeralOsDisk } = vmMachine(await arm.get(call, { operation: `${type}.get`, path }));
+  const send = (action: PowerAction, query?: Write["query"]): Promise<Operation> =>
+    setPower(arm, vm, action, call, query);
+  const request = { operation: `${typeOf(vm)}.get`, path: vmPath(vm) };
+  const { ephemeralOsDisk } = vmMachine(await arm.get(call, request));
 
   let stopping: Operation;
   try {
