@@ -40,12 +40,14 @@ export function inspect({ api, kubelet }: ControlPlane) {
 export async function estate(plane: ControlPlane, { kind = kinds[0]!, ...options }: any = {}) {
   const stage = await kind.start();
   const group = stage.addGroup({ name: "web", size: 3, behaviour: options.behaviour });
-  const newProvider = () => {
+  const newProvider = (more = {}) => {
     const provider = createProvider({
       clouds: [stage.driver(group)],
       nodes: [`1:5:${group.id}`],
       dryRun: options.dryRun,
       onEvent: options.onEvent,
+      ...options.provider,
+      ...more,
     });
     onTestFinished(() => provider.close());
     return provider;

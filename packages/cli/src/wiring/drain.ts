@@ -1,5 +1,5 @@
 import { plural } from "@nodegroups/core/internal";
-import type { DrainOptions, DrainProgress, RemoveNodesOptions } from "@nodegroups/kubernetes";
+import type { DrainOptions, RemovalProgress, RemoveNodesOptions } from "@nodegroups/kubernetes";
 import type { Context } from "../command.js";
 import type { DrainFlags, DryRunFlags, RemovalFlags } from "../flags/drain.js";
 
@@ -34,11 +34,12 @@ export function removalSettings(flags: RemovalFlags & DryRunFlags): RemoveNodesO
 export function showDrain({
   logger,
   progress,
-}: Context): (event: DrainProgress & { readonly node: string }) => void {
+}: Context): (event: RemovalProgress & { readonly node: string }) => void {
   const pendingOn = new Map<string, Set<string>>();
   return (event) => {
     const { node } = event;
     if (event.type === "cordoned") return logger.info({}, `Cordoned ${node}.`);
+    if (event.type === "parked") return logger.info({}, `Parking the VM of ${node}.`);
     const pending = pendingOn.get(node) ?? new Set();
     pendingOn.set(node, pending);
     const pod = `${event.namespace}/${event.name}`;

@@ -193,6 +193,8 @@ export interface DeleteOptions extends WriteOptions {
    * about each id as it was given, and `false` keeps that VM from being parked.
    */
   readonly park?: boolean | ((id: string) => boolean) | undefined;
+  /** In a dry run, called with the instance id of each VM that would be parked. */
+  readonly onWouldPark?: ((instanceId: string) => void) | undefined;
   /** A dry run that is neither logged nor given as an event. */
   readonly checkOnly?: boolean | undefined;
   /** Asked about each VM after each fresh read. True leaves that VM out of the delete. */

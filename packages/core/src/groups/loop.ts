@@ -221,7 +221,7 @@ export class Loop {
       else if (step.do === "assess") await this.#assess(request, step.vms, signal);
       else if (step.do === "send") await this.#send(request, step.write, signal);
       else {
-        if (step.do === "preview") await this.#preview(step.writes, signal);
+        if (step.do === "preview") await this.#preview(request, step.writes, signal);
         // A command exits once its request has ended, so the journal must have the result first.
         else await group.updateJournal();
         const current = findRequest(group.state, request.id);
@@ -273,14 +273,17 @@ export class Loop {
     );
   }
 
-  async #preview(writes: readonly Write[], signal: AbortSignal): Promise<void> {
+  async #preview(request: Request, writes: readonly Write[], signal: AbortSignal): Promise<void> {
     const { client, state } = this.#group;
     if (writes.some(({ kind }) => kind === "create")) {
       await client.read("write", signal, async (call) =>
         client.driver.checkCreate?.(state.definition, call),
       );
     }
-    for (const write of writes) client.announce(describe(state, write), true);
+    for (const write of writes) {
+      client.announce(describe(state, write), true);
+      if (write.kind === "park") this.queue.wouldPark(request, write.member.id);
+    }
   }
 
   async #assess(request: Request, vms: readonly Member[], signal: AbortSignal): Promise<void> {

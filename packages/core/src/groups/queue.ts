@@ -34,6 +34,7 @@ interface Caller {
   /** The VMs that it named, which are all that the gate lets its request delete. */
   readonly named: readonly Vm[];
   readonly spare: DeleteOptions["spare"];
+  readonly onWouldPark: DeleteOptions["onWouldPark"];
   /** It was told at once that the request was made, so nobody can cancel it. */
   readonly isGone: boolean;
   mustWait(): void;
@@ -90,6 +91,7 @@ export class RequestQueue {
     const caller = {
       named,
       spare: options.spare,
+      onWouldPark: options.onWouldPark,
       isGone,
       mustWait: mustWait.resolve,
       resolve,
@@ -107,6 +109,10 @@ export class RequestQueue {
 
   namedBy({ id }: Request): readonly Vm[] {
     return this.#callers.get(id)?.named ?? [];
+  }
+
+  wouldPark({ id }: Request, instanceId: string): void {
+    this.#callers.get(id)?.onWouldPark?.(instanceId);
   }
 
   /** After a fresh read, the plan may work on these. A delete's caller may spare VMs first. */

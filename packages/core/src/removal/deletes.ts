@@ -1,12 +1,15 @@
 import { messageOf } from "../calls/failures.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import type { CallOptions, NodeGroup, NodeGroupProvider } from "../contract/provider.js";
-import { isPendingDeletion, ours } from "../groups/own.js";
+import { backingOf, isPendingDeletion, ours } from "../groups/own.js";
 import { plural } from "../parse/text.js";
+import { isParkedIn } from "./parked.js";
 import type { Victim } from "./victims.js";
 
 export interface Verdict {
-  readonly outcome: "planned" | "accepted" | "deleted" | "kept" | "unknown";
+  readonly outcome: "planned" | "accepted" | "deleted" | "parked" | "kept" | "unknown";
+  /** It is parked, or is to be, in place of a delete. */
+  readonly parked?: true;
   readonly reason?: string;
 }
 
@@ -14,6 +17,9 @@ export interface DeleteOptions extends CallOptions {
   readonly ignoreMinSize?: boolean | undefined;
   readonly park?: boolean | undefined;
 }
+
+const NOT_DELETED: Verdict = { outcome: "kept", reason: "The cloud failed to delete it." };
+const STARTED: Verdict = { outcome: "kept", reason: "It is in service again." };
 
 /** The victims of one group. */
 export type Batch = readonly [group: NodeGroup, victims: readonly Victim[]];
@@ -43,31 +49,52 @@ export async function checkDelete(
   );
 }
 
-/** Deletes the VMs, and returns a verdict for each that the cloud did not take. */
+/** Deletes or parks the VMs, and returns a verdict for each. */
 export async function sendDelete(
   [group, victims]: Batch,
   { ignoreMinSize, park, signal }: DeleteOptions,
-  dryRun: boolean,
+  { dryRun, taken }: { readonly dryRun: boolean; readonly taken: "planned" | "accepted" },
 ): Promise<Map<Victim, Verdict>> {
   const instances = victims.map(({ instance }) => instance);
   const options = { ignoreMinSize, park, signal };
+  const verdicts = new Map<Victim, Verdict>();
+  const wouldPark = new Set<string>();
+  // A parked VM was not drained, so it must stay if somebody has started it meanwhile.
+  const spare = (id: string): boolean => {
+    const victim = victims.find((one) => one.wasParked && one.instance.id === id);
+    if (!victim || !group.instances().some((one) => one.id === id)) return false;
+    verdicts.set(victim, STARTED);
+    return true;
+  };
   try {
     // An instance, unlike its id, cannot come to mean another VM during a long drain.
     const own = ours(group);
-    if (own) await own.deleteNodes(instances, { ...options, dryRun });
+    if (own)
+      await own.deleteNodes(instances, {
+        ...options,
+        dryRun,
+        spare,
+        onWouldPark: (id) => wouldPark.add(id),
+      });
     else if (!dryRun)
       await group.deleteNodes(
         instances.map(({ id }) => id),
         options,
       );
-    return new Map();
   } catch (error) {
     const { code, deleted = [] } = error instanceof NodeGroupsError ? error : {};
     const outcome = code === "outcome-unknown" ? "unknown" : "kept";
     const reason = reasonOf(error, signal);
     const left = victims.filter(({ instance }) => !deleted.includes(instance.id));
-    return new Map(left.map((victim) => [victim, { outcome, reason }]));
+    for (const victim of left) verdicts.set(victim, { outcome, reason });
   }
+  const staysParked = taken === "accepted" || (park !== false && !!backingOf(group)?.state.parking);
+  for (const victim of victims.filter((one) => !verdicts.has(one))) {
+    const { instance } = victim;
+    const parked = wouldPark.has(instance.id) || (staysParked && isParkedIn(group, instance));
+    verdicts.set(victim, { outcome: taken, ...(parked && { parked }) });
+  }
+  return verdicts;
 }
 
 export function reasonOf(error: unknown, signal: AbortSignal | undefined): string {
@@ -78,6 +105,7 @@ export function reasonOf(error: unknown, signal: AbortSignal | undefined): strin
 export async function verdictNow(
   provider: NodeGroupProvider,
   { group, instance }: Victim,
+  { parked }: Verdict,
   signal: AbortSignal,
 ): Promise<Verdict | undefined> {
   // Refreshes no longer read a retired group, such as a pool that went with its last VM.
@@ -85,6 +113,13 @@ export async function verdictNow(
     const status = await provider.instanceStatus(instance.id, { signal }).catch(() => undefined);
     return status === "gone" ? { outcome: "deleted" } : undefined;
   }
+  if (isParkedIn(group, instance)) {
+    if (!parked) return NOT_DELETED;
+    return group.control?.backlog().parking ? undefined : { outcome: "parked", parked };
+  }
+  // It was parked, or failed to stop, and is being deleted.
+  const found = provider.resolve(instance.id);
+  if (!found.group && found.reason === "parked") return undefined;
   // Azure may give the id to a new VM.
   const now = group
     .instances()
@@ -95,7 +130,6 @@ export async function verdictNow(
     return { outcome: "unknown", reason };
   }
   if (group.stale || now?.state === "deleting") return undefined;
-  return now
-    ? { outcome: "kept", reason: "The cloud failed to delete it." }
-    : { outcome: "deleted" };
+  if (!now) return { outcome: "deleted" };
+  return parked ? STARTED : NOT_DELETED;
 }

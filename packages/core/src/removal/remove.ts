@@ -121,18 +121,20 @@ class RemovalRun {
 
   /** Names the accepted deletes that have not ended, if there are any. */
   async stillDeleting(signal: AbortSignal, group?: NodeGroup): Promise<string | undefined> {
-    const going: string[] = [];
-    for (const victim of this.#accepted(group)) {
-      const verdict = await verdictNow(this.#provider, victim, signal);
+    const going: Record<"Deleting" | "Parking", string[]> = { Deleting: [], Parking: [] };
+    for (const [victim, accepted] of this.#accepted(group)) {
+      const verdict = await verdictNow(this.#provider, victim, accepted, signal);
       if (verdict) await this.#decide(victim, verdict);
-      else going.push(victimLabel(victim));
+      else going[accepted.parked ? "Parking" : "Deleting"].push(victimLabel(victim));
     }
-    return going.length > 0 ? `Deleting ${going.join(", ")}` : undefined;
+    const steps = Object.entries(going).filter(([, labels]) => labels.length > 0);
+    return steps.map(([step, labels]) => `${step} ${labels.join(", ")}`).join(". ") || undefined;
   }
 
   resultOf(victim: Victim): Removal {
     const verdict = this.#verdicts.get(victim) ?? NOT_REACHED;
-    const left = verdict.outcome === "kept" ? [] : (this.#leftBehind.get(victim) ?? []);
+    const left =
+      verdict.outcome === "kept" || verdict.parked ? [] : (this.#leftBehind.get(victim) ?? []);
     return {
       node: victimLabel(victim),
       providerID: victim.instance.id,
@@ -172,7 +174,7 @@ class RemovalRun {
     } catch {
       // After a cancel, no further delete is sent.
       if (signal?.aborted) return;
-      for (const victim of this.#accepted(group)) await this.#decide(victim, OVERTAKEN);
+      for (const [victim] of this.#accepted(group)) await this.#decide(victim, OVERTAKEN);
     }
   }
 
@@ -186,9 +188,11 @@ class RemovalRun {
     if (going.length === 0) return;
     plan.onStep?.(`Deleting from ${group.name}`);
     // A provider that is itself a dry run sends nothing, and reports what it would have.
-    const refused = await sendDelete([group, going], plan, plan.dryRun && !this.#provider.dryRun);
-    const taken: Verdict = { outcome: plan.dryRun ? "planned" : "accepted" };
-    for (const victim of going) await this.#decide(victim, refused.get(victim) ?? taken);
+    const verdicts = await sendDelete([group, going], plan, {
+      dryRun: plan.dryRun && !this.#provider.dryRun,
+      taken: plan.dryRun ? "planned" : "accepted",
+    });
+    for (const [victim, verdict] of verdicts) await this.#decide(victim, verdict);
   }
 
   /** Keeps the VM if this step of the evacuation objects or fails. */
@@ -207,9 +211,11 @@ class RemovalRun {
     await this.#plan.evacuation?.conclude(victim, verdict);
   }
 
-  #accepted(group: NodeGroup | undefined): Victim[] {
-    return [...this.#verdicts].flatMap(([victim, { outcome }]) =>
-      outcome === "accepted" && (!group || victim.group === group) ? victim : [],
+  /** With a group, only what its next delete could cancel. */
+  #accepted(group: NodeGroup | undefined): [Victim, Verdict][] {
+    return [...this.#verdicts].filter(
+      ([victim, { outcome, parked }]) =>
+        outcome === "accepted" && (!group || (victim.group === group && !parked)),
     );
   }
 

@@ -10,6 +10,7 @@ import type {
 } from "../contract/provider.js";
 import { nearest, quote } from "../parse/text.js";
 import { isPlaceholderId } from "../reconcile/placeholder-ids.js";
+import { findParked, isParkedIn } from "./parked.js";
 
 const PROVIDER_ID = /^(?:[a-z][\w+.-]{0,99}:\/|ocid\d\.|\/subscriptions\/)/i;
 
@@ -19,20 +20,22 @@ export interface Victim {
   readonly instance: Instance;
   /** The names of its Nodes: none if it never joined, and two if it joined again renamed. */
   readonly nodes: readonly string[];
+  /** It was parked already, so it has nothing to drain. */
+  readonly wasParked?: boolean;
 }
 
 export function isProviderId(text: string): boolean {
   return PROVIDER_ID.test(text);
 }
 
-export function victimLabel({ nodes, instance }: Victim): string {
-  return nodes[0] ?? instance.id;
+export function victimLabel({ nodes, instance, wasParked }: Victim): string {
+  return nodes[0] ?? (wasParked ? instance.name : undefined) ?? instance.id;
 }
 
 /**
  * The VM behind each Node name or providerID. Throws unless all are members. It refreshes only if
  * the provider's memory has no answer, as for a node that has just joined. With `byVmName`, a VM
- * that has no Node may be given by its own name.
+ * that has no Node may be given by its own name, as a parked one always may.
  */
 export async function findVictims(
   provider: NodeGroupProvider,
@@ -41,12 +44,12 @@ export async function findVictims(
   { byVmName, signal }: { readonly byVmName: boolean; readonly signal: AbortSignal | undefined },
 ): Promise<Map<string, Victim>> {
   try {
-    return lookUp(provider, names, nodes, { problems: [] }, false);
+    return lookUp(provider, names, nodes, { problems: [] }, () => false);
   } catch (error) {
     if (!hasCode(error, "not-ready", "not-a-member", "not-found")) throw error;
     // Only a fresh and full reading shows that no other VM has the name.
     const report = await provider.refresh({ full: true, signal });
-    return lookUp(provider, names, nodes, report, byVmName);
+    return lookUp(provider, names, nodes, report, (isParked) => byVmName || isParked);
   }
 }
 
@@ -65,7 +68,7 @@ function lookUp(
   names: readonly string[],
   nodes: readonly V1NodeLike[],
   report: Pick<DiscoveryReport, "problems">,
-  byVmName: boolean,
+  byVmName: (isParked: boolean) => boolean,
 ): Map<string, Victim> {
   const byName = new Map(nodes.map((node) => [node.metadata?.name ?? "", node]));
   const byId = new Map<string, Victim & { nodes: string[] }>();
@@ -82,14 +85,15 @@ function lookUp(
     const node = isProviderId(name)
       ? name
       : (byName.get(name) ?? vmWithoutNode(provider, name, byName, report, byVmName));
-    const found = provider.resolve(node);
+    const parked = findParked(provider, node);
+    const found = parked ?? provider.resolve(node);
     if (!found.group) throwIfIncomplete(report, `The group of ${quote(name)} was not found`);
     if (!found.group || !found.instance) {
       const why = found.group ? `${found.group.name} lists no such VM.` : found.message;
       throw new NodeGroupsError("not-a-member", `${quote(name)} is in no node group. ${why}`);
     }
     const { group, instance } = found;
-    const victim = byId.get(instance.id) ?? { group, instance, nodes: [] };
+    const victim = byId.get(instance.id) ?? { group, instance, nodes: [], wasParked: !!parked };
     byId.set(instance.id, victim);
     named.set(name, victim);
   }
@@ -107,13 +111,13 @@ function namesOf({ id, name, hostName }: Instance): (string | undefined)[] {
   return [name, hostName, numbered ? `${set}_${last}` : last].map((one) => one?.toLowerCase());
 }
 
-/** The id of the one VM that has this name and no Node, if `allowed`. Otherwise it throws, and says why. */
+/** The id of the one VM that has this name and no Node, if `isAllowed`. Otherwise it throws, and says why. */
 function vmWithoutNode(
   provider: NodeGroupProvider,
   name: string,
   nodes: ReadonlyMap<string, V1NodeLike>,
   report: Pick<DiscoveryReport, "problems">,
-  allowed: boolean,
+  isAllowed: (isParked: boolean) => boolean,
 ): string {
   const missing = `The cluster has no Node ${quote(name)}`;
   const nodeOf = (id: string): string | undefined =>
@@ -121,15 +125,22 @@ function vmWithoutNode(
       const found = provider.resolve(node);
       return found.group && found.instance?.id === id;
     })?.[0];
-  const vmsNamed = (text: string): { group: string; id: string; node: string | undefined }[] =>
+  const vmsNamed = (
+    text: string,
+  ): { group: string; id: string; node: string | undefined; isParked: boolean }[] =>
     provider.nodeGroups().flatMap((group) =>
-      group
-        .instances()
+      [...group.instances(), ...(group.parked?.() ?? [])]
         .filter((vm) => !isPlaceholderId(vm.id) && namesOf(vm).includes(text.toLowerCase()))
-        .map(({ id }) => ({ group: group.name, id, node: nodeOf(id) })),
+        .map((vm) => ({
+          group: group.name,
+          id: vm.id,
+          node: nodeOf(vm.id),
+          isParked: isParkedIn(group, vm),
+        })),
     );
   const exact = vmsNamed(name);
   const only = exact.length === 1 && exact[0]?.node === undefined ? exact[0] : undefined;
+  const allowed = isAllowed(only?.isParked === true);
   const vms = exact.length > 0 ? exact : vmsNamed(name.replace(/\..*/, ""));
   if (vms.length === 0 || (only && allowed)) {
     throwIfIncomplete(report, `${missing}, and not every VM could be listed`);

@@ -13,7 +13,7 @@ import { DETACH_TIMEOUT_MS, VolumeWait } from "../drain/volumes.js";
 import { Cordons } from "./cordons.js";
 import { protections, reasonToKeep, reasonToKeepPod } from "./protection.js";
 import type { Reporter } from "./reporter.js";
-import type { RemoveNodesOptions } from "./types.js";
+import type { RemovalProgress, RemoveNodesOptions } from "./types.js";
 
 /** An empty node disrupts nothing, so it need not wait for a place under `concurrency`. */
 const PARALLEL_EMPTY_NODES = 16;
@@ -80,8 +80,8 @@ export class NodeEvacuation implements Evacuation {
   async begin(victims: readonly Victim[]): Promise<void> {
     // With the wrong kubeconfig, a busy VM would look like one with nothing to drain.
     const unknown = victims.find(
-      ({ nodes, instance }) =>
-        nodes.length === 0 && !instance.error && instance.state !== "deleting",
+      ({ nodes, instance, wasParked }) =>
+        nodes.length === 0 && !wasParked && !instance.error && instance.state !== "deleting",
     );
     if (unknown) {
       throw new NodeGroupsError(
@@ -111,11 +111,13 @@ export class NodeEvacuation implements Evacuation {
   }
 
   /** A node whose delete may have landed keeps its cordon. */
-  async conclude({ nodes }: Victim, { outcome, reason }: Verdict): Promise<void> {
+  async conclude({ nodes }: Victim, { outcome, reason, parked }: Verdict): Promise<void> {
     const event = EVENTS[outcome];
+    const message = reason ?? `The VM is being ${parked ? "parked" : "deleted"}.`;
     for (const name of nodes.filter((each) => this.#started.has(each))) {
       if (outcome === "kept") await this.#cordons.release(name);
-      if (event) await this.#reporter.record(name, ...event, reason ?? "The VM is being deleted.");
+      if (event) await this.#reporter.record(name, ...event, message);
+      if (parked && outcome === "accepted") await this.#tell(name, { type: "parked" });
     }
   }
 
@@ -202,7 +204,7 @@ export class NodeEvacuation implements Evacuation {
     await this.#reporter.record(name, "Warning", reason, warning);
   }
 
-  async #tell(node: string, progress: DrainProgress): Promise<void> {
+  async #tell(node: string, progress: RemovalProgress): Promise<void> {
     try {
       await this.#options.onProgress?.({ ...progress, node });
     } catch {

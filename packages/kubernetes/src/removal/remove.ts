@@ -53,11 +53,12 @@ export async function removeNodes(
     nodeNames,
     options,
   );
-  const nodes = [...removals].map(([name, { node, outcome, reason, leftBehind }]) => {
+  const nodes = [...removals].map(([name, { node, outcome, parked, reason, leftBehind }]) => {
     const message = [reason ?? [], warnings.get(node) ?? []].flat().join(" ");
     return {
       name,
       outcome: outcome === "kept" || outcome === "unknown" ? outcome : ("removed" as const),
+      ...(parked && { parked }),
       ...(message && { message }),
       ...(leftBehind && { leftBehind }),
     };

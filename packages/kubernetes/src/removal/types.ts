@@ -1,11 +1,14 @@
 import type { Logger } from "@nodegroups/core";
 import type { DrainOptions, DrainProgress } from "../drain/types.js";
 
+/** `parked`: the cloud has accepted to stop the node's VM. */
+export type RemovalProgress = DrainProgress | { readonly type: "parked" };
+
 /** The options of `drain` hold for each node. */
 export interface RemoveNodesOptions extends Omit<DrainOptions, "onProgress"> {
   /** Allow a group to drop below its minimum. */
   readonly ignoreMinSize?: boolean | undefined;
-  /** `false` deletes the VMs even where the provider would park them. */
+  /** `false` deletes the VMs even where the provider would park them, or has. */
   readonly park?: boolean | undefined;
   /** Remove a node marked `scale-down-disabled`, or with a `safe-to-evict=false` pod, too. */
   readonly ignoreProtection?: boolean | undefined;
@@ -16,7 +19,9 @@ export interface RemoveNodesOptions extends Omit<DrainOptions, "onProgress"> {
   /** How long a drained node's volumes get to detach. Default: 2 minutes, or `timeoutMs` if less. */
   readonly volumeDetachTimeoutMs?: number | undefined;
   /** What it throws is ignored. */
-  readonly onProgress?: ((progress: DrainProgress & { readonly node: string }) => void) | undefined;
+  readonly onProgress?:
+    | ((progress: RemovalProgress & { readonly node: string }) => void)
+    | undefined;
   readonly logger?: Logger | undefined;
 }
 
@@ -28,6 +33,8 @@ export interface RemoveNodesResult {
     readonly name: string;
     /** `removed`: the cloud accepted the delete. `unknown`: its reply was lost. */
     readonly outcome: "removed" | "kept" | "unknown";
+    /** The VM is parked, not deleted. Later refreshes delete its Node, as `group.settled()` does. */
+    readonly parked?: true;
     /** Why it was not removed, and any warnings. */
     readonly message?: string;
     /** The ids of the NICs and disks that are not deleted with the VM, if there are any. */

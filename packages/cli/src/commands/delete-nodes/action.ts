@@ -39,6 +39,9 @@ export async function run(context: Context, flags: Flags, args: string[]): Promi
 
   let finished = true;
   const wait: RemovalHooks["wait"] = async (pending) => {
+    // Nothing else may be there to delete the Node of a VM that is being parked.
+    const isParking = groups.some((group) => group.control.backlog().parking);
+    if (!flags.wait && !(flags.park && isParking)) return;
     finished = await waitUntilSettled(context, provider, flags.waitTimeout, pending);
   };
   const removals = await remove(context, flags, { ...found, cluster }, names, {
@@ -46,7 +49,7 @@ export async function run(context: Context, flags: Flags, args: string[]): Promi
       groups = provider.nodeGroups();
     },
     onStep: (step) => context.progress.update(step),
-    wait: flags.wait ? wait : undefined,
+    wait,
   }).catch(suggestFlag);
 
   const nodes = [...new Map([...removals.values()].map((one) => [one.providerID, one])).values()];
@@ -76,15 +79,16 @@ async function remove(
 ): Promise<Map<string, Removal>> {
   const { logger, signal } = context;
   const { ignoreMinSize, dryRun = false } = flags;
+  const park = flags.park !== false;
   if (cluster && flags.drain) {
     const { drainAndRemove } = await import("@nodegroups/kubernetes/internal");
     const onProgress = showDrain(context);
-    const options = { ...removalSettings(flags), logger, signal, onProgress };
+    const options = { ...removalSettings(flags), park, logger, signal, onProgress };
     return (await drainAndRemove(cluster, provider, names, options, hooks)).removals;
   }
   if (flags.drain) logger.info({}, "The demo has no cluster, so there is nothing to drain.");
   const nodes = cluster ? await clusterNodes(context, cluster) : (demo?.nodes ?? []);
-  return removeVms(provider, names, nodes, { ...hooks, ignoreMinSize, dryRun, signal });
+  return removeVms(provider, names, nodes, { ...hooks, ignoreMinSize, park, dryRun, signal });
 }
 
 function suggestFlag(error: unknown): never {

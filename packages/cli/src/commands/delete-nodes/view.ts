@@ -11,11 +11,17 @@ export function deletionView(
     planned: "would be deleted",
     accepted: styled("green", "being deleted"),
     deleted: styled("green", "deleted"),
+    parked: styled("green", "parked"),
     kept: styled("red", dryRun ? "would be kept" : "kept"),
     unknown: styled("red", "unknown"),
   };
-  const rows = removals.map(({ node, group, outcome, reason = "", leftBehind = [] }) => ({
-    cells: [node, groups.find(({ id }) => id === group)?.name ?? group, words[outcome]],
+  const parking = dryRun ? "would be parked" : styled("green", "being parked");
+  const rows = removals.map(({ node, group, outcome, parked, reason = "", leftBehind = [] }) => ({
+    cells: [
+      node,
+      groups.find(({ id }) => id === group)?.name ?? group,
+      parked && outcome !== "parked" ? parking : words[outcome],
+    ],
     notes: [reason, ...leftBehind.map((id) => `Leaves behind ${id}`)],
   }));
   return [
