@@ -7,13 +7,16 @@ const HOLDS = {
   "delete-lowers-size": "holds",
   "repeated-delete": "holds",
   "etag-enforced": "holds",
+  "etag-follows-size": "holds",
   "writes-while-busy": "holds",
   "read-lag": "holds",
 };
 
+const KEEPS_SIZE = { "delete-lowers-size": "broken", "etag-follows-size": "untested" };
+
 /** Every trial here must finish, keep within three VMs and leave nothing. */
 async function trialOf(kind: string, behaviour: Behaviour, provider = {}) {
-  const { trial, seen, state, group } = await stage(kind, behaviour);
+  const { trial, seen, state, group } = await stage(kind, { deletesBumpEtag: true, ...behaviour });
   const result = await trial(provider);
   expect(result).toMatchObject({ failure: undefined, left: [] });
   expect(seen.peak).toBeLessThanOrEqual(3);
@@ -22,27 +25,70 @@ async function trialOf(kind: string, behaviour: Behaviour, provider = {}) {
 }
 
 describe.each(SIZED)("%s", (kind) => {
-  test("all six hold on a cloud that behaves, and every VM goes by name", async () => {
+  test("all seven hold on a cloud that behaves, and every VM goes by name", async () => {
     expect(await trialOf(kind, {})).toMatchObject({ results: HOLDS, unnamed: 0 });
   });
 
   test("a delete that keeps the size is found, and the size is still absolute", async () => {
     const { results, by } = await trialOf(kind, { sizeDrops: "never" });
-    expect(results).toEqual({ ...HOLDS, "delete-lowers-size": "broken" });
-    expect(by["delete-lowers-size"].reliedOn).toBe(kind !== "vmss-flexible");
+    expect(results).toEqual({ ...HOLDS, ...KEEPS_SIZE });
+    // A Flexible set too, since the gate will learn that its sizes are absolute.
+    expect(by["delete-lowers-size"].reliedOn).toBe(true);
   });
 
   test("a size that drops only at the end of a delete holds", async () => {
     expect((await trialOf(kind, { sizeDrops: "completed" })).results).toEqual(HOLDS);
   });
 
+  describe.each(["accepted", "completed"] as const)(
+    "a size that drops once a delete is %s",
+    (sizeDrops) => {
+      test("under a new ETag holds, and the evidence says what was not tried", async () => {
+        const { by } = await trialOf(kind, { sizeDrops, deletesBumpEtag: true });
+        expect(by["etag-follows-size"]).toMatchObject({
+          result: "holds",
+          evidence: expect.stringMatching(
+            /2 to 1 under a new ETag.*changed together.*cannot provoke a failed delete/,
+          ),
+        });
+      });
+
+      test("under the same ETag is found, and is not relied on", async () => {
+        const { results, by } = await trialOf(kind, { sizeDrops, deletesBumpEtag: false });
+        expect(results).toEqual({ ...HOLDS, "etag-follows-size": "broken" });
+        expect(by["etag-follows-size"]).toMatchObject({
+          reliedOn: false,
+          evidence: "A delete took the size from 2 to 1 under the same ETag.",
+        });
+      });
+    },
+  );
+
+  test.each([
+    [false, { result: "broken", reliedOn: true }, "sizes of 2 and 1 under one ETag"],
+    [true, { result: "holds" }, "and again with the size"],
+  ])(
+    "an ETag that changes when a delete is accepted, and with the size: %s",
+    async (deletesBumpEtag, verdict, words) => {
+      const { trial, hooks, group } = await stage(kind, {
+        sizeDrops: "completed",
+        deletesBumpEtag,
+      });
+      // The first two writes are sizes.
+      hooks.afterWrite = (count) => count === 3 && group.update({});
+      const found = (await trial()).by["etag-follows-size"];
+      expect(found).toMatchObject({ ...verdict, evidence: expect.stringContaining(words) });
+    },
+  );
+
   test("relative sizes are found", async () => {
     const { results, by } = await trialOf(kind, { relativeSizes: true, sizeDrops: "never" });
     expect(results).toEqual({
       ...HOLDS,
       "size-is-absolute": "broken",
-      "delete-lowers-size": "broken",
+      ...KEEPS_SIZE,
     });
+    expect(by["delete-lowers-size"].reliedOn).toBe(kind !== "vmss-flexible");
     expect(by["size-is-absolute"]).toMatchObject(
       kind === "vmss-flexible"
         ? { reliedOn: false, advice: expect.stringContaining("Nothing to set") }
@@ -102,7 +148,7 @@ describe("a Flexible set whose own deletes lower its relative size", () => {
 describe.each(UNSIZED)("%s", (kind) => {
   test("tests what applies, and says why the rest does not", async () => {
     const { results, by } = await trialOf(kind, {});
-    const ids = ["size-is-absolute", "delete-lowers-size", "etag-enforced"];
+    const ids = ["size-is-absolute", "delete-lowers-size", "etag-enforced", "etag-follows-size"];
     expect(results).toEqual({ ...HOLDS, ...Object.fromEntries(ids.map((id) => [id, "untested"])) });
     for (const id of ids) expect(by[id].evidence).toContain("has no size");
   });

@@ -56,7 +56,7 @@ test.each(SWITCHES.lags)(
     const chosen = combinations.filter((on) => on.lags === lags);
     expect(chosen).toHaveLength(108);
     for (const on of chosen) {
-      const { assumptions, ...rest } = await trialOf(on);
+      const { assumptions, ...rest } = await trialOf({ ...on, deletesBumpEtag: true });
       const keepsSize = on.sizeDrops === "never";
       const broken = [
         // Unless a delete keeps the size, no request tells a relative cloud from an absolute one.
@@ -64,6 +64,7 @@ test.each(SWITCHES.lags)(
         keepsSize,
         on.repeatedDelete === "decrements" && !keepsSize && on.busyDuring !== "any",
         on.ignoresIfMatch,
+        keepsSize ? "untested" : false,
         on.busyDuring,
         on.lags,
       ];
@@ -71,7 +72,7 @@ test.each(SWITCHES.lags)(
       expect(
         assumptions.map(({ result }) => result),
         what,
-      ).toEqual(broken.map((is) => (is ? "broken" : "holds")));
+      ).toEqual(broken.map((is) => (is === "untested" ? is : is ? "broken" : "holds")));
       expect(rest, what).toMatchObject({ failure: undefined, left: [], state: EMPTY });
       expect(rest.peak, what).toBeLessThanOrEqual(3);
     }

@@ -7,7 +7,9 @@ import { run, scratch, spawnCli } from "../cli/run.js";
 import { TAGGED } from "./rig.js";
 
 async function pool(behaviour: Behaviour = {}, tags: Record<string, string> = TAGGED) {
-  const sim = await simulateOci({ groups: [{ name: "spare", tags, behaviour }] });
+  const sim = await simulateOci({
+    groups: [{ name: "spare", tags, behaviour: { deletesBumpEtag: true, ...behaviour } }],
+  });
   onTestFinished(() => sim.close());
   const group = sim.group("spare");
   return { sim, group, args: ["trial", group.id], env: await sim.environment(scratch()) };

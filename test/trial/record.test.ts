@@ -103,7 +103,7 @@ test.each(["vmss-uniform", "standalone", "node-pool", "instance-pool"])(
     const text = recording.text(await trial());
 
     const { exchanges, assumptions } = JSON.parse(text);
-    expect(assumptions).toHaveLength(6);
+    expect(assumptions).toHaveLength(7);
     const line = (method, status) => `${method} ${status}`;
     expect(
       exchanges.map(({ request, reply }) => line(request.method, reply.status)).sort(),

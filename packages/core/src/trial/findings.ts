@@ -1,7 +1,8 @@
+import { isBusy } from "../client/write.js";
 import type { NodeGroupsError } from "../contract/errors.js";
 import { plural } from "../parse/text.js";
+import type { Observer } from "./observer.js";
 import { LARGEST_SIZE } from "./target.js";
-import type { Watch } from "./watch.js";
 import type { Writer } from "./writer.js";
 
 /** What came of deleting one VM of two, twice. */
@@ -11,8 +12,12 @@ export interface Deletion {
   /** Of the repeat. */
   readonly refusal: NodeGroupsError | undefined;
   /** The cloud considered the repeat while the first delete ran. */
-  readonly inTime: boolean;
+  readonly overlapped: boolean;
   readonly sameToken: boolean;
+  /** The group had another ETag after the delete than before it. */
+  readonly etagChanged: boolean;
+  /** A read showed a new ETag while the size was still the old one. */
+  readonly etagChangedFirst: boolean;
 }
 
 /** What the steps saw. One that did not end leaves its part out. */
@@ -33,6 +38,7 @@ export interface Assumption {
     | "delete-lowers-size"
     | "repeated-delete"
     | "etag-enforced"
+    | "etag-follows-size"
     | "writes-while-busy"
     | "read-lag";
   readonly result: "holds" | "broken" | "untested";
@@ -56,34 +62,46 @@ function broken(evidence: string, advice: string, harmless?: string | false): Fi
 
 const NO_SIZE = untested("This kind of group has no size: its VMs are created one by one.");
 const STOPPED = untested("The trial stopped before this was tested.");
-const RELATIVE = "this kind of group is already treated as one whose size may not follow its VMs";
+const NO_ETAG = untested("The cloud gives this group no ETag.");
+const RELATIVE =
+  "its sizes are relative, and this kind of group is treated so unless they prove absolute";
 const REPORT = "report it with --record";
 
-export function findings(evidence: Evidence, watch: Watch, writer: Writer): Assumption[] {
-  const { sized } = watch;
+export function findings(evidence: Evidence, observer: Observer, writer: Writer): Assumption[] {
+  const { sized } = observer;
   return [
-    { id: "size-is-absolute", ...(sized ? sizeIsAbsolute(evidence, watch) : NO_SIZE) },
-    { id: "delete-lowers-size", ...(sized ? deleteLowersSize(evidence, watch) : NO_SIZE) },
-    { id: "repeated-delete", ...repeatedDelete(evidence, watch) },
-    { id: "etag-enforced", ...(sized ? etagEnforced(evidence, watch) : NO_SIZE) },
-    { id: "writes-while-busy", ...writesWhileBusy(watch, writer) },
-    { id: "read-lag", ...readLag(watch) },
+    { id: "size-is-absolute", ...(sized ? sizeIsAbsolute(evidence, observer) : NO_SIZE) },
+    { id: "delete-lowers-size", ...(sized ? deleteLowersSize(evidence, observer) : NO_SIZE) },
+    { id: "repeated-delete", ...repeatedDelete(evidence, observer) },
+    { id: "etag-enforced", ...(sized ? etagEnforced(evidence, observer) : NO_SIZE) },
+    { id: "etag-follows-size", ...(sized ? etagFollowsSize(evidence, observer) : NO_SIZE) },
+    { id: "writes-while-busy", ...writesWhileBusy(observer, writer) },
+    { id: "read-lag", ...readLag(observer) },
   ];
 }
 
-function sizeIsAbsolute({ resize }: Evidence, { group }: Watch): Finding {
+/** The gate treats such a group like any other once its sizes prove absolute, so the kind is not enough. */
+function isTreatedAsRelative({ resize }: Evidence, { group }: Observer): boolean {
+  if (!resize || !group.relativeSize) return false;
+  const { from, to, vms } = resize;
+  return vms !== to && vms === Math.max(0, from.vms + to - from.size);
+}
+
+function sizeIsAbsolute(evidence: Evidence, observer: Observer): Finding {
+  const { resize } = evidence;
   if (!resize) return STOPPED;
   const { from, to, vms } = resize;
   const seen = `From a size of ${from.size} with ${plural(from.vms, "VM")}, a size of ${to} left ${plural(vms, "VM")}.`;
   if (vms !== to) {
     const advice = `Set --lowering never, so that no size is lowered, and ${REPORT}.`;
-    return broken(seen, advice, group.relativeSize && RELATIVE);
+    return broken(seen, advice, isTreatedAsRelative(evidence, observer) && RELATIVE);
   }
   if (from.size !== from.vms) return holds(seen);
   return holds(`${seen} The size never differed from the VMs, as it would after a failed launch.`);
 }
 
-function deleteLowersSize({ deletion }: Evidence, { group }: Watch): Finding {
+function deleteLowersSize(evidence: Evidence, observer: Observer): Finding {
+  const { deletion } = evidence;
   if (!deletion) return STOPPED;
   const { size, refusal } = deletion;
   const seen = `Deleting one VM took the size from ${LARGEST_SIZE} to ${size}.`;
@@ -92,11 +110,14 @@ function deleteLowersSize({ deletion }: Evidence, { group }: Watch): Finding {
   return broken(
     size === LARGEST_SIZE ? `A VM was deleted, and the size stayed at ${size}.` : seen,
     `No setting mends this. Do not scale such groups down (delete-nodes, or the autoscaler), and ${REPORT}.`,
-    size > 0 && group.relativeSize && RELATIVE,
+    size > 0 && isTreatedAsRelative(evidence, observer) && RELATIVE,
   );
 }
 
-function repeatedDelete({ deletion, underNewToken }: Evidence, { client, sized }: Watch): Finding {
+function repeatedDelete(
+  { deletion, underNewToken }: Evidence,
+  { client, sized }: Observer,
+): Finding {
   if (!deletion) return STOPPED;
   const tries = underNewToken ? [deletion, underNewToken] : [deletion];
   const repeat = ({ sameToken }: Deletion): string => {
@@ -115,16 +136,16 @@ function repeatedDelete({ deletion, underNewToken }: Evidence, { client, sized }
         "no delete is repeated that way on this kind of group, by writers that share a --journal",
     );
   }
-  const told = tries.filter(({ inTime }) => inTime);
+  const told = tries.filter(({ overlapped }) => overlapped);
   if (told.length === 0)
     return untested("The delete had ended before the cloud took a second one.");
-  const fate = ({ refusal }: Deletion): string =>
+  const outcome = ({ refusal }: Deletion): string =>
     refusal ? `was refused (${codeOf(refusal)})` : "was accepted, and did no more than the first";
-  return holds(told.map((one) => `${repeat(one)} ${fate(one)}.`).join(" "));
+  return holds(told.map((one) => `${repeat(one)} ${outcome(one)}.`).join(" "));
 }
 
-function etagEnforced({ etag }: Evidence, { group }: Watch): Finding {
-  if (!etag) return group.etag ? STOPPED : untested("The cloud gives this group no ETag.");
+function etagEnforced({ etag }: Evidence, { group }: Observer): Finding {
+  if (!etag) return group.etag ? STOPPED : NO_ETAG;
   if (etag === "enforced") return holds("A size sent under an old ETag was refused (412).");
   return broken(
     etag === "ignored"
@@ -134,12 +155,42 @@ function etagEnforced({ etag }: Evidence, { group }: Watch): Finding {
   );
 }
 
-function writesWhileBusy({ client, writes }: Watch, { busy }: Writer): Finding {
+/**
+ * The gate believes this once a delete has lowered the size under a new ETag. So the dangerous cloud
+ * is one whose ETag changes with a delete, but not with every change of the size.
+ */
+function etagFollowsSize({ deletion }: Evidence, { group, sizesUnderOneEtag }: Observer): Finding {
+  if (!group.etag) return NO_ETAG;
+  if (!deletion) return STOPPED;
+  const { size, etagChanged, etagChangedFirst } = deletion;
+  const lowered = size < LARGEST_SIZE;
+  const seen = lowered
+    ? `A delete took the size from ${LARGEST_SIZE} to ${size} under ${etagChanged ? "a new" : "the same"} ETag.`
+    : "A delete did not lower the size.";
+  const advice = `An increase may be sent while deletes run, and could remove a VM if one of them fails. No setting mends this. Let deletes end before an increase (--wait), and ${REPORT}.`;
+  const neverBelieved =
+    "the ETag is not taken as proof of the size, so an increase waits for running deletes";
+  if (lowered && !etagChanged) return broken(seen, advice, neverBelieved);
+  if (sizesUnderOneEtag) {
+    const both = `Reads showed sizes of ${sizesUnderOneEtag.join(" and ")} under one ETag.`;
+    return broken(`${seen} ${both}`, advice, !lowered && neverBelieved);
+  }
+  if (!lowered) return untested(seen);
+  const cause = etagChangedFirst
+    ? "The ETag changed when the delete was accepted, and again with the size."
+    : "The two changed together, so the ETag may follow the request and not the size.";
+  return holds(
+    `${seen} ${cause} The trial cannot provoke a failed delete that gives its place back.`,
+  );
+}
+
+function writesWhileBusy({ client, writes }: Observer, { busy }: Writer): Finding {
   if (busy) {
     return broken(
       `A ${busy.what} was refused while the group was busy (${codeOf(busy.refusal)}).`,
       `The driver does not know this refusal, so such writes fail and do not wait. Use --wait between commands, and ${REPORT}.`,
-      client.driver.isBusy?.(busy.refusal) && "a write to a busy group already waits its turn",
+      isBusy(client.driver, busy.refusal, false) &&
+        "a write to a busy group already waits its turn",
     );
   }
   const overlapped = writes.filter((write) => write.overlapped);
@@ -152,7 +203,7 @@ function writesWhileBusy({ client, writes }: Watch, { busy }: Writer): Finding {
 }
 
 /** The other half of the settling time is for the deadline of a write, and for its request. */
-function readLag({ lag, client }: Watch): Finding {
+function readLag({ lag, client }: Observer): Finding {
   const measured = lag.measured();
   const [slowest] = measured;
   if (!slowest) return STOPPED;

@@ -1,10 +1,10 @@
-import type { Sight } from "./target.js";
+import type { Observation } from "./target.js";
 
 /** A change that the cloud has made, and that reads must come to show. */
 export interface Change {
   /** Completes "Reads did not show …". */
   readonly what: string;
-  shows(sight: Sight): boolean;
+  shows(observation: Observation): boolean;
   /** It was made between these two times. */
   readonly from: number;
   readonly by: number;
@@ -31,10 +31,10 @@ export class Lag {
     if (!change.shown) this.#changes.delete(change);
   }
 
-  observe(sight: Sight, startedAt: number): void {
+  observe(observation: Observation, startedAt: number): void {
     for (const change of this.#changes) {
       if (change.shown) continue;
-      change.shown = change.shows(sight);
+      change.shown = change.shows(observation);
       if (change.shown) this.mostMs = Math.max(this.mostMs, performance.now() - change.from);
       else change.missedMs = startedAt - change.by;
     }

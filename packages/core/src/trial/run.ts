@@ -1,12 +1,12 @@
 import type { ProviderOptions } from "../contract/options.js";
-import { Clearing } from "./clear.js";
+import { Cleanup } from "./cleanup.js";
 import { type Assumption, findings } from "./findings.js";
+import { Observer, type WaitOptions } from "./observer.js";
 import { Steps } from "./steps.js";
 import { findTarget, LARGEST_SIZE, MOST_VMS } from "./target.js";
-import { type Patience, Watch } from "./watch.js";
 import { Writer } from "./writer.js";
 
-export interface TrialOptions extends Patience {
+export interface TrialOptions extends WaitOptions {
   /** An id or a name. */
   readonly group: string;
   /** Stops the tests. The group is still emptied. */
@@ -26,16 +26,16 @@ export interface TrialResult {
 /** Tests the gate's assumptions on a group. It throws only if it has written nothing. */
 export async function runTrial(
   provider: ProviderOptions,
-  { group: name, signal, ...patience }: TrialOptions,
+  { group: name, signal, ...waitOptions }: TrialOptions,
 ): Promise<TrialResult> {
-  const watch = new Watch(await findTarget(provider, name, signal), patience, signal);
-  const writer = new Writer(watch);
-  const steps = new Steps(watch, writer);
-  const { id, kind } = watch.group;
-  const say = (text: string): void => watch.client.settings.logger.info({ group: id }, text);
+  const observer = new Observer(await findTarget(provider, name, signal), waitOptions, signal);
+  const writer = new Writer(observer);
+  const steps = new Steps(observer, writer);
+  const { id, kind } = observer.group;
+  const say = (text: string): void => observer.client.settings.logger.info({ group: id }, text);
 
-  const gap = watch.group.relativeSize ? " try a size that differs from the VMs," : "";
-  const resize = watch.sized ? ` set the size again under an old ETag,${gap}` : "";
+  const gap = observer.group.relativeSize ? " try a size that differs from the VMs," : "";
+  const resize = observer.sized ? ` set the size again under an old ETag,${gap}` : "";
   say(
     `Trial of ${id} (${kind}). It will launch ${LARGEST_SIZE} VMs, delete one of them twice,${resize} ` +
       `and then delete every VM. There are never more than ${MOST_VMS}, which the cloud bills as usual.`,
@@ -49,6 +49,12 @@ export async function runTrial(
   }
   say(`Emptying ${id}.${signal.aborted ? " A second interrupt would leave its VMs running." : ""}`);
   const lowers = (steps.evidence.deletion?.size ?? LARGEST_SIZE) < LARGEST_SIZE;
-  const left = await new Clearing(watch, writer, lowers).run();
-  return { group: id, kind, assumptions: findings(steps.evidence, watch, writer), left, failure };
+  const left = await new Cleanup(observer, writer, lowers).run();
+  return {
+    group: id,
+    kind,
+    assumptions: findings(steps.evidence, observer, writer),
+    left,
+    failure,
+  };
 }

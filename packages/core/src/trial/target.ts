@@ -13,12 +13,12 @@ import { settingsOf } from "../settings/settings.js";
 export const LARGEST_SIZE = 2;
 export const MOST_VMS = 3;
 
-export type Sight = Reading<DriverGroup> & { readonly members: readonly Member[] };
+export type Observation = Reading<DriverGroup> & { readonly members: readonly Member[] };
 
 export interface Target {
   readonly client: CloudClient;
   /** The fresh read that showed it fit for a trial. */
-  readonly first: Sight;
+  readonly first: Observation;
 }
 
 /** Finds the group and reads it afresh. Throws unless a trial may have it. Never writes. */
@@ -90,7 +90,7 @@ export async function readAfresh(
   client: CloudClient,
   group: DriverGroup,
   signal: AbortSignal,
-): Promise<Sight> {
+): Promise<Observation> {
   const { driver, specs, cloud } = client;
   const reading = await client.read("write", signal, (call) =>
     driver.read(group, { specs, fresh: true }, call),
@@ -102,8 +102,8 @@ export async function readAfresh(
   throw new NodeGroupsError("unavailable", `${cloud} left out the members of ${group.id}.`);
 }
 
-function objectionTo(sight: Sight, max: number, allowed: boolean): string | undefined {
-  const { group, members, launching } = sight;
+function objectionTo(observation: Observation, max: number, allowed: boolean): string | undefined {
+  const { group, members, launching } = observation;
   if (group.trialTag !== "true") {
     return `it is not tagged ${TRIAL_TAG}=true. Make an empty group for the trial, and tag that`;
   }

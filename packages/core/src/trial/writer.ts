@@ -1,24 +1,24 @@
 import { randomUUID } from "node:crypto";
 import { sleep } from "../calls/abort.js";
 import { amend, cloudFailure } from "../calls/failures.js";
-import { isBusy, mayHaveLanded } from "../client/write.js";
+import { isBusy, lostRace, Sender } from "../client/write.js";
 import type { Call, Member, Operation } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { finder } from "../gate/state.js";
 import type { Change } from "./lag.js";
-import type { Sight } from "./target.js";
-import type { Watch, Write } from "./watch.js";
+import type { AcceptedWrite, Observer } from "./observer.js";
+import type { Observation } from "./target.js";
 
 /** A write that is on its way is never cancelled: its reply says what there is to clear away. */
-const UNSTOPPED = new AbortController().signal;
+const NEVER_ABORTED = new AbortController().signal;
 
 type Reply = Operation & { readonly member?: Member };
 
-export interface Request extends Pick<Write, "type" | "vm" | "repeats"> {
+export interface WriteRequest extends Pick<AcceptedWrite, "type" | "vm" | "repeats"> {
   /** Completes "The request to …". */
   readonly what: string;
   send(call: Call, isResend: boolean): Promise<Reply>;
-  shows(sight: Sight, vm: Member | undefined): boolean;
+  shows(observation: Observation, vm: Member | undefined): boolean;
   /** It may launch a VM. */
   readonly grows: boolean;
   /** The cloud would not do it twice, so a second copy may tell what became of the first. */
@@ -32,55 +32,56 @@ export class Writer {
   /** A VM may have been created whose name never came back. */
   lostCreation = false;
   /** Launches that had no reply, and that may yet land. */
-  readonly #doubts: Pick<Change, "what" | "shows">[] = [];
-  readonly #watch: Watch;
-  #lastSize: Write | undefined;
+  readonly #unanswered: Pick<Change, "what" | "shows">[] = [];
+  readonly #observer: Observer;
+  #lastSize: AcceptedWrite | undefined;
 
-  constructor(watch: Watch) {
-    this.#watch = watch;
+  constructor(observer: Observer) {
+    this.#observer = observer;
   }
 
   get hasWritten(): boolean {
-    return this.#watch.writes.length > 0 || this.#doubts.length > 0;
+    return this.#observer.writes.length > 0 || this.#unanswered.length > 0;
   }
 
   /** Forgets those that the last read shows, and returns the rest. */
-  doubts(): string[] {
-    const open = this.#doubts.filter(({ shows }) => !shows(this.#watch.sight));
-    this.#doubts.splice(0, this.#doubts.length, ...open);
+  unanswered(): string[] {
+    const open = this.#unanswered.filter(({ shows }) => !shows(this.#observer.observation));
+    this.#unanswered.splice(0, this.#unanswered.length, ...open);
     return open.map(({ what }) => what);
   }
 
   /** Each size carries the newest ETag, so that a copy of it which arrives late is refused. */
-  async setSize(size: number): Promise<Write> {
-    const watch = this.#watch;
-    const unshown = (): Write | undefined =>
+  async setSize(size: number): Promise<AcceptedWrite> {
+    const observer = this.#observer;
+    const unshown = (): AcceptedWrite | undefined =>
       this.#lastSize?.change.shown ? undefined : this.#lastSize;
-    await watch.until(
+    await observer.until(
       "the new ETag to show",
-      () => !unshown() || !!unshown()?.operation.etag || !watch.group.etag,
+      () => !unshown() || !!unshown()?.operation.etag || !observer.group.etag,
     );
-    const etag = (): string | undefined => unshown()?.operation.etag ?? watch.group.etag;
+    const etag = (): string | undefined => unshown()?.operation.etag ?? observer.group.etag;
     // A 412 on the first write is not our lag: the group is no longer as it was read.
-    return this.inTurn(() => this.resize(size, etag()), this.hasWritten);
+    return this.sendWhenFree(() => this.resizeRequest(size, etag()), this.hasWritten);
   }
 
-  resize(size: number, etag: string | undefined): Request {
-    const { client, group } = this.#watch;
+  resizeRequest(size: number, etag: string | undefined): WriteRequest {
+    const { client, group } = this.#observer;
     const to = { size, etag, token: randomUUID() };
     const grows = size > 0 && size >= group.size;
     return {
       type: "resize",
       what: `set the size to ${size}`,
       send: (call) => client.driver.setSize(group, to, call),
-      shows: (sight) => (grows ? sight.group.size >= size : sight.group.size <= size),
+      shows: (observation) =>
+        grows ? observation.group.size >= size : observation.group.size <= size,
       grows,
       resendable: etag !== undefined || group.retryTokens === true,
     };
   }
 
-  creation(): Request {
-    const { client, group, writes } = this.#watch;
+  createRequest(): WriteRequest {
+    const { client, group, writes } = this.#observer;
     const token = randomUUID();
     const known = new Set(writes.map(({ vm }) => vm?.key));
     return {
@@ -98,8 +99,8 @@ export class Writer {
   }
 
   /** It carries no ETag, which would hide what the cloud does with a repeat. */
-  removal(vm: Member, token: string = randomUUID(), direct?: boolean): Request {
-    const { client, group } = this.#watch;
+  deleteRequest(vm: Member, token: string = randomUUID(), direct?: boolean): WriteRequest {
+    const { client, group } = this.#observer;
     return {
       type: "delete",
       vm,
@@ -112,51 +113,51 @@ export class Writer {
   }
 
   /** Sends it when the cloud will have it. With `rereads`, a stale ETag is a reason to wait too. */
-  async inTurn(request: () => Request, rereads = false): Promise<Write> {
-    const watch = this.#watch;
-    let write: Write | undefined;
-    let behind: readonly Write[] = [];
-    await watch.until(`the cloud to ${request().what}`, async () => {
+  async sendWhenFree(request: () => WriteRequest, rereads = false): Promise<AcceptedWrite> {
+    const observer = this.#observer;
+    let write: AcceptedWrite | undefined;
+    let behind: readonly AcceptedWrite[] = [];
+    await observer.until(`the cloud to ${request().what}`, async () => {
       if (behind.some(({ outcome }) => outcome.status === "running")) return false;
       const next = request();
       try {
-        write = await this.once(next);
+        write = await this.sendOnce(next);
       } catch (thrown) {
         const refusal = cloudFailure(thrown);
-        if (isBusy(watch.client.driver, refusal, watch.running().length > 0)) {
+        if (isBusy(observer.client.driver, refusal, observer.running().length > 0)) {
           if (this.hasWritten) this.busy ??= { what: next.type, refusal };
-          behind = watch.running();
+          behind = observer.running();
         } else if (refusal.code === "throttled") {
-          await sleep(Math.min(refusal.retryAfterMs ?? 1000, 60_000), watch.signal);
-        } else if (!rereads || refusal.status !== 412) throw refusal;
+          await sleep(Math.min(refusal.retryAfterMs ?? 1000, 60_000), observer.signal);
+        } else if (!rereads || !lostRace(refusal)) throw refusal;
       }
       return write !== undefined;
     });
-    return write as Write;
+    return write as AcceptedWrite;
   }
 
   /** A lost reply throws, since what follows would prove nothing. Its write is still followed. */
-  async once(request: Request): Promise<Write> {
+  async sendOnce(request: WriteRequest): Promise<AcceptedWrite> {
     const from = performance.now();
+    const sender = new Sender(this.#observer.client, NEVER_ABORTED);
     const send = (isResend: boolean): Promise<Reply> =>
-      request.send(this.#watch.client.call("write", UNSTOPPED), isResend);
+      sender.send((call) => request.send(call, isResend));
     try {
       return this.#accept(request, await send(false), from);
     } catch (thrown) {
       const error = cloudFailure(thrown);
-      if (!mayHaveLanded(error)) throw error;
-      const landed = (again: unknown): Reply | undefined =>
-        cloudFailure(again).status === 412 ? {} : undefined;
+      if (!sender.inDoubt) throw error;
+      const landed = (again: unknown): Reply | undefined => (lostRace(again) ? {} : undefined);
       const reply = request.resendable ? await send(true).catch(landed) : undefined;
       if (reply) this.#accept(request, reply, from);
       // The second copy began the work, so the first could create the VM again once it is deleted.
       if (reply?.poll && request.type === "create") {
-        this.#doubts.push({ what: `create ${reply.member?.id}`, shows: () => false });
+        this.#unanswered.push({ what: `create ${reply.member?.id}`, shows: () => false });
       } else if (!reply && request.grows) {
         this.lostCreation ||= request.type === "create";
-        this.#doubts.push({
+        this.#unanswered.push({
           what: request.what,
-          shows: (sight) => request.shows(sight, undefined),
+          shows: (observation) => request.shows(observation, undefined),
         });
       }
       const message = `The request to ${request.what} had no clear answer. ${error.message}`;
@@ -164,17 +165,17 @@ export class Writer {
     }
   }
 
-  #accept(request: Request, operation: Reply, from: number): Write {
-    const { client, lag, writes, group } = this.#watch;
+  #accept(request: WriteRequest, operation: Reply, from: number): AcceptedWrite {
+    const { client, lag, writes, group } = this.#observer;
     const { type, what, repeats, vm = operation.member } = request;
     const change = lag.expect({
       what: `a ${type}`,
-      shows: (sight) => request.shows(sight, vm),
+      shows: (observation) => request.shows(observation, vm),
       from,
       by: performance.now(),
     });
     const outcome = { status: "running" } as const;
-    const write: Write = { type, operation, change, vm, repeats, outcome, failedPolls: 0 };
+    const write: AcceptedWrite = { type, operation, change, vm, repeats, outcome, failedPolls: 0 };
     writes.push(write);
     if (type === "resize") this.#lastSize = write;
     const message = `accepted: ${what}${repeats ? " again" : ""}`;

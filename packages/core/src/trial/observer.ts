@@ -7,14 +7,14 @@ import { finder } from "../gate/state.js";
 import { plural } from "../parse/text.js";
 import { isMoving } from "../reconcile/view.js";
 import { type Change, Lag } from "./lag.js";
-import { LARGEST_SIZE, MOST_VMS, readAfresh, type Sight, type Target } from "./target.js";
+import { LARGEST_SIZE, MOST_VMS, type Observation, readAfresh, type Target } from "./target.js";
 
 const SHORTEST_PAUSE_MS = 20;
 const LONGEST_PAUSE_MS = 10_000;
 const MOST_FAILURES = 3;
 
 /** A write that the cloud accepted. */
-export interface Write {
+export interface AcceptedWrite {
   readonly type: "resize" | "create" | "delete";
   readonly operation: Operation;
   readonly change: Change;
@@ -28,50 +28,54 @@ export interface Write {
   overlapped?: boolean;
 }
 
-export interface Patience {
+export interface WaitOptions {
   /** For each wait. Undefined is for ever. */
   readonly timeoutMs?: number | undefined;
   readonly onProgress?: ((waitingFor: string) => void) | undefined;
 }
 
 /** Follows the group, and the writes that were made to it. */
-export class Watch {
+export class Observer {
   readonly client: CloudClient;
   readonly lag = new Lag();
-  readonly writes: Write[] = [];
-  sight: Sight;
+  readonly writes: AcceptedWrite[] = [];
+  observation: Observation;
   signal: AbortSignal;
   /** Someone else is using the group, so nothing more may be written to it. */
-  taken = false;
-  readonly #patience: Patience;
+  usedByOthers = false;
+  /** Two sizes that reads have shown under one ETag. */
+  sizesUnderOneEtag: readonly [number, number] | undefined;
+  readonly #sizeByEtag = new Map<string, number>();
+  readonly #waitOptions: WaitOptions;
   #readAt = 0;
   #readTookMs = 0;
   #endedAt = 0;
   #failedReads = 0;
 
-  constructor({ client, first }: Target, patience: Patience, signal: AbortSignal) {
+  constructor({ client, first }: Target, waitOptions: WaitOptions, signal: AbortSignal) {
     this.client = client;
-    this.sight = first;
+    this.observation = first;
     this.signal = signal;
-    this.#patience = patience;
+    this.#waitOptions = waitOptions;
+    this.#noteEtag();
   }
 
   get group(): DriverGroup {
-    return this.sight.group;
+    return this.observation.group;
   }
 
   get sized(): boolean {
     return this.group.growth === "size";
   }
 
-  running(type?: Write["type"]): Write[] {
+  running(type?: AcceptedWrite["type"]): AcceptedWrite[] {
     return this.writes.filter(
       (write) => write.outcome.status === "running" && (!type || write.type === type),
     );
   }
 
   lists(vm: Member): boolean {
-    return finder(this.sight.members)(vm) !== undefined;
+    return finder(this.observation.members)(vm) !== undefined;
   }
 
   /** Whether reads have shown every size that was set and every VM that was created. */
@@ -85,15 +89,15 @@ export class Watch {
   }
 
   /** Whether nothing is left to happen, nor to show. */
-  get quiet(): boolean {
-    const { launching, members } = this.sight;
+  get idle(): boolean {
+    const { launching, members } = this.observation;
     const moving = members.some(isMoving);
     return this.running().length === 0 && !launching && !moving && this.caughtUp;
   }
 
-  /** Looks until `done`. The pause grows with the wait, which keeps within a cloud's rate limits. */
+  /** Refreshes until `done`. The pause grows with the wait, which keeps within a cloud's rate limits. */
   async until(what: string, done: () => boolean | Promise<boolean>): Promise<void> {
-    const { timeoutMs = Number.POSITIVE_INFINITY, onProgress } = this.#patience;
+    const { timeoutMs = Number.POSITIVE_INFINITY, onProgress } = this.#waitOptions;
     const startedAt = performance.now();
     for (;;) {
       this.signal.throwIfAborted();
@@ -108,16 +112,16 @@ export class Watch {
       }
       const pause = Math.min(Math.max(waited / 4, this.#readTookMs), LONGEST_PAUSE_MS);
       await sleep(Math.max(Math.min(pause, timeoutMs - waited), SHORTEST_PAUSE_MS), this.signal);
-      await this.look();
+      await this.refresh();
     }
   }
 
-  /** Asks about each running operation, and then reads. A passing failure leaves the last sight. */
-  async look(): Promise<void> {
+  /** Asks about each running operation, and then reads. A passing failure leaves the last observation. */
+  async refresh(): Promise<void> {
     for (const write of this.running()) await this.poll(write);
     const startedAt = performance.now();
     try {
-      this.sight = await readAfresh(this.client, this.group, this.signal);
+      this.observation = await readAfresh(this.client, this.group, this.signal);
     } catch (error) {
       if (hasCode(error, "throttled")) return;
       if (hasCode(error, "unavailable") && ++this.#failedReads < MOST_FAILURES) return;
@@ -126,12 +130,13 @@ export class Watch {
     this.#failedReads = 0;
     this.#readAt = startedAt;
     this.#readTookMs = performance.now() - startedAt;
-    this.lag.observe(this.sight, startedAt);
+    this.lag.observe(this.observation, startedAt);
+    this.#noteEtag();
     this.#checkOurs();
-    for (const write of this.running()) if (!isPolled(write)) this.#judgeBySight(write);
+    for (const write of this.running()) if (!isPolled(write)) this.#inferOutcome(write);
   }
 
-  async poll(write: Write): Promise<void> {
+  async poll(write: AcceptedWrite): Promise<void> {
     if (!isPolled(write)) return;
     const outcome = await this.client
       .read("write", this.signal, async (call) => write.operation.poll?.(call))
@@ -147,29 +152,39 @@ export class Watch {
   }
 
   /** With no operation to ask, a write has ended once a read shows it and nothing more to come. */
-  #judgeBySight(write: Write): void {
-    const { launching, members } = this.sight;
-    const starting = members.filter(({ state, failed }) => state === "creating" && !failed);
+  #inferOutcome(write: AcceptedWrite): void {
+    const { launching, members } = this.observation;
+    const starting = members.filter((vm) => vm.state === "creating" && isMoving(vm));
     if (starting.length > 1 && this.#after(write).length > 0) write.overlapped = true;
     const going = write.type === "delete" && write.vm && this.lists(write.vm);
     if (write.change.shown && !launching && !going) this.#end(write, { status: "succeeded" });
   }
 
-  #after(write: Write): Write[] {
+  #after(write: AcceptedWrite): AcceptedWrite[] {
     return this.writes.slice(this.writes.indexOf(write) + 1);
   }
 
-  #end(write: Write, outcome: Outcome): void {
+  #end(write: AcceptedWrite, outcome: Outcome): void {
     write.outcome = outcome;
     this.#endedAt = performance.now();
     if (write.type === "delete" && outcome.status !== "succeeded") this.lag.forget(write.change);
   }
 
+  #noteEtag(): void {
+    const { group, members } = this.observation;
+    const { etag, size } = group;
+    // A cloud may report a size of 0 by mistake, so the gate too ignores one while there are VMs.
+    if (etag === undefined || (size === 0 && members.length > 0)) return;
+    const earlier = this.#sizeByEtag.get(etag) ?? size;
+    if (earlier !== size) this.sizesUnderOneEtag ??= [earlier, size];
+    this.#sizeByEtag.set(etag, size);
+  }
+
   #checkOurs(): void {
-    const { group, members } = this.sight;
+    const { group, members } = this.observation;
     const grown = (this.sized && group.size > LARGEST_SIZE) || members.length > MOST_VMS;
     if (!grown && group.trialTag === "true") return;
-    this.taken = true;
+    this.usedByOthers = true;
     const sign = grown
       ? `has a size of ${group.size} and ${plural(members.length, "VM")}, more than the trial asked for`
       : "has lost its trial tag";
@@ -180,6 +195,6 @@ export class Watch {
   }
 }
 
-function isPolled({ operation, failedPolls }: Write): boolean {
+function isPolled({ operation, failedPolls }: AcceptedWrite): boolean {
   return operation.poll !== undefined && failedPolls < MOST_FAILURES;
 }
