@@ -8,12 +8,20 @@ const OS_DISK = `${PLACE}/Microsoft.Compute/disks/os`;
 const VOLUME = `${PLACE}/Microsoft.Compute/disks/pv`;
 
 /** A pool of one VM as `az vm create` makes it, with a data disk. */
-async function pool(dataDisk: string, azure: AzureOptions = {}, stackHub = false) {
+async function pool(
+  dataDisk: string,
+  azure: AzureOptions = {},
+  stackHub = false,
+  more: object[] = [],
+) {
   const properties = {
     networkProfile: { networkInterfaces: [{ id: NIC, properties: { primary: true } }] },
     storageProfile: {
       osDisk: { managedDisk: { id: OS_DISK }, deleteOption: "Detach" },
-      dataDisks: [{ lun: 0, name: "pv", managedDisk: { id: VOLUME }, deleteOption: dataDisk }],
+      dataDisks: [
+        { lun: 0, name: "pv", managedDisk: { id: VOLUME }, deleteOption: dataDisk },
+        ...more,
+      ],
     },
   };
   const vms = [{ name: "vm", tags: { ...TAGS, poolName: "workers" }, body: { properties } }];
@@ -71,6 +79,14 @@ describe("a data disk that is set to go with its VM", () => {
       { method: "DELETE" },
     ]);
     expect(left()).toEqual([NIC, OS_DISK, VOLUME]);
+  });
+
+  test("stays if it was attached, and goes if the VM created it", async () => {
+    const own = { lun: 1, name: "own", createOption: "Empty", deleteOption: "Delete" };
+    const attached = { ...own, lun: 2, name: "attached", createOption: "Attach" };
+    const { remove, left } = await pool("Delete", {}, false, [own, attached]);
+    await remove();
+    expect(left()).toEqual([NIC, OS_DISK, VOLUME, expect.stringMatching(/\/attached$/)]);
   });
 
   test.each([

@@ -21,7 +21,7 @@ describe.each(["availability-set", "standalone"] as const)("kind %s", (kind) => 
     expect(sim.vms()).toHaveLength(1);
   });
 
-  test("grows by VMs of their own names, which leave only data disks behind", async () => {
+  test("grows by VMs of their own names, which leave behind only a data disk that is set to stay", async () => {
     const pool = { id: "/subscriptions/s/resourceGroups/Elsewhere/providers/x/pools/p" };
     const sim = await simulate(workers(1));
     const template: any = { ...sim.vmTemplate(), name: "cloned", tags: { Team: "b", own: "1" } };
@@ -30,6 +30,8 @@ describe.each(["availability-set", "standalone"] as const)("kind %s", (kind) => 
     storageProfile.osDisk.name = "os";
     storageProfile.dataDisks = [
       { lun: 0, name: "data", createOption: "Empty", diskSizeGB: 8, deleteOption: "Delete" },
+      { lun: 1, name: "image", createOption: "FromImage" },
+      { lun: 2, name: "kept", createOption: "Empty", diskSizeGB: 8, deleteOption: "Detach" },
     ];
     delete networkProfile.networkApiVersion;
     const ipOf = (network: any) =>
@@ -60,7 +62,7 @@ describe.each(["availability-set", "standalone"] as const)("kind %s", (kind) => 
 
     await group("workers").deleteNodes(vms.slice(1).map((vm) => vm.providerID));
     await provider.refresh();
-    expect(sim.resources().map(({ type }) => type)).toEqual(["data-disk", "data-disk"]);
+    expect(sim.resources().map(({ id }) => id.split("-").at(-1))).toEqual(["kept", "kept"]);
   });
 
   test("goes to zero and back, keeping the tags that its VMs had", async () => {

@@ -114,7 +114,7 @@ function modelHazards(examined: Examined<AzureGroup>, model: Model, apiVersion: 
     const message = `Each VM that is deleted leaves its ${inProse(model.leaves)} behind.`;
     const fix =
       group.growth === "create"
-        ? "Take the data disks out of its VM template, or delete them after each VM."
+        ? "Set their deleteOption to Delete in its VM template."
         : "Set their deleteOption to Delete in the set's VM profile.";
     found.push(hazard(group, message, fix));
   }

@@ -16,6 +16,14 @@ function goesWithVm(part: unknown): boolean {
   return textAt(part, "deleteOption")?.toLowerCase() === "delete";
 }
 
+/** The VM made this data disk for itself. A persistent volume is attached, and so never is one. */
+export function isOwnDisk(disk: unknown): boolean {
+  return /^(empty|fromimage|copy|restore)$/i.test(textAt(disk, "createOption") ?? "");
+}
+
+/** It may be a persistent volume, and deleting the VM would delete it. */
+const isAtRisk = (disk: unknown): boolean => goesWithVm(disk) && !isOwnDisk(disk);
+
 const dataDisksOf = (vm: unknown): Json[] =>
   listAt(vm, "properties", "storageProfile", "dataDisks").filter(isRecord);
 
@@ -39,8 +47,8 @@ function stayingNics(vm: unknown): string[] {
 
 /** The `properties` to patch, if any. */
 function changesFor(vm: unknown, takeAlong: boolean): Json | undefined {
-  const dataDisks = dataDisksOf(vm).some(goesWithVm)
-    ? dataDisksOf(vm).map((disk) => ({ ...disk, deleteOption: "Detach" }))
+  const dataDisks = dataDisksOf(vm).some(isAtRisk)
+    ? dataDisksOf(vm).map((disk) => (isAtRisk(disk) ? { ...disk, deleteOption: "Detach" } : disk))
     : undefined;
   const osDisk = takeAlong && stayingOsDisk(vm) ? { deleteOption: "Delete" } : undefined;
   const networkInterfaces = nicsOf(vm).map(({ id, properties }) => ({
@@ -87,13 +95,15 @@ export async function leftBehind(
   const prepared = group.growth !== "size";
   const { possible, wanted } = await takeAlongSetting(context, call);
   const own = prepared && possible && wanted ? [] : [...stayingNics(body), stayingOsDisk(body)];
-  const data = dataDisksOf(body).filter((disk) => prepared || !goesWithVm(disk));
+  const data = dataDisksOf(body).filter(
+    (disk) => !goesWithVm(disk) || (prepared && isAtRisk(disk)),
+  );
   return [...own, ...data.map(diskId)].filter((id) => id !== undefined);
 }
 
 /**
- * Unhooks each data disk that would go with the VM, since it may be a persistent volume. With
- * `takeAlong`, hooks on the NICs and the OS disk. Returns the ids of those that will stay.
+ * Sets each attached data disk to stay, since it may be a persistent volume. With `takeAlong`, sets
+ * the NICs and the OS disk to go. Returns the ids of those that will stay.
  */
 export async function prepareAttachments(
   arm: Arm,
@@ -122,10 +132,10 @@ export async function prepareAttachments(
     }
     body = await getVm(arm, vm, call);
   }
-  const doomed = dataDisksOf(body).find(goesWithVm);
-  if (!doomed) return [...stayingNics(body), stayingOsDisk(body) ?? []].flat();
+  const atRisk = dataDisksOf(body).find(isAtRisk);
+  if (!atRisk) return [...stayingNics(body), stayingOsDisk(body) ?? []].flat();
   throw new NodeGroupsError(
     "conflict",
-    `VM ${quote(vm.name)} was not deleted, because data disk ${quote(textAt(doomed, "name") ?? "")} would go with it. Set the disk's deleteOption to Detach.${cause}`,
+    `VM ${quote(vm.name)} was not deleted, because data disk ${quote(textAt(atRisk, "name") ?? "")} would go with it. Set the disk's deleteOption to Detach.${cause}`,
   );
 }

@@ -6,6 +6,7 @@ import { at, type Json, listAt, textAt } from "../model/json.js";
 import { poolOf, type Tags, tagsOf, withoutTags } from "../model/tags.js";
 import type { VmBody } from "../options.js";
 import { TEMPLATE_TAG } from "../templates/fingerprint.js";
+import { isOwnDisk } from "./attachments.js";
 
 const SUFFIX_LENGTH = 10;
 const MOST_TAGS = 50;
@@ -43,7 +44,10 @@ function ownDisks(properties: Json, { name: vm, deleteOptions }: NewVm): void {
   osDisk.createOption ??= "FromImage";
   if (deleteOptions && !isAttached(osDisk)) osDisk.deleteOption = "Delete";
   const dataDisks = recordsAt(storage, "dataDisks");
-  for (const disk of dataDisks) disk.deleteOption = deleteOptions ? "Detach" : undefined;
+  for (const disk of dataDisks) {
+    const option = isOwnDisk(disk) ? (disk.deleteOption ?? "Delete") : "Detach";
+    disk.deleteOption = deleteOptions ? option : undefined;
+  }
   for (const disk of [osDisk, ...dataDisks].filter((one) => !isAttached(one))) {
     nameAfter(vm, disk);
     if (isRecord(disk.managedDisk)) delete disk.managedDisk.id;
