@@ -19,7 +19,7 @@ interface NamedSet {
   readonly prefix: string;
 }
 
-/** Looks for the VM that a Node really runs on, when its providerID names none. */
+/** Looks for the VM that a Node really runs on, in case its providerID is wrong. */
 export class NameSearch {
   readonly #session: Session;
   readonly #vms = new Cache<Vm[]>(SHARED_MS);

@@ -324,8 +324,9 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   /** `missing` is a sure "no such VM" that could still be lag; `gone` is one seen terminated. */
   status(vm: Identity, call: Call): Promise<InstanceStatus | "missing">;
   /**
-   * Asked when a Node's `vm` is `missing`, in case its providerID is wrong: the VMs that have one
-   * of the Node's names, given in lower case. Throws if the place that `vm` names cannot be listed.
+   * Asked when a Node's `vm` is missing, stopped or to be powered off, in case its providerID is
+   * wrong: the VMs that have one of the Node's names, given in lower case. Throws if the place that
+   * `vm` names cannot be listed.
    */
   findByName?(vm: Identity, names: readonly string[], call: Call): Promise<readonly Identity[]>;
   /** Throws `conflict` with status 412 when the ETag is stale. */

@@ -6,6 +6,7 @@ import { identify } from "../discovery/lookup.js";
 import { asNode, nodeLabel } from "../groups/node-refs.js";
 import { quote } from "../parse/text.js";
 import { acceptPowerOff } from "../reconcile/accept.js";
+import { ruleOutWrongId } from "./status.js";
 
 /** Powers off one VM, whether or not it is in a group. */
 export async function powerOff(
@@ -28,6 +29,7 @@ export async function powerOff(
   const handle = cloud.index.get(vm.key)?.group;
   const group = cloud.groups().find((one) => one.handle === handle)?.tracked;
   group?.checkWritable();
+  await client.run(caller, (signal) => ruleOutWrongId(cloud, { node, vm }, "power-off", signal));
   if (!client.settings.dryRun) {
     await client.holds.heed(`power off ${vm.key}`, () =>
       sendOnce(client, caller, (call) => stop(vm, call)),

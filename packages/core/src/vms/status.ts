@@ -1,7 +1,7 @@
 import { amend, hasCode } from "../calls/failures.js";
 import type { Identity } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
-import type { InstanceStatus, NodeRef } from "../contract/provider.js";
+import type { InstanceStatus, NodeRef, V1NodeLike } from "../contract/provider.js";
 import type { Cloud } from "../discovery/cloud.js";
 import { hostNames } from "../discovery/hosts.js";
 import { identify } from "../discovery/lookup.js";
@@ -28,6 +28,7 @@ export async function instanceStatus(
   const { client } = cloud;
   return client.run(caller, async (signal) => {
     const status = await readStatus(cloud, vm, signal);
+    if (status === "stopped") await ruleOutWrongId(cloud, { node, vm }, status, signal);
     if (status !== "missing") return status;
     const joinedAt = new Date(node.metadata?.creationTimestamp ?? 0).getTime();
     const justCreated = cloud
@@ -40,9 +41,7 @@ export async function instanceStatus(
           "be lagging. Ask again later.",
       );
     }
-    // A bare providerID asks about that id. A Node asks about its machine, and its id may be wrong.
-    const hosts = hostNames(node);
-    if (hosts.length > 0) await ruleOutWrongId(cloud, vm, hosts, signal);
+    await ruleOutWrongId(cloud, { node, vm }, status, signal);
     return "gone";
   });
 }
@@ -64,33 +63,52 @@ async function readStatus(
   return status;
 }
 
-/** A wrong providerID gets "not found" too. Throws if the Node may be running on another VM. */
-async function ruleOutWrongId(
+/**
+ * A wrong providerID gets "not found", or names somebody else's VM. Throws if the Node may be on
+ * another VM than `vm`, which is missing or stopped, or is to be powered off.
+ */
+export async function ruleOutWrongId(
   cloud: Cloud,
-  vm: Identity,
-  hosts: readonly string[],
+  { node, vm }: { readonly node: V1NodeLike; readonly vm: Identity },
+  about: "missing" | "stopped" | "power-off",
   signal: AbortSignal,
 ): Promise<void> {
-  const listed = await searchCloud(cloud, vm, hosts, signal);
-  for (const other of [...membersNamed(cloud, hosts), ...listed]) {
+  // A bare providerID asks about that id. A Node asks about its machine, and its id may be wrong.
+  const hosts = hostNames(node);
+  if (hosts.length === 0) return;
+  const members = membersNamed(cloud, hosts);
+  const exists = about !== "missing";
+  // One of our own groups has this VM under the Node's name, so a namesake elsewhere is a stranger.
+  const isConfirmed = exists && members.some(({ key }) => key === vm.key);
+  const listed = isConfirmed ? [] : await searchCloud(cloud, vm, hosts, exists, signal);
+  for (const other of new Map([...members, ...listed].map((one) => [one.key, one])).values()) {
     if (other.key === vm.key) continue;
     // A listing can still show a VM that has been deleted.
     const status = await readStatus(cloud, other, signal);
     if (status === "missing" || status === "gone") continue;
+    // The Node is off whichever of the two it is on.
+    if (status === "stopped" && about === "stopped") continue;
+    const id = printable(vm.id);
+    const [seen, result] = {
+      missing: [`${cloud.client.cloud} does not know ${id}`, "its VM does not count as gone"],
+      stopped: [`${id} is stopped`, "its VM does not count as stopped"],
+      "power-off": [`The Node names ${id}`, "nothing is powered off"],
+    }[about];
     throw new NodeGroupsError(
       "conflict",
-      `${cloud.client.cloud} does not know ${printable(vm.id)}, but ${printable(other.id)} has the node's name and is ${status}. ` +
-        "The Node's providerID may be wrong, so its VM does not count as gone. " +
-        "Correct the kubelet's --provider-id, or delete the Node if its VM really is gone.",
+      `${seen}, but ${printable(other.id)} has the node's name and is ${status}. ` +
+        `The Node's providerID may be wrong, so ${result}. ` +
+        `Correct the kubelet's --provider-id, or delete the Node if its VM really is ${exists ? "off" : "gone"}.`,
     );
   }
 }
 
-/** If the cloud cannot be searched, it is enough that the id was once seen to name a VM. */
+/** If the cloud cannot be searched, it is enough that the id names a VM, or once did. */
 async function searchCloud(
   cloud: Cloud,
   vm: Identity,
   hosts: readonly string[],
+  exists: boolean,
   signal: AbortSignal,
 ): Promise<readonly Identity[]> {
   const { client } = cloud;
@@ -104,7 +122,7 @@ async function searchCloud(
     );
   } catch (error) {
     if (!hasCode(error, "permission-denied", "not-found")) throw error;
-    if (seenIn.get(cloud)?.has(vm.key) || cloud.index.get(vm.key)) return [];
+    if (exists || seenIn.get(cloud)?.has(vm.key) || cloud.index.get(vm.key)) return [];
     const message = `${client.cloud} does not know ${printable(vm.id)}, but that providerID may be wrong, and the VMs around it cannot be listed to tell. ${error.message}`;
     throw amend(error, { message });
   }
