@@ -163,7 +163,7 @@ describe("an instance pool's type", () => {
         calls: sim.calls.length,
       };
     };
-    return { sim, refresh };
+    return { sim, provider, refresh };
   }
 
   test("and spot are known at once for a few pools that have members", async () => {
@@ -180,6 +180,14 @@ describe("an instance pool's type", () => {
     expect(await refresh(false)).toEqual({ spot: 16, calls: 47 });
     expect(await refresh()).toEqual({ spot: 30, calls: 45 });
     expect(await (await preemptible(30)).refresh()).toEqual({ spot: 30, calls: 61 });
+  });
+
+  test("and spot are never wrong meanwhile, and known once a template is read", async () => {
+    const { provider } = await preemptible(30);
+    expect((await provider.refresh()).groups.filter((group) => "spot" in group)).toEqual([]);
+    const [first, second] = provider.nodeGroups();
+    await first!.template();
+    expect([first!.spot, second!.spot]).toEqual([true, undefined]);
   });
 
   test("is asked for again after a reply that is no configuration", async () => {

@@ -154,7 +154,7 @@ function describe({ handle, state }: LiveGroup): DiscoveryReport["groups"][numbe
     targetSize: handle.targetSize(),
     ...(instanceType !== undefined && { instanceType }),
     zones,
-    spot,
+    ...(spot !== undefined && { spot }),
     instances: handle.instances(),
     ...(handle.parked().length > 0 && { parked: handle.parked() }),
     ...(!state.members && { membersUnknown: true as const }),

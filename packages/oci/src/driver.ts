@@ -50,6 +50,8 @@ export function oci(options: OciOptions = {}): CloudAdapter {
       const blueprint = await pools[group.kind].blueprint(group, call);
       return listPrice(api, { group, blueprint, size, lookUp: shapes(call) }, list, call);
     },
+    isSpot: (group) =>
+      group.kind === "instance-pool" ? configurations.known(group)?.preemptible : false,
     sizes: (group, members, call) => ownSizes(api, group, members, call),
     differences: (group, call) =>
       group.kind === "node-pool"

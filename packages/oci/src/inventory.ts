@@ -35,6 +35,8 @@ export function inventory(documents: readonly InventoryDocument[]): CloudDriver 
     list: async (specs) => exports.flatMap((from) => scopeOf(from, catalogue, selectorsOf(specs))),
     read: async (group, { specs }) =>
       catalogue.read(catalogue.get(group.id) ?? {}, selectorsOf(specs)),
+    // The exports lack the pool's configuration.
+    isSpot: () => undefined,
     template: (group) => template(group, catalogue, exports),
   };
   return driver;

@@ -315,6 +315,11 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   template(group: G, call: Call): Promise<NodeTemplate>;
   /** USD an hour for the next node, or for a VM of `size`. `call` is for the cloud's own API. */
   price?(group: G, list: PriceList, call: Call, size?: VmSize): Promise<number | undefined>;
+  /**
+   * No I/O. For a group whose reading left `spot` out: what has been learnt since, or undefined if
+   * it is still unknown. Without this method, such a group is not spot.
+   */
+  isSpot?(group: G): boolean | undefined;
   /** For costs, where `instanceType` is not all of a size. By key: those that may not be the group's. */
   sizes?(group: G, members: readonly Member[], call: Call): Promise<ReadonlyMap<string, VmSize>>;
   /** Reads the group and its VMs afresh. No refresh calls it. */

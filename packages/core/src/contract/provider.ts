@@ -81,7 +81,8 @@ export interface NodeGroup {
   readonly maxSize: number;
   readonly instanceType: string | undefined;
   readonly zones: readonly string[];
-  readonly spot: boolean;
+  /** Undefined while unknown, as for an OCI instance pool whose configuration was not read. */
+  readonly spot: boolean | undefined;
   /** Why writes are refused, if they are. */
   readonly readOnlyReason: string | undefined;
   /** The last refresh could not read the group, so this is its last good state. */
@@ -270,8 +271,9 @@ export interface DiscoveryReport {
     readonly targetSize: number;
     /** Absent where the cloud does not say. */
     readonly instanceType?: string;
-    /** This and `spot` are optional only for a provider of your own. */
+    /** Optional only for a provider of your own. */
     readonly zones?: readonly string[];
+    /** Absent while unknown. */
     readonly spot?: boolean;
     readonly instances: readonly Instance[];
     /** Absent if there are none. */

@@ -41,7 +41,8 @@ export function groupHandle(
       return group.state.definition.zones ?? [];
     },
     get spot() {
-      return group.state.definition.spot ?? false;
+      const { definition } = group.state;
+      return definition.spot ?? (client.driver.isSpot ? client.driver.isSpot(definition) : false);
     },
     get readOnlyReason() {
       return group.readOnlyReason;

@@ -75,7 +75,9 @@ export class Pricing {
   #hourly(served: ServedGroup): number {
     const { group, template } = served;
     const { hourly } = this.#update(served);
-    return hourly ?? (template.bytes ? estimateNode(template.bytes, group.spot) : UNKNOWN_NODE);
+    return (
+      hourly ?? (template.bytes ? estimateNode(template.bytes, group.spot === true) : UNKNOWN_NODE)
+    );
   }
 
   /** Not by `Roster.forNode`, which would take a template for a real Node. */

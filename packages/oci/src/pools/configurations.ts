@@ -34,6 +34,12 @@ export class Configurations {
     this.#full.add(call);
   }
 
+  /** The pool's present configuration, if anything has read it. */
+  known(pool: InstancePoolGroup): Blueprint | undefined {
+    const read = this.#pools.get(pool.key)?.read;
+    return read?.id === pool.configurationId ? read?.blueprint : undefined;
+  }
+
   async get(
     pool: InstancePoolGroup,
     call: Call,
@@ -73,9 +79,10 @@ export class Configurations {
     refresh.pools++;
     return async (pool, empty) => {
       const seen = this.#seen(pool);
-      const { size, read, deniedUntil = 0 } = seen;
+      const { size, deniedUntil = 0 } = seen;
       seen.size = pool.size;
-      if (read && read.id === pool.configurationId) return read.blueprint;
+      const known = this.known(pool);
+      if (known) return known;
       // An empty pool has nothing else to say what it launches.
       if (!empty) {
         const timely = size === undefined ? refresh.pools <= MOST_IN_A_REFRESH : size === pool.size;
