@@ -71,6 +71,16 @@ describe("without a cluster that answers", () => {
 });
 
 describe("resolve", () => {
+  it("asks about every node that no group lists, and says where it got no answer", async () => {
+    const { sim, vms, command } = await estate({ kind: "vmss-flexible" });
+    const ids = Array.from({ length: 120 }, (_, at) => `${vms[0]!.providerID}x${at}`);
+    sim.inject({ path: /x7(\/|$)/, status: 403 });
+    const { json } = await command("resolve", ...ids);
+    expect(json.filter(({ vmGone }) => !vmGone)).toMatchObject([
+      { providerID: ids[7], vmUnknown: expect.any(String) },
+    ]);
+  });
+
   it.each(["vmss-uniform", "vmss-flexible"])("shows that a VM of a %s is gone", async (kind) => {
     const { vms, command } = await estate({ kind });
     vms[0]!.evict();

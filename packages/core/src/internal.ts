@@ -24,7 +24,7 @@ export {
   untested,
   worstFirst,
 } from "./checks/findings.js";
-export { withGoneVms } from "./checks/gone.js";
+export { findGoneVms } from "./checks/gone.js";
 export { argumentFor } from "./checks/group-argument.js";
 export { originOf, withOrigin } from "./contract/origins.js";
 export { ScopeHealth, type ScopeState } from "./discovery/health.js";

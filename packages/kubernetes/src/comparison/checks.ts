@@ -10,7 +10,8 @@ export async function comparisonChecks(
   options: CallOptions & { readonly joinTimeMs?: number | undefined },
 ): Promise<Check[]> {
   const { nodes, report } = readings;
-  const all = findingsOf(provider, readings, await compare(provider, readings, options));
+  const comparison = await compare(provider, readings, options);
+  const all = findingsOf(provider, readings, comparison);
   const of = (id: Check["id"]): Check[] => all.filter((finding) => finding.id === id);
   const subject = "kubernetes";
   const whole = report.complete && report.groups.every(({ membersUnknown }) => !membersUnknown);
@@ -22,6 +23,13 @@ export async function comparisonChecks(
       { id, subject, status: "unknown", message: partial, fix: "Mend discovery, and check again." },
     ];
   };
+  const unanswered = (comparison.problems ?? [])
+    .filter((problem) => !report.problems.includes(problem))
+    .map(({ message }): Check => {
+      const fix = "Mend that, and check again.";
+      return { id: "node-without-vm", subject, status: "unknown", message, fix };
+    });
+  all.push(...unanswered);
   return [
     ...summed("provider-id", "No Node names the wrong VM."),
     ...summed("vm-without-node", "Every VM that should have joined has a Node."),

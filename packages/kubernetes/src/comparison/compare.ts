@@ -7,15 +7,15 @@ import type {
 } from "@nodegroups/core";
 import {
   checkOptions,
+  findGoneVms,
   hostNames,
   isPlaceholderId,
   MILLISECONDS,
   RULE,
-  withGoneVms,
 } from "@nodegroups/core/internal";
 import { Client } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
-import { listNodes, readyCondition } from "../api/nodes.js";
+import { listNodes } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
 import { JOIN_TIME_MS } from "../joining/wait.js";
 
@@ -102,12 +102,16 @@ export async function compare(
       }
     }
   }
-  const ready = (node: Node): number => Number(readyCondition(node)?.status === "True");
-  unexplained.sort((a, b) => ready(a) - ready(b));
-  for (const node of await withGoneVms(provider, unexplained, signal)) {
+  const { gone, unknown } = await findGoneVms(provider, unexplained, signal);
+  for (const node of gone) {
     const group = formerGroups?.get(node);
     nodesWithoutVm.push({ ...(group && { group }), name: node.metadata.name });
   }
+  const unanswered = [...unknown].map(([{ metadata }, { code, message }]) => ({
+    scope: `node ${metadata.name}`,
+    code,
+    message: `Could not tell whether the VM of ${metadata.name} is gone. ${message}`,
+  }));
 
   const overdue = ({ state, error, createdAt }: Vm): boolean => {
     if (error || state === "deleting") return false;
@@ -120,7 +124,9 @@ export async function compare(
       .map(({ group, id }) => ({ group, id })),
     nodesWithoutVm,
     mismatched,
-    ...(!report.complete && { problems: report.problems }),
+    ...((!report.complete || unknown.size > 0) && {
+      problems: [...report.problems, ...unanswered],
+    }),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Resolution, V1NodeLike } from "@nodegroups/core";
 import { inputName, readText } from "@nodegroups/core/input";
-import { unquote, withGoneVms } from "@nodegroups/core/internal";
+import { findGoneVms, unquote } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ClusterFlags } from "../../flags/common.js";
 import type { ProviderFlags } from "../../flags/provider.js";
@@ -24,25 +24,28 @@ export async function run(context: Context, flags: Flags, ids: string[]): Promis
   const unplaced = found.flatMap(({ node, resolution }) =>
     !resolution.group && resolution.reason === "not-in-a-group" && !flags.inventory ? [node] : [],
   );
-  const gone = new Set(await withGoneVms(provider, unplaced, context.signal));
+  const answers = await findGoneVms(provider, unplaced, context.signal);
+  const gone = new Set(answers.gone);
   const read = report.groups.filter(({ stale, membersUnknown }) => !stale && !membersUnknown);
   const lacksIt = (resolution: Resolution): boolean =>
     !!resolution.group && !resolution.instance && read.some(({ id }) => id === resolution.group.id);
   const resolved = found.map((one) => ({
     ...one,
     gone: gone.has(one.node) || lacksIt(one.resolution),
+    unknown: answers.unknown.get(one.node)?.message,
   }));
 
   if (!hasSpecs(flags)) context.logger.warn({}, `No groups are selected. ${HOW_TO_SELECT}`);
   if (resolved.length === 0) context.logger.warn({}, "There are no nodes to resolve.");
   context.print(
-    resolved.map(({ node, resolution, gone }) => ({
+    resolved.map(({ node, resolution, gone, unknown }) => ({
       node: nodeLabel(node),
       providerID: node.spec?.providerID ?? "",
       ...(resolution.group
         ? { group: resolution.group.id }
         : { reason: resolution.reason, message: resolution.message }),
       ...(gone && { vmGone: true }),
+      ...(unknown !== undefined && { vmUnknown: unknown }),
     })),
     () => resolutionView(resolved),
   );

@@ -8,6 +8,8 @@ interface Resolved {
   readonly node: V1NodeLike;
   readonly resolution: Resolution;
   readonly gone: boolean;
+  /** Why the cloud did not say whether its VM is gone. */
+  readonly unknown: string | undefined;
 }
 
 export function resolutionView(resolved: readonly Resolved[]): Block[] {
@@ -26,11 +28,14 @@ function isUnknown(resolution: Resolution): boolean {
   return !resolution.group && ["listing-failed", "group-unread"].includes(resolution.reason);
 }
 
-function row({ node, resolution, gone }: Resolved): Row {
+function row({ node, resolution, gone, unknown }: Resolved): Row {
   const absent = gone ? styled("red", "VM gone") : styled("dim", "not listed");
   if (!resolution.group) {
     const cells = [nodeLabel(node), styled("yellow", isUnknown(resolution) ? "unknown" : "none")];
-    return gone ? { cells: [...cells, "", absent] } : { cells, notes: [resolution.message] };
+    const notes = unknown ? [`Could not tell whether its VM is gone. ${unknown}`] : [];
+    return gone
+      ? { cells: [...cells, "", absent] }
+      : { cells, notes: [resolution.message, ...notes] };
   }
   const { group, instance } = resolution;
   const state = instance ? stateSpan(instance) : absent;
