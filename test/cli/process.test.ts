@@ -158,7 +158,9 @@ it.each([
     { name: "spare", tags, behaviour: { operationMs: Infinity } },
   ]);
   const group = cloud.group("spare");
-  const { child, output, ended } = spawnCli(["trial", group.id], { env: { ...env, ...more } });
+  const { child, output, ended } = spawnCli(["trial", group.id, "--no-drain"], {
+    env: { ...env, ...more },
+  });
   await vi.waitFor(() => expect(group.vms()).toHaveLength(2), 50_000);
   child.stderr.on("data", function repeat() {
     if (!output.stderr.includes("Emptying")) return;

@@ -12,7 +12,12 @@ async function pool(behaviour: Behaviour = {}, tags: Record<string, string> = TA
   });
   onTestFinished(() => sim.close());
   const group = sim.group("spare");
-  return { sim, group, args: ["trial", group.id], env: await sim.environment(scratch()) };
+  return {
+    sim,
+    group,
+    args: ["trial", group.id, "--no-drain"],
+    env: await sim.environment(scratch()),
+  };
 }
 
 test("the demo needs no group, and its record is saved", async () => {
@@ -89,6 +94,7 @@ test("only the trial command imports the code that goes round the gate", () => {
   });
   expect(importers.sort()).toEqual([
     "cli/commands/trial/action.ts",
+    "cli/commands/trial/drain.ts",
     "cli/commands/trial/view.ts",
     "core/trial.ts",
   ]);

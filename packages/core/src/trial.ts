@@ -5,3 +5,4 @@
 export type { Assumption } from "./trial/findings.js";
 export { Recording } from "./trial/recording.js";
 export { runTrial, type TrialOptions, type TrialResult } from "./trial/run.js";
+export type { Drain } from "./trial/writer.js";

@@ -87,8 +87,12 @@ export class Cleanup {
       : this.#created()
           .filter((vm) => !this.#isDeleted(vm))
           .map((vm) => writer.deleteRequest(vm));
-    for (const request of requests)
-      await writer.sendOnce(request).catch((error) => this.#warn(error));
+    for (const request of requests) {
+      await writer
+        .drain()
+        .then(() => writer.sendOnce(request))
+        .catch((error) => this.#warn(error));
+    }
     await observer.refresh().catch(() => {});
   }
 

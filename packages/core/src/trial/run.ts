@@ -4,13 +4,15 @@ import { type Assumption, findings } from "./findings.js";
 import { Observer, type WaitOptions } from "./observer.js";
 import { Steps } from "./steps.js";
 import { findTarget, LARGEST_SIZE, MOST_VMS } from "./target.js";
-import { Writer } from "./writer.js";
+import { type Drain, Writer } from "./writer.js";
 
 export interface TrialOptions extends WaitOptions {
   /** An id or a name. */
   readonly group: string;
   /** Stops the tests. The group is still emptied. */
   readonly signal: AbortSignal;
+  /** Called once the group is found fit, before any write. Without it, nothing is drained. */
+  readonly connectCluster?: (() => Promise<Drain>) | undefined;
 }
 
 export interface TrialResult {
@@ -26,10 +28,10 @@ export interface TrialResult {
 /** Tests the gate's assumptions on a group. It throws only if it has written nothing. */
 export async function runTrial(
   provider: ProviderOptions,
-  { group: name, signal, ...waitOptions }: TrialOptions,
+  { group: name, signal, connectCluster, ...waitOptions }: TrialOptions,
 ): Promise<TrialResult> {
   const observer = new Observer(await findTarget(provider, name, signal), waitOptions, signal);
-  const writer = new Writer(observer);
+  const writer = new Writer(observer, await connectCluster?.());
   const steps = new Steps(observer, writer);
   const { id, kind } = observer.group;
   const say = (text: string): void => observer.client.settings.logger.info({ group: id }, text);

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { sleep } from "../calls/abort.js";
-import { amend, cloudFailure } from "../calls/failures.js";
+import { amend, cloudFailure, messageOf } from "../calls/failures.js";
 import { isBusy, lostRace, Sender } from "../client/write.js";
 import type { Call, Member, Operation } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
+import type { V1NodeLike } from "../contract/provider.js";
 import { finder } from "../gate/state.js";
 import type { Change } from "./lag.js";
 import type { AcceptedWrite, Observer } from "./observer.js";
@@ -25,6 +26,9 @@ export interface WriteRequest extends Pick<AcceptedWrite, "type" | "vm" | "repea
   readonly resendable: boolean;
 }
 
+/** Drains the Nodes that `isOurs` picks. It throws if pods remain on one. */
+export type Drain = (isOurs: (node: V1NodeLike) => boolean, signal: AbortSignal) => Promise<void>;
+
 /** Writes through the driver, with no gate between. */
 export class Writer {
   /** The first time that the cloud turned a write down because it was busy. */
@@ -35,8 +39,11 @@ export class Writer {
   readonly #unanswered: Pick<Change, "what" | "shows">[] = [];
   readonly #observer: Observer;
   #lastSize: AcceptedWrite | undefined;
+  readonly #drain: Drain | undefined;
+  #drainFailure: NodeGroupsError | undefined;
 
-  constructor(observer: Observer) {
+  constructor(observer: Observer, drain: Drain | undefined) {
+    this.#drain = drain;
     this.#observer = observer;
   }
 
@@ -112,6 +119,28 @@ export class Writer {
     };
   }
 
+  /**
+   * Comes before each write that may remove a VM. It drains every VM of the group, since a cloud that
+   * breaks an assumption may remove any of them. Once it has failed, it keeps failing at once.
+   */
+  async drain(): Promise<void> {
+    const { client, observation, writes, signal } = this.#observer;
+    const vms = [...observation.members, ...writes.flatMap(({ vm }) => vm ?? [])];
+    const isOurs = (node: V1NodeLike): boolean => {
+      const found = client.driver.identify(node);
+      return found !== undefined && "key" in found && vms.some(({ key }) => key === found.key);
+    };
+    if (this.#drainFailure) throw this.#drainFailure;
+    try {
+      await this.#drain?.(isOurs, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      const message = `The trial's VMs are kept, since they could not be drained. ${messageOf(error)}`;
+      this.#drainFailure = new NodeGroupsError("conflict", message);
+      throw this.#drainFailure;
+    }
+  }
+
   /** Sends it when the cloud will have it. With `rereads`, a stale ETag is a reason to wait too. */
   async sendWhenFree(request: () => WriteRequest, rereads = false): Promise<AcceptedWrite> {
     const observer = this.#observer;
@@ -120,6 +149,7 @@ export class Writer {
     await observer.until(`the cloud to ${request().what}`, async () => {
       if (behind.some(({ outcome }) => outcome.status === "running")) return false;
       const next = request();
+      if (!next.grows) await this.drain();
       try {
         write = await this.sendOnce(next);
       } catch (thrown) {

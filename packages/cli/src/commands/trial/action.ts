@@ -9,11 +9,12 @@ import type { ProviderFlags } from "../../flags/provider.js";
 import { hasSpecs } from "../../groups/survey.js";
 import type { Demo } from "../../wiring/demo.js";
 import { openClouds } from "../../wiring/provider.js";
+import { connectCluster, type TrialDrainFlags } from "./drain.js";
 import { trialView } from "./view.js";
 
-interface Flags extends ProviderFlags {
+interface Flags extends ProviderFlags, TrialDrainFlags {
+  readonly drain: boolean;
   readonly record?: string;
-  readonly waitTimeout: number;
   readonly settleTime: number;
 }
 
@@ -36,6 +37,8 @@ export async function run(context: Context, given: Flags, [name]: [string?]): Pr
   // Found now, and not after the VMs have been paid for.
   if (record !== undefined) await save(appendFile, record, "");
 
+  // The demo touches a cluster only when `--kubeconfig` names one.
+  const drains = flags.drain && (!demo || flags.kubeconfig !== undefined);
   let result: TrialResult | undefined;
   try {
     context.progress.update(`Reading ${group}`);
@@ -51,6 +54,7 @@ export async function run(context: Context, given: Flags, [name]: [string?]): Pr
       {
         group,
         signal: context.signal,
+        connectCluster: drains ? () => connectCluster(context, flags) : undefined,
         timeoutMs: flags.waitTimeout || undefined,
         onProgress: (what) => context.progress.update(`Waiting for ${what}`),
       },
