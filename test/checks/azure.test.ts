@@ -410,6 +410,16 @@ describe("discovery and templates", () => {
     expect(await (await examine({ groups }, { templateOverrides })).check("template")).toEqual([]);
   });
 
+  it("only warns of an empty group whose template needs a read that is denied", async () => {
+    const roles = [{ actions: ["*"], notActions: ["*/skus/read"] }];
+    const { check } = await examine({ groups: [{ ...web, size: 0 }], roles });
+    expect(await check()).toMatchObject([
+      { id: "permission", status: "warn" },
+      { id: "template", status: "warn", fix: expect.stringContaining("Grant") },
+      { id: "quota", status: "unknown" },
+    ]);
+  });
+
   it("names the tag to set when Azure lists no GPU for a GPU size", async () => {
     const vmSize = "Standard_NV24ads_V710_v5";
     const skus = [{ name: vmSize, capabilities: { vCPUs: "24", MemoryGB: "128" } }];

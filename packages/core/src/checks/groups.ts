@@ -1,4 +1,4 @@
-import { messageOf } from "../calls/failures.js";
+import { hasCode, messageOf } from "../calls/failures.js";
 import type { Check } from "../contract/checks.js";
 import { isRelative } from "../gate/terms.js";
 import type { LiveGroup } from "../groups/live-group.js";
@@ -55,15 +55,18 @@ export async function templateFaults(
       .then(() => [], fault("Every scale-up will fail.", "Correct its VM template."));
     if (invalid.length > 0) return invalid;
   }
-  return handle
-    .template({ signal })
-    .then(
-      () => [],
-      fault(
-        "It has no node template, so no autoscaler will grow it from zero.",
-        "Mend that, or give its cpu and memory with --template-overrides (templateOverrides).",
-      ),
-    );
+  const effect = "It has no node template, so no autoscaler will grow it from zero.";
+  const override = "or give its cpu and memory with --template-overrides (templateOverrides).";
+  return handle.template({ signal }).then(
+    () => [],
+    (error: unknown): Check[] => {
+      if (!hasCode(error, "permission-denied"))
+        return fault(effect, `Mend that, ${override}`)(error);
+      // Those reads are optional: listing and scaling work without them.
+      const message = `${effect} ${error.message}`;
+      return [{ ...about, status: "warn", message, fix: `Grant that read, ${override}` }];
+    },
+  );
 }
 
 export function canGrow({ handle, state }: LiveGroup): boolean {
