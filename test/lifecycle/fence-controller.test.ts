@@ -346,7 +346,9 @@ describe("a VM that the cloud does not find", () => {
   test("is no evidence where nothing can be listed, unless the VM was seen before", async () => {
     const { sim, vm, cloud, join } = await azureVm("standalone");
     const absent = await join(`${vm.providerID.replace("/nodes/", "/absent/")}9`, "renamed");
-    await expect(fence(plane.cluster, absent.name, { cloud })).rejects.toThrow("may be wrong");
+    await expect(fence(plane.cluster, absent.name, { cloud })).rejects.toThrow(
+      /may be wrong.*Delete the Node/,
+    );
 
     const denied = await azureVm("standalone");
     denied.sim.inject({ path: /virtualMachines$/, status: 403 });

@@ -123,7 +123,7 @@ async function searchCloud(
   } catch (error) {
     if (!hasCode(error, "permission-denied", "not-found")) throw error;
     if (exists || seenIn.get(cloud)?.has(vm.key) || cloud.index.get(vm.key)) return [];
-    const message = `${client.cloud} does not know ${printable(vm.id)}, but that providerID may be wrong, and the VMs around it cannot be listed to tell. ${error.message}`;
+    const message = `${client.cloud} does not know ${printable(vm.id)}, but that providerID may be wrong, and the VMs around it cannot be listed to tell. Delete the Node if its VM really is gone. ${error.message}`;
     throw amend(error, { message });
   }
 }
