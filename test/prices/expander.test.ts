@@ -88,6 +88,14 @@ it("has negotiated prices for the expander's very first choice", async (test) =>
   ]);
 });
 
+it("makes its very first choice by list prices", async (test) => {
+  const { client } = await served(test, [{ name: "a" }, { name: "b", spot: true }]);
+  await client.podPrice({});
+  expect([await client.nodePrice(template("a")), await client.nodePrice(template("b"))]).toEqual([
+    0.096, 0.0192,
+  ]);
+});
+
 it("drops a price when the group changes size, and takes up a list that comes back", async (test) => {
   const { client, azure, group, logged } = await served(test, [{ name: "web" }]);
   await becomes(client, template("web"), 0.096);

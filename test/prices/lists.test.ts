@@ -50,9 +50,16 @@ describe("Azure's list", () => {
     vmSize: "Mix",
     body: { properties: { skuProfile: { vmSizes: names.map((name) => ({ name })) } } },
   });
+  const priorities = (size, baseRegularPriorityCount, regularPriorityPercentageAboveBase) => {
+    const priorityMixPolicy = { baseRegularPriorityCount, regularPriorityPercentageAboveBase };
+    return { kind: "vmss-flexible", spot: true, size, body: { properties: { priorityMixPolicy } } };
+  };
 
   test.each([
     ["Linux", {}, 0.096],
+    ["a spot set that is still within its regular base", priorities(0, 2, 0), 0.096],
+    ["a spot set with three regular VMs in four", priorities(4, 2, 50), 0.0768],
+    ["a spot set whose mix has no regular VM", priorities(4, 0, 0), 0.0192],
     ["spot", { spot: true }, 0.0192],
     ["Windows", { body: WINDOWS }, 0.188],
     ["Windows on spot", { body: WINDOWS, spot: true }, 0.0376],

@@ -21,7 +21,7 @@ interface Parts {
   readonly settings: Settings;
 }
 
-/** Each method of the service. Only the three writes wait for anything. */
+/** Each method of the service. Only the three writes and the first node prices wait for anything. */
 export function createHandlers(parts: Parts): Handlers {
   const { roster, refresher, writer, pricing, standby, settings } = parts;
   /** The count of standbys when the last loop began. A new leader starts as a new process does. */

@@ -9,8 +9,8 @@ export interface Machine {
   readonly zones: readonly string[];
   readonly windows: boolean;
   readonly spot: boolean;
-  /** A spot set that launches regular VMs too. */
-  readonly priorityMix?: true;
+  /** A spot set's first `base` VMs are regular ones, and so are `percent` of the rest. */
+  readonly priorityMix?: { readonly base: number; readonly percent: number };
   /** It runs in a capacity reservation or on a dedicated host, which holds its quota already. */
   readonly reserved?: true;
   /** What its VMs must be placed near or on. A stock-out under other constraints says nothing. */
@@ -76,6 +76,12 @@ function machineOf(body: unknown, profile: unknown, sizes: readonly unknown[]): 
   const cores = at(profile, "hardwareProfile", "vmSizeProperties");
   const [nic] = listAt(profile, "networkProfile", "networkInterfaceConfigurations");
   const addresses = listAt(propertiesOf(nic), "ipConfigurations").length;
+  const mix = at(propertiesOf(body), "priorityMixPolicy");
+  const priorityMix = {
+    base: countAt(mix, "baseRegularPriorityCount") ?? 0,
+    // The API's reference gives no default, so this is the middle.
+    percent: countAt(mix, "regularPriorityPercentageAboveBase") ?? 50,
+  };
   return {
     sizes: sizes.filter((size) => typeof size === "string"),
     location: regionName(textAt(body, "location")),
@@ -84,7 +90,7 @@ function machineOf(body: unknown, profile: unknown, sizes: readonly unknown[]): 
       at(profile, "osProfile", "windowsConfiguration") !== undefined ||
       textAt(osDisk, "osType")?.toLowerCase() === "windows",
     spot: /^(spot|low)$/i.test(textAt(profile, "priority") ?? ""),
-    ...(at(propertiesOf(body), "priorityMixPolicy") ? { priorityMix: true } : {}),
+    ...(mix ? { priorityMix } : {}),
     ...(reserved !== undefined && { reserved: true }),
     // Some releases of `az` print the second spellings.
     osDiskGb: countAt(osDisk, "diskSizeGB") ?? countAt(osDisk, "diskSizeGb"),

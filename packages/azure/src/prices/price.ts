@@ -8,6 +8,7 @@ import {
 import type { Context } from "../context.js";
 import type { AzureGroup } from "../model/groups.js";
 import { textAt } from "../model/json.js";
+import type { Machine } from "../model/machine.js";
 import { asItGrows, regionSkus } from "../templates/predict.js";
 import { findSku } from "../templates/skus.js";
 import { type Rate, ratesIn } from "./rows.js";
@@ -39,15 +40,26 @@ export async function listPrice(
     const name = findSku(await regionSkus(context, group, location, call), size)?.name;
     return name && name !== size ? ratesOf(name) : undefined;
   };
+  const share = regularShare(machine, Math.max(group.size, 1));
   const prices = await Promise.all(
     sizes.map(async (size) => {
       const rates = (await ratesOf(size)) ?? (await respelt(size));
-      return rates?.find(
-        ({ windows, spot }) => windows === machine.windows && spot === machine.spot,
-      )?.hourly;
+      const [regular, spot] = [false, true].map(
+        (isSpot) =>
+          rates?.find((rate) => rate.windows === machine.windows && rate.spot === isSpot)?.hourly,
+      );
+      if (share === 0 || share === 1) return share === 1 ? regular : spot;
+      return regular && spot && share * regular + (1 - share) * spot;
     }),
   );
   return prices.every((price) => price !== undefined) ? Math.max(...prices) : undefined;
+}
+
+/** How much of a group of `count` VMs is not spot, from 0 to 1. */
+function regularShare({ spot, priorityMix }: Machine, count: number): number {
+  if (!spot || !priorityMix) return spot ? 0 : 1;
+  const base = Math.min(priorityMix.base, count);
+  return (base + ((count - base) * priorityMix.percent) / 100) / count;
 }
 
 /** One size at a time, since a whole region can take minutes. */

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import type { Logger, NodeGroupProvider } from "@nodegroups/core";
+import { endsWithin } from "@nodegroups/core/internal";
 import type { Roster, ServedGroup } from "../state/roster.js";
 import type {
   ExternalGrpcNode,
@@ -13,6 +14,9 @@ import { KnownPrice, RECHECK_MS } from "./known.js";
 
 /** For a node of which nothing is known. It loses to any other, and is still an option. */
 const UNKNOWN_NODE = 1000;
+
+/** Well within the 5 seconds that the autoscaler allows for a call. */
+const FIRST_READ_MS = 2000;
 
 /** The providerID and labels of such a node may be copied from a live one, or be missing. */
 const TEMPLATE_NAME = /^template-node-for-(.+)-\d+$/;
@@ -28,6 +32,8 @@ export class Pricing {
   readonly #prices = new WeakMap<ServedGroup, KnownPrice>();
   readonly #stopped = new AbortController();
   #timer: NodeJS.Timeout | undefined;
+  /** Ends when every price has been read once, or that has taken too long. */
+  #firstRead: Promise<unknown> | undefined;
 
   constructor(provider: NodeGroupProvider, roster: Roster, logger: Logger) {
     this.#provider = provider;
@@ -36,8 +42,9 @@ export class Pricing {
     setMaxListeners(0, this.#stopped.signal);
   }
 
-  node(request: PricingNodePriceRequest): { price: number } {
+  async node(request: PricingNodePriceRequest): Promise<{ price: number }> {
     this.#start();
+    await this.#firstRead;
     const served = request.node && this.#groupOf(request.node);
     return { price: (served ? this.#hourly(served) : UNKNOWN_NODE) * hoursOf(request) };
   }
@@ -55,26 +62,29 @@ export class Pricing {
 
   #start(): void {
     if (this.#timer || this.#stopped.signal.aborted) return;
-    const updateAll = (): void => {
-      for (const served of this.#roster.offered()) this.#update(served);
-    };
+    const updateAll = (): Promise<unknown> =>
+      Promise.all(this.#roster.offered().map((served) => this.#update(served)));
     this.#timer = setInterval(updateAll, RECHECK_MS).unref();
-    updateAll();
+    this.#firstRead = endsWithin(updateAll(), FIRST_READ_MS);
   }
 
-  #update(served: ServedGroup): KnownPrice {
+  #update(served: ServedGroup): Promise<void> {
+    return this.#priceOf(served).update(served.group, this.#stopped.signal, this.#logger);
+  }
+
+  #priceOf(served: ServedGroup): KnownPrice {
     const { group } = served;
     const machine = `${group.instanceType} ${group.spot}`;
     const kept = this.#prices.get(served);
     const price = kept?.machine === machine ? kept : new KnownPrice(machine);
     this.#prices.set(served, price);
-    void price.update(group, this.#stopped.signal, this.#logger);
     return price;
   }
 
   #hourly(served: ServedGroup): number {
     const { group, template } = served;
-    const { hourly } = this.#update(served);
+    void this.#update(served);
+    const { hourly } = this.#priceOf(served);
     return (
       hourly ?? (template.bytes ? estimateNode(template.bytes, group.spot === true) : UNKNOWN_NODE)
     );
