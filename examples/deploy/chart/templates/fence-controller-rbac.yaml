@@ -6,7 +6,7 @@
 {{- end }}
 {{- end }}
 
-{{- $values := .Values.fenceController | default dict }}
+{{- $values := .Values.fenceController }}
 {{- $self := dict "root" . "component" "fence-controller" "values" $values }}
 {{- if $values.enabled }}
 {{- include "nodegroups.account" $self }}

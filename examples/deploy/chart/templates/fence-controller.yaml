@@ -1,4 +1,4 @@
-{{- $values := .Values.fenceController | default dict }}
+{{- $values := .Values.fenceController }}
 {{- $self := list . "fence-controller" }}
 {{- if $values.enabled }}
 {{- if and $values.cloudConfigs (not $values.secretName) }}
