@@ -63,18 +63,19 @@ function toMember(vm: Vm, group: AzureGroup): Member {
   const failed = failureOf(vm);
   const [name, hostName] = [nameOf(vm, group), vm.computerName?.toLowerCase()];
   const id = compact(providerIdOf(vm.id));
-  const member: Member = {
+  const usual: Member = {
     key: id === vm.key ? id : compact(vm.key),
     id,
     uid: vm.uid,
-    name,
+    // As a slice of the id, it needs no characters of its own.
+    name: id.endsWith(name) ? id.slice(-name.length) : name,
     createdAt: vm.createdAt,
     instanceType: vm.size,
     zone: intern(vm.zone && group.location && `${group.location}-${vm.zone}`),
-    state: failed ? "creating" : stateOf(vm),
-    failed,
+    state: stateOf(vm),
   };
-  // Few VMs have either, so the others are spared the fields.
+  // Few VMs have any of these, so the others are spared the fields.
+  const member: Member = failed ? { ...usual, state: "creating", failed } : usual;
   const power = powerOf(vm);
   const named = hostName && hostName !== name.toLowerCase() ? { hostName, ...member } : member;
   return power ? { power, ...named } : named;

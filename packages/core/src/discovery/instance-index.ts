@@ -19,43 +19,45 @@ function tailOf(id: string): number {
   return hash;
 }
 
-/** Every group's instances in one cloud. */
+/** Every group's instances in one cloud. It makes no object for each, to keep a node under 1 kB. */
 export class InstanceIndex {
-  #byKey = new Map<string, Entry>();
-  #byTail = new Map<number, Entry>();
-  readonly #held = new WeakMap<Group, { keys: string[]; instances: Instance[] }>();
+  readonly #instances = new WeakMap<Group, ReadonlyMap<string, Instance>>();
+  #groupByKey = new Map<string, Group>();
+  #keyByTail = new Map<number, string>();
   #removed = 0;
 
   get(key: string): Entry | undefined {
-    return this.#byKey.get(key);
+    const group = this.#groupByKey.get(key);
+    const instance = group && this.#instances.get(group)?.get(key);
+    return instance && { group, instance };
   }
 
   /** The instance that a providerID probably names. Two ids may hash alike, so check it. */
   guess(providerID: string): Entry | undefined {
-    return this.#byTail.get(tailOf(providerID));
+    const key = this.#keyByTail.get(tailOf(providerID));
+    return key === undefined ? undefined : this.get(key);
   }
 
-  /** Replaces the group's instances. */
+  /** Replaces the group's instances. It keeps `byKey`, which must not change afterwards. */
   set(group: Group, byKey: ReadonlyMap<string, Instance>): void {
-    const { keys = [], instances = [] } = this.#held.get(group) ?? {};
-    const remove = <K>(from: Map<K, Entry>, name: K): void => {
-      if (from.get(name)?.group === group) from.delete(name);
-    };
-    for (const key of keys) remove(this.#byKey, key);
-    for (const { id } of instances) remove(this.#byTail, tailOf(id));
+    for (const [key, { id }] of this.#instances.get(group) ?? []) {
+      this.#removed++;
+      // The VM may have moved to another group.
+      if (this.#groupByKey.get(key) !== group) continue;
+      this.#groupByKey.delete(key);
+      this.#keyByTail.delete(tailOf(id));
+    }
 
-    this.#held.set(group, { keys: [...byKey.keys()], instances: [...byKey.values()] });
-    for (const [key, instance] of byKey) {
-      const entry = { group, instance };
-      this.#byKey.set(key, entry);
-      this.#byTail.set(tailOf(instance.id), entry);
+    this.#instances.set(group, byKey);
+    for (const [key, { id }] of byKey) {
+      this.#groupByKey.set(key, group);
+      this.#keyByTail.set(tailOf(id), key);
     }
 
     // A Map keeps room for its deleted entries, and ends up twice the size of a copy.
-    this.#removed += keys.length;
-    if (this.#removed <= this.#byKey.size / 2) return;
-    this.#byKey = new Map(this.#byKey);
-    this.#byTail = new Map(this.#byTail);
+    if (this.#removed <= this.#groupByKey.size / 2) return;
+    this.#groupByKey = new Map(this.#groupByKey);
+    this.#keyByTail = new Map(this.#keyByTail);
     this.#removed = 0;
   }
 }

@@ -144,16 +144,30 @@ export function keysOf(state: State, request: string): readonly string[] {
   return [...vms.map(({ key }) => key), ...unmet.map(({ id }) => id)];
 }
 
+type Draft = { -readonly [K in keyof Instance]: Instance[K] };
+
+/** A literal holds its fields in place, which takes about 30 bytes a node less than adding them. */
+function draftOf(member: Member, state: Instance["state"]): Draft {
+  const { id, name, createdAt, instanceType, zone } = member;
+  if (name && createdAt && instanceType) {
+    return zone
+      ? { id, state, name, createdAt, instanceType, zone }
+      : { id, state, name, createdAt, instanceType };
+  }
+  // An empty literal has room for four.
+  const draft = {} as Draft;
+  draft.id = id;
+  draft.state = state;
+  if (name !== undefined) draft.name = name;
+  if (createdAt !== undefined) draft.createdAt = createdAt;
+  if (instanceType !== undefined) draft.instanceType = instanceType;
+  if (zone !== undefined) draft.zone = zone;
+  return draft;
+}
+
 export function instanceOf(member: Member, going: boolean, cause = UNEXPLAINED): Instance {
-  const { id, name, createdAt, instanceType, zone, failed } = member;
-  // An empty literal has room for four fields, which saves 24 bytes a node.
-  const instance = {} as { -readonly [K in keyof Instance]: Instance[K] };
-  instance.id = id;
-  instance.state = going ? "deleting" : member.state;
-  if (name !== undefined) instance.name = name;
-  if (createdAt !== undefined) instance.createdAt = createdAt;
-  if (instanceType !== undefined) instance.instanceType = instanceType;
-  if (zone !== undefined) instance.zone = zone;
+  const { failed } = member;
+  const instance = draftOf(member, going ? "deleting" : member.state);
   if (member.hostName !== undefined) instance.hostName = member.hostName;
   if (failed && instance.state !== "deleting") {
     instance.state = "creating";
