@@ -117,7 +117,7 @@ export class Planner {
         group,
         zones: zonesOf(group),
         hourly: this.#prices.get(group),
-        spot: group.handle.spot,
+        spot: group.handle.spot === true,
         waits:
           group.client.supply.waitsFor(group.tracked) !== undefined ||
           this.#attempts.some((one) => one.group === group && one.isHeld),
