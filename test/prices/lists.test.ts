@@ -78,6 +78,15 @@ describe("Azure's list", () => {
     expect(warnings).toEqual([]);
   });
 
+  test("counts a stopped VM in the cost until it is deallocated", async () => {
+    const { sim, provider } = await start("azure", [{ name: "a", size: 3 }]);
+    const [stopped, deallocated] = sim.group("a").vms();
+    stopped.set({ power: "stopped" });
+    deallocated.set({ power: "deallocated" });
+    await provider.refresh({ full: true });
+    expect(await provider.nodeGroup("a")!.cost()).toBe(0.192);
+  });
+
   test("prices what a VM template would create", async () => {
     const groups = [{ name: "a", kind: "availability-set", size: 1 }];
     const driver = (sim) => {

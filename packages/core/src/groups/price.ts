@@ -50,8 +50,10 @@ export function groupPrices(group: TrackedGroup): Pick<Group, "price" | "cost"> 
         logger.warn({ cloud: client.cloud, group: state.id, code }, `${effect} ${message}`);
         return undefined;
       });
+    // A cloud that deallocates charges for a stopped VM until then.
+    const onHosts = client.driver.deallocate ? allMembers(state).filter(({ power }) => !power) : [];
     return totalCost(
-      { targetSize, byKey },
+      { targetSize, byKey, allocated: new Set(onHosts.map(({ key }) => key)) },
       sizes,
       async (size) => (await find(signal, size))?.hourly,
     );

@@ -6,7 +6,12 @@ import type { Instance } from "../contract/provider.js";
  * for a node that is still to come, or whose size is unknown. Undefined if a price is missing.
  */
 export async function totalCost(
-  group: { readonly targetSize: number; readonly byKey: ReadonlyMap<string, Instance> },
+  group: {
+    readonly targetSize: number;
+    readonly byKey: ReadonlyMap<string, Instance>;
+    /** The keys of the VMs that are charged for even if they are stopped. */
+    readonly allocated: ReadonlySet<string>;
+  },
   ownSizes: ReadonlyMap<string, VmSize> | undefined,
   hourlyOf: (size: VmSize | undefined) => Promise<number | undefined>,
 ): Promise<number | undefined> {
@@ -16,9 +21,9 @@ export async function totalCost(
     counts.set(name, { size, count: count + (counts.get(name)?.count ?? 0) });
   };
   const staying = [...group.byKey].filter(([, { state }]) => state !== "deleting");
-  // Spare VMs beyond the target are not charged for, and nor is a failed or stopped one.
+  // Spare VMs beyond the target are not charged for, and nor is a failed one.
   for (const [key, { state, error, instanceType }] of staying.slice(0, group.targetSize)) {
-    if (error || state === "stopped") continue;
+    if (error || (state === "stopped" && !group.allocated.has(key))) continue;
     add(ownSizes?.get(key) ?? (instanceType ? { instanceType } : undefined), 1);
   }
   if (group.targetSize > staying.length) add(undefined, group.targetSize - staying.length);
