@@ -33,7 +33,7 @@ async function joined(podOptions) {
 test("a VM that has joined is drained before it is deleted", async () => {
   const { status, stderr, group, node, pod, stranger } = await joined({});
   expect([status, group.vms()], stderr).toEqual([0, []]);
-  await expect(plane.api.get(podPath(pod))).rejects.toThrow(/404|not found/i);
+  expect(await plane.api.get(podPath(pod))).toBeUndefined();
   expect([await node.cordoned(), await stranger.cordoned()]).toEqual([true, false]);
 });
 
