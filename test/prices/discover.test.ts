@@ -101,7 +101,7 @@ it.each([
   ["a: 1\nb: 1,234", /line 2: The price of "b" must be a number/],
   ["a:\n  hourly: 1", /line 1: The price of "a" must be a number/],
   ["a: 1\nA: 2", /line 2: "A" has two prices/],
-  ["a: 1\na: 2", /line 2.*twice/],
+  ["a: 1\na: 2", /line 2.*duplicated/],
   ["size,price\na,1", /must hold one object: a JSON or YAML map/],
 ])("refuses the --prices %j", async (contents, message) => {
   for (const command of ["discover", "serve"]) {
