@@ -30,6 +30,8 @@ async function setUp(kind: Kind, size: number, harsh: boolean): Promise<Conforma
     "no-capacity": [{ launchFailure: { leavesFailed: !harsh } }, { launchFailure: undefined }],
     "no-quota": [{ quota: 0 }, { quota: Infinity }],
     "failing-deletes": [{ deletes: "fail" }, { deletes: "succeed" }],
+    "failing-starts": [{ starts: "fail" }, { starts: "succeed" }],
+    "failing-deallocates": [{ deallocates: "fail" }, { deallocates: "succeed" }],
     "frozen-reads": [{ lagMs: Infinity }, { lagMs: 0 }],
   };
   return {
@@ -37,6 +39,8 @@ async function setUp(kind: Kind, size: number, harsh: boolean): Promise<Conforma
     name: group.id,
     vms: () => group.vms().map(({ providerID }) => providerID),
     size: () => group.size,
+    deallocated: () =>
+      group.vms().flatMap((vm) => (vm.power === "deallocated" ? vm.providerID : [])),
     finish: () => group.finish(),
     grow: (count) => group.resize(group.size + count),
     inject(fault) {
@@ -55,9 +59,9 @@ describe.concurrent.for(kinds)("$name", (kind) => {
     { harsh: false, title: "when changes show at once" },
     { harsh: true, title: "when changes show as they end" },
   ])("$title", ({ harsh }) => {
-    for (const { name, run } of conformanceSuite({ setUp: (size) => setUp(kind, size, harsh) })) {
-      test(name, run);
-    }
+    const parks = !kind.name.endsWith("-pool");
+    const cases = conformanceSuite({ setUp: (size) => setUp(kind, size, harsh), parks });
+    for (const { name, run } of cases) test(name, run);
   });
 });
 

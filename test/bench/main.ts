@@ -7,6 +7,7 @@ import { fencing } from "./rows/fencing.js";
 import { grpc } from "./rows/grpc.js";
 import { lookups } from "./rows/lookups.js";
 import { churn, scale } from "./rows/memory.js";
+import { parking } from "./rows/parking.js";
 import { quota } from "./rows/quota.js";
 import { cold, flexible, idle, rereads, warm } from "./rows/refresh.js";
 import { help } from "./rows/start-up.js";
@@ -21,6 +22,7 @@ const ROWS = new Map<string, readonly [title: string, run: Row]>([
   ["lookups", ["5,000 lookups", lookups]],
   ["grpc", ["One autoscaler loop, against a server that returns constants", grpc]],
   ["quota", ["Five groups out of quota and one with room, under Cluster Autoscaler", quota]],
+  ["parking", ["From a pending pod to a Ready node, with and without parking", parking]],
   ["drain", ["nodegroups drain, against kubectl drain", drain]],
   ["preempt", ["From a Preempt event to the first eviction", preempt]],
   ["fencing", ["fence-controller, with 5,000 Nodes", fencing]],

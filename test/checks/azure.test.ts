@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { azure } from "@nodegroups/azure";
 import type { CloudDriver } from "@nodegroups/core/driver";
+import { memoryJournal } from "@nodegroups/testing";
 import { describe, expect, it, vi } from "vitest";
 import { RIGHTS } from "../../packages/azure/src/checks/rights.js";
 import { connect, KINDS, type Options, simulate, TAGS } from "../azure/setup.js";
@@ -78,6 +79,30 @@ describe.each(KINDS)("a %s", (kind) => {
     }
     expect(missed).toEqual([]);
     expect(needed).toBeGreaterThan(6);
+  });
+
+  it("asks for the rights to park only when it parks, and parks under the manual's role", async () => {
+    const parks = () => ({ journal: memoryJournal(), parking: { groups: { web: 1 } } });
+    const vms =
+      kind === "vmss-uniform" ? `${SETS}/virtualMachines` : "Microsoft.Compute/virtualMachines";
+    for (const action of [`${vms}/start/action`, `${vms}/deallocate/action`]) {
+      const cloud = { groups, roles: rolesWithout(action) };
+      const failures = async (options) =>
+        (await (await examine(cloud, options)).check()).filter(({ status }) => status === "fail");
+      expect(await failures({})).toEqual([]);
+      expect(await failures(parks())).toMatchObject([{ message: expect.stringContaining(action) }]);
+    }
+
+    const { sim, check, provider, group } = await examine(
+      { groups, roles: rolesWithout() },
+      parks(),
+    );
+    expect(await check("permission")).toEqual([]);
+    await group("web").deleteNodes([sim.vms()[0].providerID]);
+    await provider.refresh();
+    await group("web").increaseSize(1);
+    expect(sim.writes().map(({ path }) => path.split("/").at(-1))).toEqual(["deallocate", "start"]);
+    expect(sim.vms().map(({ power }) => power)).toEqual(["running", "running"]);
   });
 });
 

@@ -54,3 +54,11 @@ it("creates no VM twice when --to is repeated while reads lag", async () => {
   const { stdout } = await run("scale", "Edge", ...args);
   expect([JSON.parse(stdout).outcome, cloud.vms().length]).toEqual(["unchanged", 2]);
 });
+
+it("deletes nothing when --park names a group that cannot be parked", async () => {
+  const { cloud, run } = await azureCloud([{ name: "web", size: 2, ephemeralOsDisk: true }]);
+  const flags = ["--nodes", "0:5:web", "--park", "web=1", "--journal", scratch(), "--no-drain"];
+  const { status, stdout, stderr } = await run("delete-nodes", cloud.vms()[0].providerID, ...flags);
+  expect(stdout + stderr).toContain("web cannot be parked, because its OS disks are ephemeral");
+  expect([status === 0, cloud.writes()]).toEqual([false, []]);
+});

@@ -23,7 +23,7 @@ import { NEEDED_FOR, RIGHTS, type Right, roleWith } from "./rights.js";
 /** Past this many linked resources, their resource groups are asked first. */
 const FEW_LINKS = 16;
 const FOREIGN: readonly unknown[] = [OTHER_TENANT, "SubscriptionNotFound"];
-const WRITES: readonly Right["use"][] = ["grow", "delete", "write", "replace", "power-off"];
+const WRITES: readonly Right["use"][] = ["grow", "delete", "write", "replace", "park", "power-off"];
 
 /** Only fencing can be done without. */
 const REFUSED: Readonly<Record<Right["use"], readonly [Check["status"], string]>> = {
@@ -34,6 +34,7 @@ const REFUSED: Readonly<Record<Right["use"], readonly [Check["status"], string]>
   write: ["fail", "Writes will be refused"],
   quota: ["fail", "Quota cannot be read"],
   replace: ["warn", "replace-nodes will be refused"],
+  park: ["fail", "VMs will be deleted and made anew, not parked and started"],
   fence: ["warn", "No node can be fenced"],
   "power-off": ["warn", "fence --power-off will be refused"],
 };
@@ -146,6 +147,7 @@ async function ownNeeds(
       if (right.for === "any") return [needOf(right, place)];
       return here
         .filter(({ writable }) => writable || !WRITES.includes(right.use))
+        .filter(({ parks }) => parks || right.use !== "park")
         .filter(({ group }) => NEEDED_FOR[right.for]({ group, deleteNicsAndOsDisk }))
         .map(({ group }) => needOf(right, place, group));
     });

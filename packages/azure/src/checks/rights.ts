@@ -11,6 +11,7 @@ export const USES = {
   write: "scale, delete-nodes, trial, serve",
   quota: "scale --dry-run, discover -o wide, serve, doctor",
   replace: "replace-nodes",
+  park: "scale --park, delete-nodes --park, serve --park",
   fence: "fence, fence-controller",
   "power-off": "fence --power-off",
 } as const;
@@ -63,6 +64,7 @@ function rights(
 }
 
 const power = (vms: string): string[] => [`${vms}/powerOff/action`, `${vms}/deallocate/action`];
+const parking = (vms: string): string[] => [`${vms}/deallocate/action`, `${vms}/start/action`];
 
 // biome-ignore format: a table
 export const RIGHTS: readonly Right[] = [
@@ -84,6 +86,8 @@ export const RIGHTS: readonly Right[] = [
   rights("template", "subscription", "any", [`${COMPUTE}/skus/read`], "An empty group has no node template, and size restrictions are unknown"),
   rights("quota", "subscription", "any", [`${COMPUTE}/locations/usages/read`], "Quota is unknown"),
   rights("replace", "set", "scale sets", [`${SETS}/rollingUpgrades/read`], "No node can be replaced in a set that Azure upgrades by itself"),
+  rights("park", "set", "Uniform", parking(`${SETS}/virtualMachines`)),
+  rights("park", "resource group", "all but Uniform", [...parking(VMS), `${VMS}/instanceView/read`]),
   rights("fence", "set", "Uniform", [`${SETS}/virtualMachines/instanceView/read`]),
   rights("fence", "resource group", "all but Uniform", [`${VMS}/instanceView/read`]),
   rights("power-off", "set", "Uniform", power(`${SETS}/virtualMachines`)),

@@ -1,4 +1,5 @@
-import type { ProviderEvent } from "@nodegroups/core";
+import { type DiscoveryReport, NodeGroupsError, type ProviderEvent } from "@nodegroups/core";
+import { originOf } from "@nodegroups/core/internal";
 import type { Context } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
 import type { WriteFlags } from "../flags/writes.js";
@@ -29,7 +30,18 @@ export async function surveyForWrites(
       writes.push(write);
     },
   });
+  if (parking) requireParkable(found.report);
   return { ...found, writes };
+}
+
+/** A delete cannot be undone, so one that was meant to park is not sent in its place. */
+function requireParkable({ problems }: DiscoveryReport): void {
+  const refusal = problems.find(
+    (one) => one.code === "unsupported" && originOf(one)?.kind === "setting",
+  );
+  if (!refusal) return;
+  const message = `${refusal.message} Nothing was changed: leave that group out of --park.`;
+  throw new NodeGroupsError("unsupported", message);
 }
 
 /** A dry run's writes are its result. A real run has logged each as it was accepted. */

@@ -2,6 +2,7 @@ import { hasCode, messageOf } from "../calls/failures.js";
 import type { Check } from "../contract/checks.js";
 import { isRelative } from "../gate/terms.js";
 import type { LiveGroup } from "../groups/live-group.js";
+import { parkingRefusal } from "../groups/parking-policy.js";
 import { plural, printable } from "../parse/text.js";
 import { blockingGap } from "../reconcile/bounds.js";
 import { unwanted } from "../reconcile/view.js";
@@ -9,7 +10,7 @@ import { isPassing, untested } from "./findings.js";
 
 // What can be asked of one group on any cloud. Each answers with its findings alone.
 
-export function settingHazards({ handle, state }: LiveGroup): Check[] {
+export function settingHazards({ handle, client, state }: LiveGroup): Check[] {
   const about = { id: "hazard", subject: handle.id, status: "warn" } as const;
   const found: Check[] = [];
   if (handle.readOnlyReason) {
@@ -17,6 +18,15 @@ export function settingHazards({ handle, state }: LiveGroup): Check[] {
       ...about,
       message: `Every scale-up and delete will be refused: ${printable(handle.readOnlyReason)}.`,
       fix: "Remove that cause, or leave the group out of the specs.",
+    });
+  }
+  const refusal = parkingRefusal(client, state.definition);
+  if (refusal) {
+    found.push({
+      ...about,
+      status: "fail",
+      message: refusal,
+      fix: "Remove that cause, or leave the group out of --park (parking.groups).",
     });
   }
   const advice = blockingGap(state);

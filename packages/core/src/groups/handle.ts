@@ -5,6 +5,7 @@ import { newDecrease, newDelete, newIncrease } from "../reconcile/requests.js";
 import type { Request } from "../reconcile/state.js";
 import { allMembers } from "../reconcile/view.js";
 import { nameNodes } from "./node-refs.js";
+import { parkingRefusal } from "./parking-policy.js";
 import { groupPrices } from "./price.js";
 import { newRequestId } from "./queue.js";
 import { settled } from "./settled.js";
@@ -82,6 +83,10 @@ export function groupHandle(
       // A caller that may defer it is better served by a retry than by a doubtful outcome.
       const persistent = options?.onQueued !== undefined;
       const { park } = options ?? {};
+      const refusal = park !== false && parkingRefusal(client, group.state.definition);
+      if (refusal && named.vms.length > 0) {
+        client.settings.logger.warn({ group: group.state.id, code: "unsupported" }, refusal);
+      }
       const vms = request.vms.map((vm) =>
         typeof park === "function" && !park(vm.id) ? { ...vm, isFit: false } : vm,
       );

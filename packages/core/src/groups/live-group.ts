@@ -18,7 +18,7 @@ import { groupHandle } from "./handle.js";
 import { Loop } from "./loop.js";
 import { markOurs } from "./own.js";
 import { Parking } from "./parking.js";
-import { whyNotParked } from "./parking-policy.js";
+import { parkingRefusal } from "./parking-policy.js";
 import { newRequestId } from "./queue.js";
 import { Reader } from "./reader.js";
 import type { Problem } from "./reporter.js";
@@ -146,9 +146,8 @@ export class LiveGroup {
     const advice = this.tracked.targetSize < match.max && blockingGap(this.state);
     if (advice)
       standing("out-of-bounds", `${id} cannot grow to its maximum of ${match.max}. ${advice}`);
-    const reason = whyNotParked(this.client, definition);
-    if (reason)
-      standing("unsupported", `The VMs of ${id} are deleted and not parked, because ${reason}.`);
+    const refusal = parkingRefusal(this.client, definition);
+    if (refusal) standing("unsupported", refusal);
     return problems;
   }
 

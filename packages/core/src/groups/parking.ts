@@ -1,7 +1,7 @@
 import { abortable } from "../calls/abort.js";
 import { messageOf } from "../calls/failures.js";
 import { withTimeLimit } from "../calls/time.js";
-import type { Member } from "../contract/driver.js";
+import type { Differences, Member } from "../contract/driver.js";
 import type { ParkingVm } from "../contract/parking.js";
 import { isOff } from "../gate/parking.js";
 import { finder } from "../gate/state.js";
@@ -9,13 +9,16 @@ import { discardParked } from "../reconcile/parking.js";
 import { instanceOf, parked } from "../reconcile/view.js";
 import type { TrackedGroup } from "./tracked-group.js";
 
-/** How often parked VMs are compared with the group's model, which costs calls. */
-const CHECK_EVERY_MS = 5 * 60_000;
+/** Comparing parked VMs with the group's model costs calls, so a quiet group seldom pays for it. */
+const CHECK_AFTER_CHANGE_MS = 5 * 60_000;
+const CHECK_UNCHANGED_MS = 6 * 3_600_000;
 
 /** The I/O that parking needs besides its writes: judging VMs, and deleting their Nodes. */
 export class Parking {
   readonly #group: TrackedGroup;
+  readonly #compared = new WeakMap<readonly Member[], Differences | undefined>();
   #checkedAt = Number.NEGATIVE_INFINITY;
+  #checkedDefinition = "";
   #lastComplaint = "";
 
   constructor(group: TrackedGroup) {
@@ -26,10 +29,14 @@ export class Parking {
   get isDue(): boolean {
     const { state, client } = this.#group;
     if (!state.parking || state.gate.marks.length === 0) return false;
-    const clock = client.clock();
-    return (
-      clock.now - this.#checkedAt >= CHECK_EVERY_MS || discardParked(state, [], clock) !== state
-    );
+    return this.#isCheckDue || discardParked(state, [], client.clock()) !== state;
+  }
+
+  get #isCheckDue(): boolean {
+    const ageMs = performance.now() - this.#checkedAt;
+    if (ageMs < CHECK_AFTER_CHANGE_MS) return false;
+    const { definition } = this.#group.state;
+    return ageMs >= CHECK_UNCHANGED_MS || JSON.stringify(definition) !== this.#checkedDefinition;
   }
 
   /** Those that are outdated, and `withNodes` those whose Nodes are unfit or cannot be read. */
@@ -42,10 +49,7 @@ export class Parking {
         (error: unknown) => `its Node could not be read: ${messageOf(error)}`,
       );
     const [differences, ...reasons] = await Promise.all([
-      // What is unknown is never outdated.
-      client
-        .read("write", signal, async (call) => client.driver.differences?.(state.definition, call))
-        .catch(() => {}),
+      this.#differences(signal),
       ...vms.map(whyUnfit),
     ]);
     signal.throwIfAborted();
@@ -93,10 +97,27 @@ export class Parking {
     const { client } = group;
     await this.deleteNodes(signal);
     const vms = group.state.parking ? parked(group.state) : [];
-    const isTime = performance.now() - this.#checkedAt >= CHECK_EVERY_MS;
-    if (isTime) this.#checkedAt = performance.now();
+    const isTime = this.#isCheckDue;
+    if (isTime) {
+      this.#checkedAt = performance.now();
+      this.#checkedDefinition = JSON.stringify(group.state.definition);
+    }
     const unfit = isTime && vms.length > 0 ? await this.unfit(vms, false, signal) : [];
     group.update(discardParked(group.state, unfit, client.clock()));
+  }
+
+  /** Requests that share a reading share this too, since it draws on the same rate limit. */
+  async #differences(signal: AbortSignal): Promise<Differences | undefined> {
+    const { client, state } = this.#group;
+    const { definition, members = [] } = state;
+    if (this.#compared.has(members)) return this.#compared.get(members);
+    // What is unknown is never outdated.
+    const differences = await client
+      .read("write", signal, async (call) => client.driver.differences?.(definition, call))
+      .catch(() => undefined);
+    signal.throwIfAborted();
+    this.#compared.set(members, differences);
+    return differences;
   }
 
   #vmOf(vm: Member): ParkingVm {

@@ -7,6 +7,10 @@ export type ConformanceFault =
   | "no-quota"
   /** Deletes are accepted, and fail at `finish()`. */
   | "failing-deletes"
+  /** With `parks`: starts are accepted, and fail for lack of capacity at `finish()`. */
+  | "failing-starts"
+  /** With `parks`: deallocates are accepted, and fail at `finish()`. */
+  | "failing-deallocates"
   /** Reads keep showing the group as it is now. */
   | "frozen-reads"
   /** Reads are refused for lack of permission. */
@@ -25,6 +29,8 @@ export interface ConformanceSubject {
   vms(): readonly string[];
   /** The size that the cloud holds, or the number of VMs if it holds none. */
   size(): number;
+  /** With `parks`: those of `vms()` that are deallocated. */
+  deallocated?(): readonly string[];
   finish(): void | Promise<void>;
   /** Adds running VMs, as another writer would. */
   grow(count: number): void | Promise<void>;
@@ -38,6 +44,8 @@ export interface ConformanceOptions {
   setUp(size: number): ConformanceSubject | Promise<ConformanceSubject>;
   /** Faults that the cloud does not have. The cases that need them are left out. */
   readonly without?: readonly ConformanceFault[];
+  /** Adds the cases for `deallocate` and `start`, which must wait for `finish()` too. */
+  readonly parks?: boolean;
 }
 
 export interface ConformanceCase {
