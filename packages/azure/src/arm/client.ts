@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { ComputeManagementContext } from "@azure/arm-compute/api";
 import type { PipelineResponse } from "@azure/core-rest-pipeline";
 import type { AccessToken } from "@azure/identity";
@@ -57,7 +58,6 @@ export class Arm {
   readonly #endpoint: URL;
   readonly #tokens: Tokens;
   readonly #renewal = new Renewal();
-  /** By URL. */
   readonly #pageCounts = new Map<string, { pages: number; pagesLeft: number | undefined }>();
 
   static async connect(
@@ -116,18 +116,18 @@ export class Arm {
       pagesLeft = page.pagesLeft;
       return page;
     });
-    this.#pageCounts.set(this.#url(request), { pages, pagesLeft });
+    this.#pageCounts.set(this.#listKey(request), { pages, pagesLeft });
     return items;
   }
 
   /** How many pages this list had when it was last read to its end. */
   pagesOf(request: Request): number | undefined {
-    return this.#pageCounts.get(this.#url(request))?.pages;
+    return this.#pageCounts.get(this.#listKey(request))?.pages;
   }
 
   /** How many more pages Azure allowed then, if it said. */
   pagesLeftOf(request: Request): number | undefined {
-    return this.#pageCounts.get(this.#url(request))?.pagesLeft;
+    return this.#pageCounts.get(this.#listKey(request))?.pagesLeft;
   }
 
   /** `list` goes on from its `next`. */
@@ -204,6 +204,11 @@ export class Arm {
     }
     const left = /Resource;(\d+)/.exec(headers["x-ms-ratelimit-remaining-resource"] ?? "")?.[1];
     return { items, next, pagesLeft: left === undefined ? undefined : Number(left) };
+  }
+
+  /** A digest, since a list's URL takes ten times the memory, and each group has one or two. */
+  #listKey(request: Request): string {
+    return createHash("sha256").update(this.#url(request)).digest("base64");
   }
 
   #url({ path, query }: Request): string {

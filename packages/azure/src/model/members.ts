@@ -67,8 +67,7 @@ function toMember(vm: Vm, group: AzureGroup): Member {
     key: id === vm.key ? id : compact(vm.key),
     id,
     uid: vm.uid,
-    // As a slice of the id, it needs no characters of its own.
-    name: id.endsWith(name) ? id.slice(-name.length) : name,
+    name,
     createdAt: vm.createdAt,
     instanceType: vm.size,
     zone: intern(vm.zone && group.location && `${group.location}-${vm.zone}`),
