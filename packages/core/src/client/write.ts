@@ -18,7 +18,7 @@ export class Replan extends NodeGroupsError {
 }
 
 /** For a write that left. A gateway can answer 5xx for a request that the cloud has carried out. */
-export function mayHaveLanded(error: NodeGroupsError): boolean {
+function mayHaveLanded(error: NodeGroupsError): boolean {
   return error.code === "outcome-unknown" || (error.status ?? 0) >= 500;
 }
 

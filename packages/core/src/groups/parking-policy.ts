@@ -5,7 +5,7 @@ import { printable } from "../parse/text.js";
 import type { State } from "../reconcile/state.js";
 
 /** The most VMs that the user wants parked in this group, if it is named at all. */
-export function mostParked({ settings }: CloudClient, group: DriverGroup): number | undefined {
+function mostParked({ settings }: CloudClient, group: DriverGroup): number | undefined {
   const groups = Object.entries(settings.parking?.groups ?? {});
   return groups.findLast(([name]) => answersTo(group, name))?.[1];
 }

@@ -291,7 +291,7 @@ export class RequestQueue {
 }
 
 /** `Promise.withResolvers` needs Node 22. */
-export function withResolvers(): {
+function withResolvers(): {
   promise: Promise<void>;
   resolve(): void;
   reject(error: unknown): void;

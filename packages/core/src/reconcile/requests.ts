@@ -12,7 +12,7 @@ const DEADLINE_IN_SETTLING_TIMES = 5;
 /** Lets a small settling time still leave room for a retry. */
 const SHORTEST_DEADLINE_MS = 1000;
 
-export function deadlineOf({ now, settleMs }: Clock): number {
+function deadlineOf({ now, settleMs }: Clock): number {
   return now + Math.max(DEADLINE_IN_SETTLING_TIMES * settleMs, SHORTEST_DEADLINE_MS);
 }
 
@@ -131,7 +131,7 @@ export function endRequest(state: State, request: Request): State {
 }
 
 /** The increases whose nodes may yet lose their place, or whose parked VMs may fail to start. */
-export function mayReopen({ placeholders, delivered, gate }: State): ReadonlySet<string> {
+function mayReopen({ placeholders, delivered, gate }: State): ReadonlySet<string> {
   const isStarting = finder(gate.marks.filter(({ phase }) => phase === "starting"));
   const started = delivered.filter(isStarting).map(({ placeholder }) => placeholder);
   const unsure = placeholders.filter((one) => one.unsure || one.status === "queued");
