@@ -2,7 +2,7 @@ import { mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, type TestContext } from "vitest";
-import { BIN } from "../cli/run.js";
+import { BIN, spawnCli } from "../cli/run.js";
 import { issue, writeTlsFiles } from "../grpc/support/certificates.js";
 import { startClouds } from "../grpc/support/clouds.js";
 import { daemon, freePorts } from "../support/control-plane/processes.js";
@@ -77,6 +77,13 @@ export async function rig(
   const daemons: ReturnType<typeof daemon>[] = [];
   const run = (...args: Parameters<typeof daemon>) => daemons[daemons.push(daemon(...args)) - 1];
 
+  const shared = [
+    `--journal=${join(dir, "journal")}`,
+    // A size is lowered only after two of these.
+    "--settle-time=3s",
+    ...clouds.specs.map((spec) => `--node-group-auto-discovery=${spec}`),
+  ];
+
   async function startServe() {
     const server = run(
       process.execPath,
@@ -86,11 +93,8 @@ export async function rig(
         "serve",
         `--address=127.0.0.1:${port}`,
         `--health-address=127.0.0.1:${healthPort}`,
-        `--journal=${join(dir, "journal")}`,
-        // A size is lowered only after two of these.
-        "--settle-time=3s",
+        ...shared,
         ...Object.entries(serverTls).map(([name, path]) => `--${name}=${path}`),
-        ...clouds.specs.map((spec) => `--node-group-auto-discovery=${spec}`),
         ...groups
           .filter(({ kind }) => kind === "availability-set" || kind === "standalone")
           .map(({ name }) => `--vm-template=${name}=${vmTemplate}`),
@@ -193,6 +197,9 @@ export async function rig(
     /** By the names that the chart gives them. */
     ports: { health: healthPort, metrics: metricsPort },
     startServe,
+    /** One of our commands, on the same groups and journal as `serve`. */
+    command: (...args: string[]) =>
+      spawnCli([...args, ...shared, `--kubeconfig=${plane.kubeconfig}`], { env }),
     startAutoscaler,
     /** A pod that fills most of a node. */
     addPod: (name: string, node?: string) =>

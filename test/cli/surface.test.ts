@@ -41,6 +41,7 @@ it("keeps the shape of the JSON output", async () => {
       "scale gpu --by 1 --wait",
       "scale edge --by 1",
       "delete-nodes web000001",
+      "replace-nodes web000001",
     ].map(async (line) => {
       const args = line.split(" ");
       return fields((await run([...args, "--demo", "-o", "json"])).json(), args[0]!);

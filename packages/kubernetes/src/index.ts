@@ -20,5 +20,7 @@ export { configMapJournal } from "./journal/config-map.js";
 export { parkingNodes } from "./parking/nodes.js";
 export { removeNodes } from "./removal/remove.js";
 export type * from "./removal/types.js";
+export { replaceNodes } from "./replacement/replace.js";
+export type * from "./replacement/types.js";
 export { handleTerminations } from "./termination/handler.js";
 export type * from "./termination/types.js";

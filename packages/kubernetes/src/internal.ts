@@ -20,3 +20,6 @@ export { nodeRebootTime } from "./fencing/node-reboot-time.js";
 export { loadKubeconfig } from "./kubeconfig/load.js";
 export { recordEventOn } from "./marks/events.js";
 export { drainAndRemove } from "./removal/remove.js";
+export { chooseNodes, type NodeChoice } from "./replacement/choose.js";
+export { replaceSelection } from "./replacement/replace.js";
+export { namedNodes } from "./replacement/selection.js";

@@ -44,6 +44,11 @@ export const commands: readonly Listing[] = [
     async () => (await import("./delete-nodes/command.js")).deleteNodes,
   ],
   [
+    "replace-nodes",
+    "Replace outdated or lost nodes, new ones first",
+    async () => (await import("./replace-nodes/command.js")).replaceNodes,
+  ],
+  [
     "serve",
     "Serve Cluster Autoscaler over gRPC",
     async () => (await import("./serve/command.js")).serve,

@@ -35,6 +35,8 @@ export interface Demo {
   readonly nodes: readonly V1NodeLike[];
   /** Those of them that are in no scale set or pool. */
   readonly looseNodes: readonly V1NodeLike[];
+  /** A Node for each VM that has been added since, and is running. */
+  newNodes(): V1NodeLike[];
 }
 
 /** The real drivers and SDKs on loopback simulators. The user's environment plays no part. */
@@ -57,7 +59,16 @@ export async function startDemo(
     .flatMap(({ simulator }) => simulator.vms())
     .filter(({ providerID }) => !grouped.some(({ spec }) => spec?.providerID === providerID))
     .map((vm) => nodeOf(vm));
+  const first = new Set(groups.flatMap((group) => group.vms()).map(({ providerID }) => providerID));
+  const isNew = (vm: SimulatedVm): boolean => vm.state === "ready" && !first.has(vm.providerID);
   return {
+    newNodes: () =>
+      groups.flatMap((group) =>
+        group
+          .vms()
+          .filter(isNew)
+          .map((vm) => nodeOf(vm, group)),
+      ),
     clouds: started.map(({ driver }) => driver),
     simulators: started.map(({ simulator }) => simulator),
     specs: started.flatMap(({ specs }) => specs),

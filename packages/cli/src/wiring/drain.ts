@@ -1,7 +1,12 @@
-import { plural } from "@nodegroups/core/internal";
+import { plural, unquote } from "@nodegroups/core/internal";
 import type { DrainOptions, RemovalProgress, RemoveNodesOptions } from "@nodegroups/kubernetes";
 import type { Context } from "../command.js";
 import type { DrainFlags, DryRunFlags, RemovalFlags } from "../flags/drain.js";
+
+/** `kubectl get nodes -o name` writes `node/NAME`. */
+export function nodeArgument(text: string): string {
+  return unquote(text).replace(/^nodes?\//, "");
+}
 
 export function drainSettings(flags: DrainFlags & DryRunFlags): Omit<DrainOptions, "onProgress"> {
   return {

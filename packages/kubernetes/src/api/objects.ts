@@ -53,6 +53,7 @@ export interface Pod {
       readonly apiVersion: string;
       readonly kind: string;
       readonly name: string;
+      readonly uid?: string;
       readonly controller?: boolean;
     }[];
   };
@@ -66,7 +67,7 @@ export interface Pod {
       readonly persistentVolumeClaim?: { readonly claimName: string };
     }[];
   };
-  readonly status?: { readonly phase?: string };
+  readonly status?: { readonly phase?: string; readonly conditions?: readonly Condition[] };
 }
 
 /** The body of a refusal. */

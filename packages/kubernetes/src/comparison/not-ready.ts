@@ -33,7 +33,7 @@ export function notReadyCheck(
   if (!group || group.readOnlyReason || ms < LONG_MS) {
     return { ...about, message, fix: shell`kubectl describe ${`node/${name}`}` };
   }
-  const replace = shell`nodegroups replace-nodes --group ${argumentFor(provider, group)} --not-ready-for ${roughDuration(LONG_MS)}`;
+  const replace = shell`nodegroups replace-nodes --group ${argumentFor(provider, group)} --not-ready-for ${roughDuration(LONG_MS)} --ignore-daemonsets`;
   return group.targetSize() < group.maxSize
     ? { ...about, message, fix: replace }
     : {

@@ -107,7 +107,7 @@ function volumeOf({ metadata, spec }: VolumeAttachment): string {
   return spec.source.persistentVolumeName ?? metadata.name;
 }
 
-function claimPaths({ metadata, spec }: Pod): string[] {
+export function claimPaths({ metadata, spec }: Pod): string[] {
   const claims = `/api/v1/namespaces/${metadata.namespace}/persistentvolumeclaims`;
   return (spec?.volumes ?? []).flatMap(({ name, ephemeral, persistentVolumeClaim }) => {
     const claim = ephemeral ? `${metadata.name}-${name}` : persistentVolumeClaim?.claimName;

@@ -24,7 +24,7 @@ export function readRemovalMark(node: Node): RemovalMark | undefined {
   return Number.isNaN(Date.parse(expires)) ? undefined : { state, run, expires, group, providerID };
 }
 
-export function hasExpired({ expires }: RemovalMark): boolean {
+export function hasExpired({ expires }: { readonly expires: string }): boolean {
   return Date.parse(expires) <= Date.now();
 }
 

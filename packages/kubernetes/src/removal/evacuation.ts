@@ -22,6 +22,8 @@ export interface EvacuationHooks {
   readonly onStep?: ((step: string) => void) | undefined;
   /** Whether the Node is only cordoned, and its VM deleted with no drain. */
   readonly skipsDrain?: ((node: Node) => boolean) | undefined;
+  /** Asked just before the delete: why the Node's VM must stay after all, if it must. */
+  readonly veto?: ((name: string) => Promise<string | undefined>) | undefined;
 }
 
 type Options = Omit<RemoveNodesOptions, "ignoreMinSize" | "park" | "logger"> & EvacuationHooks;
@@ -105,8 +107,11 @@ export class NodeEvacuation implements Evacuation {
 
   async confirm(victim: Victim): Promise<string | undefined> {
     if (this.#dryRun) return undefined;
-    return this.#firstObstacle(victim, (node) =>
-      this.#cordons.commit(node, (now) => reasonToKeep(now, [], this.#options)),
+    return this.#firstObstacle(
+      victim,
+      async (node) =>
+        (await this.#options.veto?.(node.metadata.name)) ??
+        this.#cordons.commit(node, (now) => reasonToKeep(now, [], this.#options)),
     );
   }
 

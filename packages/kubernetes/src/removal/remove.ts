@@ -87,12 +87,13 @@ export async function drainAndRemove(
   const client = new Client(cluster);
   const reporter = new Reporter(client, logger, dryRun);
   const recovery = new Recovery(client, provider, reporter, signal);
-  const { onStep, skipsDrain } = hooks;
+  const { onStep, skipsDrain, veto } = hooks;
   const evacuation = new NodeEvacuation(client, reporter, {
     ...given,
     dryRun: mode,
     onStep,
     skipsDrain,
+    veto,
   });
 
   onStep?.("Listing the cluster's Nodes");

@@ -5,7 +5,6 @@ import {
   type Removal,
   type RemovalHooks,
   removeVms,
-  unquote,
 } from "@nodegroups/core/internal";
 import type { Context, ExitStatus } from "../../command.js";
 import type { ClusterFlags } from "../../flags/common.js";
@@ -16,7 +15,7 @@ import type { Survey } from "../../groups/survey.js";
 import { waitUntilSettled } from "../../groups/wait.js";
 import { heldBack, surveyForWrites } from "../../groups/writes.js";
 import { type Cluster, clusterNodes, loadCluster } from "../../wiring/cluster.js";
-import { removalSettings, showDrain } from "../../wiring/drain.js";
+import { nodeArgument, removalSettings, showDrain } from "../../wiring/drain.js";
 import { deletionView } from "./view.js";
 
 interface Flags extends ProviderFlags, ClusterFlags, RemovalFlags, WriteFlags {
@@ -28,8 +27,7 @@ export async function run(context: Context, flags: Flags, args: string[]): Promi
     const message = "--only-if-empty needs to look at the nodes' pods, so leave out --no-drain.";
     throw new NodeGroupsError("invalid-argument", message);
   }
-  // `kubectl get nodes -o name` writes `node/NAME`.
-  const names = args.map((text) => unquote(text).replace(/^nodes?\//, ""));
+  const names = args.map(nodeArgument);
   const cluster = await clusterFor(context, flags, names);
   // The removal refreshes in full by itself if it misses a node.
   const found = await surveyForWrites(context, flags, () => true);

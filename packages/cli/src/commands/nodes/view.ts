@@ -108,6 +108,8 @@ function outdatedOf(
   );
   const isFull = group.targetSize() >= group.maxSize;
   const words = ["replace-nodes", "--group", argumentFor(provider, group), "--outdated"];
+  // Every real cluster has DaemonSets, which block a drain by default.
+  words.push("--ignore-daemonsets");
   const command = suggest.command(...words, ...(isFull ? ["--ignore-max-size"] : []));
   const { readOnlyReason } = group;
   const row: Row = {

@@ -1,0 +1,109 @@
+import { parkingNodes, replaceNodes } from "@nodegroups/kubernetes";
+import { expect, test } from "vitest";
+import { KINDS } from "../../grpc/support/clouds.js";
+import { until } from "../../support/control-plane.js";
+import { deploy, watch } from "./workload.js";
+import { MARK, PROTECTION, type World } from "./world.js";
+
+export function rolling({ plane, estate }: World) {
+  test.for(KINDS)("rolls a %s within a disruption budget", async (kind, context) => {
+    const at = await estate(context, { kind, min: 2, max: 3, behaviour: { operationMs: 150 } });
+    const pods = await deploy(plane, at.name, 3);
+    const nodes = await watch(
+      plane,
+      `/api/v1/nodes?labelSelector=group=${at.name}`,
+      ({ spec }) => !spec.unschedulable,
+    );
+    const result = await at.replace();
+    await pods.recovered();
+    for (const each of [pods, nodes]) each.stop();
+
+    expect(result).toMatchObject(at.old.map((name) => ({ name, outcome: "replaced" })));
+    expect(at.left()).toEqual(result.map(({ by }) => by));
+    expect([pods.fewest(), nodes.fewest(), at.group.size]).toEqual([2, 2, 2]);
+    expect(at.group.writes.map(({ to }) => to)).toEqual([3, 2, 3, 2]);
+    expect(await at.leftovers()).toEqual([]);
+    const provider = at.connect();
+    await provider.refresh();
+    expect(await provider.nodeGroups()[0]!.outdated()).toEqual([]);
+  });
+
+  test("sends the canary alone, and then surges as far as the maximum allows", async (context) => {
+    const { group, replace, old, left } = await estate(context, { size: 5, max: 7 });
+    await replace(old.slice(0, 4), { surge: 3 });
+    const sizes = group.writes.filter(({ type }) => type === "resize").map(({ to }) => to);
+    expect([sizes, left()[0], group.size]).toEqual([[6, 7, 6], old[4], 5]);
+  });
+
+  test("forecasts in a dry run, and changes nothing", async (context) => {
+    const { group, old, connect, leftovers } = await estate(context, { size: 3 });
+    await plane.kubelet.addPod(`bare-${old[1]}`, { node: old[1], owner: null });
+    expect(await replaceNodes(plane.cluster, connect(), old, { dryRun: true })).toMatchObject({
+      dryRun: true,
+      nodes: [
+        { outcome: "replaced" },
+        { outcome: "kept", message: expect.stringContaining("--force") },
+        { outcome: "untouched" },
+      ],
+    });
+    expect([group.writes, await leftovers()]).toEqual([[], []]);
+  });
+
+  test("protects the new node, and counts a node that another removes as done", async (context) => {
+    const { group, old, replace, left, node, slowPod, leftovers } = await estate(context);
+    const slow = await slowPod(old[0]);
+    const replacing = replace();
+    await slow.evicted();
+    const [added, queued] = [await node(left()[2]), await node(old[1])];
+    expect(added.metadata.annotations[PROTECTION]).toBe("true");
+    expect(queued.spec).toMatchObject({ taints: [{ key: MARK, effect: "PreferNoSchedule" }] });
+    expect(queued.spec.unschedulable).toBeUndefined();
+    for (const vm of group.vms().slice(0, 2)) vm.evict();
+    await slow.finish();
+    expect(await replacing).toMatchObject([
+      { outcome: "replaced", by: added.metadata.name },
+      { outcome: "replaced", message: expect.stringContaining("no node was added") },
+    ]);
+    expect([left(), await leftovers()]).toEqual([[added.metadata.name], []]);
+  });
+
+  test("leaves a new node's own protection and the old nodes' taints", async (context) => {
+    const { old, replace, joining, leftovers } = await estate(context, { size: 1 });
+    const taints = [{ key: "gpu", effect: "NoSchedule" }];
+    await plane.api.patch(`/api/v1/nodes/${old[0]}`, { spec: { taints } });
+    joining.as = { annotations: { [PROTECTION]: "true" }, taints };
+    expect(await replace()).toMatchObject([{ outcome: "replaced" }]);
+    expect(await leftovers()).toEqual([PROTECTION, "gpu"]);
+  });
+
+  test("takes a parked VM as the new node, and parks none", async (context) => {
+    const parking = { nodes: parkingNodes(plane.cluster) };
+    const { group, old, connect, left } = await estate(context, { parking });
+    group.resize(3);
+    const spare = group.vms()[2];
+    const provider = connect();
+    await until("its Node", () => plane.api.get(`/api/v1/nodes/${spare.nodeName}`));
+    await provider.refresh();
+    const handle = provider.nodeGroups()[0]!;
+    await handle.deleteNodes([spare.providerID]);
+    await until("the VM to be parked", async () => {
+      await provider.refresh();
+      return !(await plane.api.get(`/api/v1/nodes/${spare.nodeName}`));
+    });
+    const { nodes } = await replaceNodes(plane.cluster, provider, old);
+    expect(nodes).toMatchObject([{ by: spare.nodeName }, { outcome: "replaced" }]);
+    expect([left(), handle.parked()]).toEqual([nodes.map(({ by }) => by), []]);
+  });
+
+  test("fences a lost node whose VM is off, in place of its drain", async (context) => {
+    const { group, old, replace, slowPod, node, joining } = await estate(context);
+    joining.nodesLinger = true;
+    await slowPod(old[0]);
+    group.vms()[0].set({ power: "deallocated" });
+    await plane.kubelet.setReady(old[0], "Unknown");
+    expect(await replace([old[0]])).toMatchObject([{ outcome: "replaced" }]);
+    expect((await node(old[0])).spec.taints).toMatchObject([
+      { key: "node.kubernetes.io/out-of-service" },
+    ]);
+  });
+}
