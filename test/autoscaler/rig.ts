@@ -156,10 +156,19 @@ export async function rig(
   }
 
   const joined = new Map<string, string>();
+  /** The VMs whose kubelet runs. A kubelet registers only as it starts. */
+  const booted = new Set<string>();
+  const unlessGone = (error: any) => {
+    if (error.status !== 404) throw error;
+  };
   async function syncNodes() {
     const vms = clouds.groups().flatMap((group) => group.vms().map((vm) => ({ vm, group })));
     for (const { vm, group } of vms) {
-      if (vm.state !== "ready" || joined.has(vm.uid)) continue;
+      if (vm.power === "deallocated" && booted.delete(vm.uid)) {
+        await plane.kubelet.setReady(vm.nodeName, "Unknown").catch(unlessGone);
+      }
+      if (vm.state !== "ready" || vm.power !== "running" || booted.has(vm.uid)) continue;
+      booted.add(vm.uid);
       joined.set(vm.uid, vm.nodeName);
       await plane.kubelet.addNode(vm.nodeName, {
         providerID: spell(vm.providerID),
@@ -170,7 +179,7 @@ export async function rig(
     for (const [uid, name] of joined) {
       if (vms.some(({ vm }) => vm.uid === uid)) continue;
       joined.delete(uid);
-      await plane.api.delete(`/api/v1/nodes/${name}`);
+      await plane.api.delete(`/api/v1/nodes/${name}`).catch(unlessGone);
     }
   }
   await syncNodes();

@@ -53,6 +53,37 @@ describe.skipIf(helmMissing)("the chart's roles", () => {
     expect([...grantedTo("ng-autoscaler", objects)]).toEqual(expect.arrayContaining(needed));
   });
 
+  test.for([
+    { parking: { groups: { a: 3 }, maxAge: "24h" } },
+    { extraArgs: { park: "a=3", "park-for": "24h" } },
+  ])("grow by what parking needs, only when it is on: %j", async (parking) => {
+    const install = (more: object) =>
+      render({
+        fenceController: { enabled: true },
+        autoscaler: { ...AUTOSCALER, serve: { ...AUTOSCALER.serve, ...more } },
+      });
+    const [off, on] = await Promise.all([install({}), install(parking)]);
+    const gained = (account: string) =>
+      [...grantedTo(account, Object.values(on))].filter(
+        (right) => !grantedTo(account, Object.values(off)).has(right),
+      );
+    expect(gained("ng-autoscaler")).toEqual(["delete nodes"]);
+    expect(gained("ng-fence-controller")).toEqual(["get configmaps ops ng-autoscaler-journal"]);
+    expect([...grantedTo("ng-autoscaler", Object.values(on))]).toEqual(
+      expect.arrayContaining([...neededBy("serve --park")]),
+    );
+
+    const pod = (name: string) => on[`Deployment/${name}`].spec.template.spec;
+    const journal = "--journal=configmap:ops/ng-autoscaler-journal";
+    expect(pod("ng-autoscaler").initContainers[0].args).toEqual(
+      expect.arrayContaining([journal, "--park=a=3", "--park-for=24h"]),
+    );
+    expect(pod("ng-fence-controller").containers[0].args).toContain(journal);
+    await expect(install({ ...parking, journal: { enabled: false } })).rejects.toThrow(
+      /holds the marks of parked VMs/,
+    );
+  });
+
   const granted = async (more: object) =>
     grantedTo(
       "ng-autoscaler",

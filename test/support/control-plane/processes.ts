@@ -14,6 +14,9 @@ export interface Daemon {
 // closes. That happens however this process dies, so nothing outlives it.
 const TETHER = 'exec 3<&0; (read _ <&3; kill -9 0) >/dev/null 2>&1 & exec "$@"';
 
+/** Room for the whole log of an autoscaler that runs for minutes. */
+const KEPT_OUTPUT = 5_000_000;
+
 /** Runs a program until `stop()`, or until this process ends. */
 export function daemon(program: string, args: readonly string[], env = process.env): Daemon {
   const child = spawn("sh", ["-c", TETHER, "sh", program, ...args], { detached: true, env });
@@ -21,7 +24,8 @@ export function daemon(program: string, args: readonly string[], env = process.e
   let output = "";
   for (const stream of [child.stdout, child.stderr]) {
     stream.on("data", (chunk) => {
-      output = (output + chunk).slice(-200_000);
+      output += chunk;
+      if (output.length > 2 * KEPT_OUTPUT) output = output.slice(-KEPT_OUTPUT);
     });
   }
   return {

@@ -3,7 +3,7 @@ import { NodeGroupsError } from "../contract/errors.js";
 import type { CallOptions, NodeGroup, NodeGroupProvider } from "../contract/provider.js";
 import { backingOf, isPendingDeletion, ours } from "../groups/own.js";
 import { plural } from "../parse/text.js";
-import { isParkedIn } from "./parked.js";
+import { isMarked, isParkedIn } from "./parked.js";
 import type { Victim } from "./victims.js";
 
 export interface Verdict {
@@ -118,8 +118,7 @@ export async function verdictNow(
     return group.control?.backlog().parking ? undefined : { outcome: "parked", parked };
   }
   // It was parked, or failed to stop, and is being deleted.
-  const found = provider.resolve(instance.id);
-  if (!found.group && found.reason === "parked") return undefined;
+  if (isMarked(group, instance)) return undefined;
   // Azure may give the id to a new VM.
   const now = group
     .instances()

@@ -1,4 +1,5 @@
 import type { Instance, NodeGroup, NodeGroupProvider, NodeRef } from "../contract/provider.js";
+import { finder } from "../gate/state.js";
 import { asNode } from "../groups/node-refs.js";
 import { backingOf } from "../groups/own.js";
 
@@ -16,6 +17,14 @@ export function findParked(
     if (instance) return { group, instance };
   }
   return undefined;
+}
+
+/** Whether the cloud still lists a VM that its parking mark keeps out of `instances()`. */
+export function isMarked(group: NodeGroup, { id }: Instance): boolean {
+  const { gate, members = [] } = backingOf(group)?.state ?? {};
+  const vm = members.find((member) => member.id === id);
+  const mark = vm && finder(gate?.marks)(vm);
+  return !!mark && mark.phase !== "starting";
 }
 
 export function isParkedIn(group: NodeGroup, { id }: Instance): boolean {
