@@ -29,13 +29,19 @@ describe.skipIf(!process.env.CLUSTER_AUTOSCALER)("parking under the real autosca
       const web = world.group("web");
       const vms = web.vms();
       const count = (power: string) => web.vms().filter((vm) => vm.power === power).length;
-      for (const [at, vm] of vms.slice(0, 2).entries()) await world.addPod(`base-${at}`, vm.nodeName);
+      for (const [at, vm] of vms.slice(0, 2).entries())
+        await world.addPod(`base-${at}`, vm.nodeName);
       await world.startServe();
       const autoscaler = world.startAutoscaler();
-      const scaleUps = () => autoscaler.log().match(/Scale-up: setting group \S+ size to \d+/g) ?? [];
+      const scaleUps = () =>
+        autoscaler.log().match(/Scale-up: setting group \S+ size to \d+/g) ?? [];
 
       for (let round = 1; round <= ROUNDS; round++) {
-        await until("six parked VMs", async () => count("deallocated") === 6 && (await nodes()) === 2, 90_000);
+        await until(
+          "six parked VMs",
+          async () => count("deallocated") === 6 && (await nodes()) === 2,
+          90_000,
+        );
         await autoscaler.runLoops(2);
         const pods = PODS.map((name) => `${name}-${round}`);
         await Promise.all(pods.map((name) => world.addPod(name)));
@@ -44,11 +50,15 @@ describe.skipIf(!process.env.CLUSTER_AUTOSCALER)("parking under the real autosca
         expect([count("running"), await nodes()]).toEqual([8, 8]);
         expect(scaleUps()).toEqual(Array(round).fill(expect.stringMatching(/size to 8$/)));
         for (const name of pods) {
-          await plane.api.delete(`/api/v1/namespaces/default/pods/${name}`, { gracePeriodSeconds: 0 });
+          await plane.api.delete(`/api/v1/namespaces/default/pods/${name}`, {
+            gracePeriodSeconds: 0,
+          });
         }
       }
 
-      expect(autoscaler.log()).not.toMatch(/Cluster is not ready for autoscaling|is not ready for scaleup|Disabling scale-up|Scale-up timed out/);
+      expect(autoscaler.log()).not.toMatch(
+        /Cluster is not ready for autoscaling|is not ready for scaleup|Disabling scale-up|Scale-up timed out/,
+      );
       expect(web.vms().map(({ uid }) => uid)).toEqual(vms.map(({ uid }) => uid));
       expect(web.writes).toEqual([]);
     },

@@ -28,7 +28,8 @@ async function estate() {
     web,
     vms,
     spawn,
-    json: async (...args: string[]) => JSON.parse((await spawn([...args, "-o", "json"]).ended).stdout),
+    json: async (...args: string[]) =>
+      JSON.parse((await spawn([...args, "-o", "json"]).ended).stdout),
     powers: () => web.vms().map(({ power }) => power),
   };
 }
@@ -51,7 +52,9 @@ it("parks with --park, and every other command respects the marks without it", a
   ]);
   expect(discovered.stdout).toContain("1 running, 3 parked");
   expect(listed.map(({ state }) => state)).toEqual(["parked", "parked", "parked", "running"]);
-  expect(doctor.checks.filter(({ id }) => id === "vm-without-node")).toMatchObject([{ status: "ok" }]);
+  expect(doctor.checks.filter(({ id }) => id === "vm-without-node")).toMatchObject([
+    { status: "ok" },
+  ]);
 
   const deleted = await json("delete-nodes", names[0], config, "--no-park", "--wait");
   expect([deleted.nodes[0].outcome, web.size]).toEqual(["deleted", 3]);
@@ -69,8 +72,11 @@ it("has doctor check the right to delete Nodes only with --park", async () => {
   const rules = [{ apiGroups: [""], resources: ["nodes"], verbs: ["get", "list"] }];
   const { kubeconfig } = await plane.serviceAccount("reader", { rules });
   const failures = async (...flags: string[]) => {
-    const { stdout } = await spawn(["doctor", "--for=serve", "-o", "json", ...flags], kubeconfig).ended;
-    return JSON.parse(stdout).checks.flatMap(({ status, message }) => (status === "fail" ? message : []));
+    const { stdout } = await spawn(["doctor", "--for=serve", "-o", "json", ...flags], kubeconfig)
+      .ended;
+    return JSON.parse(stdout).checks.flatMap(({ status, message }) =>
+      status === "fail" ? message : [],
+    );
   };
   expect(await Promise.all([failures(), failures("--park=web=2")])).toEqual([
     [],
@@ -81,7 +87,12 @@ it("has doctor check the right to delete Nodes only with --park", async () => {
 it("has two replicas share the marks, while the standby writes nothing", async () => {
   const { azure, vms, spawn, powers } = await estate();
   const journal = scratch();
-  const flags = [`--journal=${journal}`, "--park=web=2", "--standby-after=2s", "--refresh-interval=100ms"];
+  const flags = [
+    `--journal=${journal}`,
+    "--park=web=2",
+    "--standby-after=2s",
+    "--refresh-interval=100ms",
+  ];
   const [first, second] = await Promise.all(
     [0, 1].map(async () => {
       const { child, output } = spawn([...SERVE, ...flags]);
@@ -96,11 +107,15 @@ it("has two replicas share the marks, while the standby writes nothing", async (
   await first.client.delete("web", [realNode(vms[0])]);
   first.child.kill("SIGKILL");
 
-  const written = () => [azure.writes().length, readdirSync(journal).filter((name) => name[0] !== ".")];
+  const written = () => [
+    azure.writes().length,
+    readdirSync(journal).filter((name) => name[0] !== "."),
+  ];
   await until("the VM to be off", () => powers()[0] === "deallocated");
   const before = written();
   await until("the standby to see that", async () => (await second.state()).groups[0].parked === 1);
-  const refreshes = async () => Number(/refreshes_total\{result="complete"\} (\d+)/.exec(await second.metrics())![1]);
+  const refreshes = async () =>
+    Number(/refreshes_total\{result="complete"\} (\d+)/.exec(await second.metrics())![1]);
   const seen = await refreshes();
   await until("two more refreshes", async () => (await refreshes()) >= seen + 2);
   expect([written(), await hasNode(vms[0])]).toEqual([before, true]);
@@ -134,5 +149,7 @@ it("parks in the demo, and carries --park into the commands that it suggests", a
     expect.stringMatching(/web000002 +web +would be parked/),
     expect.stringMatching(/web000002 +web +parked/),
   ]);
-  expect((await run(["doctor", ...flags])).stdout).toMatch(/nodegroups delete-nodes .* --park 'web=1'/);
+  expect((await run(["doctor", ...flags])).stdout).toMatch(
+    /nodegroups delete-nodes .* --park 'web=1'/,
+  );
 });

@@ -124,8 +124,11 @@ export interface GroupControl {
    * it reloads the journal, and is read again by the next refresh.
    */
   standBy(on: boolean): Promise<void>;
-  /** Has `check` called at the last moment at which a write can still be cancelled. */
-  beforeSend(check: () => void): void;
+  /**
+   * Has `check` called at the last moment at which a write can still be cancelled. If that write
+   * starts a parked VM, the target counts the VM already.
+   */
+  beforeSend(check: (write: { readonly isStart: boolean }) => void): void;
 }
 
 /** What a group has been asked for and its cloud has not accepted yet. */

@@ -32,7 +32,7 @@ const POLL_EVERY_MS = 4000;
 export class Loop {
   readonly queue: RequestQueue;
   /** Called just before a request leaves. It may still cancel that. */
-  beforeSend = (): void => {};
+  beforeSend = (_write: { readonly isStart: boolean }): void => {};
   readonly #group: TrackedGroup;
   readonly #reader: Reader;
   readonly #parking: Parking;
@@ -249,7 +249,7 @@ export class Loop {
     const held = client.holds.on(this.#subject);
     if (held && (held.code === "throttled" || request.retry)) throw held;
     const sender = new Sender(client, signal, () => {
-      this.beforeSend();
+      this.beforeSend({ isStart: write.kind === "start" });
       if (!findRequest(group.state, request.id)) throw new Replan("the request was cancelled");
       if (inTime(group.state.gate, client.clock())) return;
       throw new Replan("its read took over a quarter of the settling time, which may need raising");

@@ -27,9 +27,9 @@ export async function growTo(
   for (;;) {
     const from = group.targetSize() - added();
     if (group.targetSize() >= size) return from;
-    const moved = (): boolean => group.targetSize() - added() !== from;
+    const moved = (unsent = 0): boolean => group.targetSize() - added() - unsent !== from;
     const outdated = new AbortController();
-    group.control?.beforeSend(() => moved() && outdated.abort());
+    group.control?.beforeSend(({ isStart }) => moved(Number(isStart)) && outdated.abort());
     try {
       await withSignals([signal, outdated.signal], (either) =>
         group.increaseSize(size - group.targetSize(), { signal: either }),
