@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Instance, NodeGroupProvider } from "@nodegroups/core";
+import type { Group, Instance, NodeGroupProvider, Provider } from "@nodegroups/core";
 import type { SimulatedGroup, SimulatedVm } from "@nodegroups/testing";
 import { LATE_MS, type Races } from "./races.js";
 
@@ -19,6 +19,10 @@ export class Judge {
   /** When each VM's delete was last sent without a reply. */
   readonly #unheard = new Map<SimulatedVm, number>();
   readonly #hidden = new Set<SimulatedVm>();
+  /** A deallocate of ours was sent for it, and no start since. */
+  readonly #parked = new Set<SimulatedVm>();
+  /** A start of ours was sent for it, and it has not run since. */
+  readonly #starting = new Set<SimulatedVm>();
   #breach: string | undefined;
   /** Nodes that were asked for and not refused, less those that writes have added. */
   #credit = 0;
@@ -48,10 +52,11 @@ export class Judge {
     const late = staying.filter(
       (vm) => !vms.includes(vm) && Date.now() - (this.#unheard.get(vm) ?? 0) < LATE_MS,
     );
-    const to = this.#cloud.heading - vms.length - late.length;
+    const off = staying.filter((vm) => this.#isParked(vm));
+    const to = this.#cloud.heading - new Set([...vms, ...late, ...off]).size;
     const decided = vms.filter((vm) => this.#awaited.delete(vm));
     if (
-      decided.some((vm) => this.#delivered.has(vm)) &&
+      decided.some((vm) => this.#delivered.has(vm) && !off.includes(vm)) &&
       to < this.#bounds.min - this.#races.excusedBelowMin
     ) {
       this.#breach = `a delete went below the minimum, to ${to}`;
@@ -59,6 +64,41 @@ export class Judge {
     return () => {
       for (const vm of vms) this.#unheard.set(vm, Date.now());
     };
+  }
+
+  parking(id: string, horizon: number) {
+    const unheard = this.sending([id], horizon);
+    const vm = this.#cloud.vms().find(({ providerID }) => providerID === id);
+    if (vm && !this.#wasNamed(vm)) this.#breach = "a VM that nobody named was stopped";
+    if (vm) this.#parked.add(vm);
+    return unheard;
+  }
+
+  /** A start stands for a node that was asked for, unless it fails. */
+  starting(id: string) {
+    const vm = this.#cloud.vms().find(({ providerID }) => providerID === id);
+    if (vm && !this.#parked.has(vm) && !this.#wasNamed(vm))
+      this.#breach = "a VM that we did not park was started";
+    if (vm) this.#starting.add(vm);
+  }
+
+  #isParked(vm: SimulatedVm) {
+    return (
+      this.#parked.has(vm) &&
+      (vm.power === "deallocating" || vm.power === "deallocated") &&
+      !this.#starting.has(vm)
+    );
+  }
+
+  /** Once it runs, it has used up a request, and must be named anew before it may go. */
+  #noteStarts() {
+    for (const vm of this.#starting) {
+      if (vm.power !== "running" || !this.#starting.delete(vm) || !this.#parked.delete(vm))
+        continue;
+      if (!this.#awaited.has(vm)) this.#named.delete(vm);
+      if (--this.#credit < -this.#races.excusedNodes)
+        this.#breach = "a start added more than was asked";
+    }
   }
 
   /** A negative count takes back what was refused. */
@@ -74,9 +114,13 @@ export class Judge {
   }
 
   /** A size brings back no capacity that was withdrawn. `awaited` nodes are not shown yet. */
-  resizing(size: number, shown: readonly Instance[], awaited: number) {
+  resizing(size: number, group: Group, awaited: number) {
     const lowers = size < this.#cloud.size;
-    if (!lowers && size > shown.length + awaited)
+    const parked = [...this.#parked].filter(({ state }) => state !== "gone").length;
+    if (
+      !lowers &&
+      size > group.instances().length + Math.max(parked, group.parked().length) + awaited
+    )
       this.#breach = `a size of ${size} has unwanted places`;
   }
 
@@ -97,14 +141,22 @@ export class Judge {
       const surplus = -this.#credit - this.#races.excusedNodes;
       assert.ok(to <= from || surplus <= 0, `a ${type} added ${surplus} more than was asked`);
     }
+    this.#noteStarts();
     assert.ok(!this.#breach, this.#breach);
     this.checkedWrites = cloud.writes.length;
   }
 
   /** A provider that has written nothing may leave alone even a gap that it could close. */
-  checkConverged(provider: NodeGroupProvider, asked: boolean) {
-    const vms = this.#cloud.vms();
+  checkConverged(provider: Provider, asked: boolean) {
     const [group] = provider.nodeGroups();
+    const isHidden = ({ providerID }: SimulatedVm) =>
+      provider.resolve(providerID).reason === "parked";
+    const parked = this.#cloud.vms().filter(isHidden);
+    assert.ok(
+      parked.every((vm) => vm.power === "deallocated" && this.#wasNamed(vm)),
+      "a VM is hidden that is not parked",
+    );
+    const vms = this.#cloud.vms().filter((vm) => !isHidden(vm));
     const states = vms.map(({ providerID }) => {
       const found = provider.resolve(providerID);
       const { state, error } = (found.group && found.instance) || {};
@@ -114,7 +166,7 @@ export class Judge {
     const { writes = [], withdrawn } = group?.control?.backlog() ?? {};
     const gap = withdrawn && (withdrawn.never || !asked) ? withdrawn.nodes : 0;
     // Where a delete leaves the size alone, one that fails can leave more VMs than the size.
-    const size = Math.max(this.#cloud.size - gap, vms.length);
+    const size = Math.max(this.#cloud.size - gap - parked.length, vms.length);
     assert.deepEqual(
       { instances: group?.instances().length ?? 0, states, writes },
       {

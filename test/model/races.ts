@@ -79,6 +79,10 @@ export class Races {
     vm?.evict();
   }
 
+  stopFromOutside(vm: SimulatedVm | undefined) {
+    if (vm?.state === "ready" && vm.power === "running") vm.set({ power: "deallocated" });
+  }
+
   #catchUp() {
     this.#cloud.behave({ lagMs: 0 });
     this.#cloud.behave({ lagMs: this.#behaviour.lagMs ?? 0 });

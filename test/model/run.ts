@@ -93,7 +93,7 @@ export class Run {
 
   async #start(which: number) {
     const { stage, clock, served } = this.#setting;
-    const { min, lowering, journal } = this.#sequence;
+    const { min, lowering, journal, parks } = this.#sequence;
     let alive = true;
     const process = { lastDeleted: [], asked: false, awaited: 0, crash: () => (alive = false) };
     const provider = createProvider({
@@ -106,6 +106,8 @@ export class Run {
       nodes: [`${min}:${this.#max}:${this.#cloud.id}`],
       lowering,
       journal: journal ? this.#journal(() => alive) : undefined,
+      // The second process does not park, and must respect the first one's marks.
+      parking: journal && parks && !which ? { groups: { [this.#cloud.name]: parks } } : undefined,
     });
     await clock.finish(provider.refresh());
     const caller =
@@ -120,7 +122,7 @@ export class Run {
     const process = this.#processes[which];
     const [group] = process?.provider.nodeGroups() ?? [];
     if (!group || this.#setting.mayBeRelative || this.#sequence.lowering === "never") return;
-    this.#judge.resizing(size, group.instances(), process!.awaited);
+    this.#judge.resizing(size, group, process!.awaited);
   }
 
   #journal(alive: () => boolean): Journal {
@@ -173,6 +175,18 @@ export class Run {
         return planned(driver.setSize(group, to, watch(call)));
       },
       create: (group, request, call) => planned(driver.create!(group, request, watch(call))),
+      deallocate:
+        driver.deallocate &&
+        ((group, member, call) => {
+          const begin = () => this.#judge.parking(member.id, horizon);
+          return planned(driver.deallocate!(group, member, watch(call, begin)));
+        }),
+      start:
+        driver.start &&
+        ((group, member, call) => {
+          this.#judge.starting(member.id);
+          return planned(driver.start!(group, member, watch(call)));
+        }),
       remove: (group, request, call) => {
         const ids = request.members.map(({ id }) => id);
         const begin = () => this.#judge.sending(ids, horizon);
@@ -219,6 +233,8 @@ export class Run {
         return;
       case "evict":
         return this.#races.evict(cloud.vms()[step.pick % cloud.vms().length]);
+      case "stop-outside":
+        return this.#races.stopFromOutside(cloud.vms()[step.pick % cloud.vms().length]);
       case "grow-outside":
         if (cloud.size + step.by > this.#max) return;
         return this.#races.resizeFromOutside(cloud.size + step.by);
@@ -296,6 +312,8 @@ export class Run {
     this.#races.behave({
       launchFailure: undefined,
       deletes: "succeed",
+      deallocates: "succeed",
+      starts: "succeed",
       quota: Infinity,
       operationMs: 0,
     });
@@ -321,7 +339,12 @@ export class Run {
   }
 
   #note(step: object, trace: string[]) {
-    const vms = this.#cloud.vms().map(({ name, state }) => `${name.slice(-4)}:${state}`);
+    const vms = this.#cloud
+      .vms()
+      .map(
+        ({ name, state, power }) =>
+          `${name.slice(-4)}:${state}${power === "running" ? "" : `/${power}`}`,
+      );
     const writes = this.#cloud.writes
       .slice(this.#judge.checkedWrites)
       .map(({ type, to }) => ` ${type}->${to}`);

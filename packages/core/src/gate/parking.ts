@@ -42,6 +42,11 @@ export function isOff({ read }: Gate, vm: Vm): boolean {
   return finder(read.vms)(vm)?.power === "deallocated";
 }
 
+/** A kubelet registers only once, so a Node that is deleted under a running one stays gone. */
+export function mayDeleteNode(gate: Gate, vm: Vm): boolean {
+  return finder(gate.marks)(vm)?.phase === "off" && isOff(gate, vm);
+}
+
 /** Its Node has been deleted. */
 export function nodeDeleted(gate: Gate, vm: Vm): Gate {
   const isSame = finder([vm]);
@@ -97,34 +102,49 @@ export function marksAfterRead(
 ): readonly Mark[] {
   const listed = finder(gate.read.vms);
   return gate.marks.flatMap((mark): Mark | [] => {
-    const { phase, write, at } = mark;
     const vm = listed(mark);
-    if (!vm) return shows(at) ? [] : mark;
-    const runs = vm.state === "running" && vm.power === undefined;
-    // A write has ended once its operation says so, or else once it can no longer land.
-    const hasEnded =
-      write === "succeeded" || write === "failed" || (write !== "running" && shows(at));
-    if (phase === "stopping") {
-      if (vm.power === "deallocated" && hasEnded)
-        return moved({ ...mark, write: "succeeded" }, "off", clock);
-      // Long after, the VM may have been put back to work.
-      if (write === "failed" && clock.wall - mark.wall < LONGEST_STOP_MS)
-        return moved(mark, "discarded", clock);
-    } else if (phase === "starting") {
-      if (runs) return hasEnded ? [] : mark;
-      const isSure = write === "failed" || (write !== "running" && shows(at));
-      if (!isSure || !isDown(gate, mark)) return mark;
-      // A VM that did start, and that has stopped since, is a member like any other.
-      return write === "succeeded" ? [] : moved({ ...mark, write: "unknown" }, "discarded", clock);
-    }
+    if (!vm) return shows(mark.at) ? [] : mark;
+    const seen = {
+      isOff: vm.power === "deallocated",
+      runs: vm.state === "running" && vm.power === undefined,
+      isSteady: vm.power === undefined,
+      // The write is not known to run, and can no longer land without this read showing it.
+      isPast: mark.write !== "running" && shows(mark.at),
+    };
+    if (mark.phase === "stopping") return afterStop(mark, seen, clock);
+    if (mark.phase === "starting") return afterStart(mark, seen, clock);
     // A marked VM that is found running is a member again.
-    const isBack = vm.power === undefined && (runs || phase === "stopping");
-    return isBack && write !== "running" && shows(at) ? [] : mark;
+    return seen.runs && seen.isPast ? [] : mark;
   });
 }
 
+type Seen = Readonly<Record<"isOff" | "runs" | "isSteady" | "isPast", boolean>>;
+
+function afterStop(mark: Mark, { isOff, isSteady, isPast }: Seen, clock: Clock): Mark | [] {
+  const { write } = mark;
+  // Long after it failed, the VM may have been put back to work.
+  if (write === "failed" && !isOld(mark, clock)) return moved(mark, "discarded", clock);
+  if (isOff && (write === "succeeded" || isPast))
+    return moved({ ...mark, write: "succeeded" }, "off", clock);
+  return isSteady && isPast ? [] : mark;
+}
+
+function afterStart(mark: Mark, { isOff, runs, isPast }: Seen, clock: Clock): Mark | [] {
+  const { write } = mark;
+  if (write === "succeeded") return runs || isPast ? [] : mark;
+  if (runs) return isPast ? [] : mark;
+  // A start may pass through `stopped`, so only its operation or `deallocated` shows a failure.
+  if (write === "failed" || (isOff && isPast))
+    return moved({ ...mark, write: "unknown" }, "discarded", clock);
+  return isPast && isOld(mark, clock) ? [] : mark;
+}
+
 /** Users report that a deallocate can take half an hour. */
-const LONGEST_STOP_MS = 3_600_000;
+const LONGEST_WRITE_MS = 3_600_000;
+
+function isOld(mark: Mark, { wall }: Clock): boolean {
+  return wall - mark.wall >= LONGEST_WRITE_MS;
+}
 
 function moved(mark: Mark, phase: Mark["phase"], { now, wall }: Clock): Mark {
   return { ...mark, phase, at: now, wall };

@@ -3,7 +3,7 @@ import { messageOf } from "../calls/failures.js";
 import { withTimeLimit } from "../calls/time.js";
 import type { Differences, Member } from "../contract/driver.js";
 import type { ParkingVm } from "../contract/parking.js";
-import { isOff } from "../gate/parking.js";
+import { mayDeleteNode } from "../gate/parking.js";
 import { finder } from "../gate/state.js";
 import { discardParked } from "../reconcile/parking.js";
 import { instanceOf, parked } from "../reconcile/view.js";
@@ -68,9 +68,6 @@ export class Parking {
     const group = this.#group;
     const { state, client } = group;
     if (!state.parking || client.settings.dryRun) return;
-    const off = finder(
-      state.gate.marks.filter((mark) => mark.phase === "off" && isOff(state.gate, mark)),
-    );
     const deleteNode = async (vm: Member): Promise<void> => {
       try {
         await this.#ask(signal, async (own) =>
@@ -88,7 +85,8 @@ export class Parking {
         );
       }
     };
-    await Promise.all(parked(state).filter(off).map(deleteNode));
+    const off = parked(state).filter((vm) => mayDeleteNode(state.gate, vm));
+    await Promise.all(off.map(deleteNode));
   }
 
   /** After a refresh's read: deletes Nodes, and asks for the delete of VMs that are not worth keeping. */

@@ -310,5 +310,11 @@ export const FAULTS: Fault[] = [
   ["and creations", "creations and a damaged record", "if (gate.damaged) return CLOSED;", ""],
   ["and deletes", "a damaged record", "gate.damaged !== undefined || ", ""],
   ["for two waits", "a damaged record", "waits: 2", "waits: 1"],
+  [
+    "a parked VM takes a place",
+    "a parked VM",
+    ".filter((vm) => !deleteOf(vm));",
+    ".filter((vm) => !deleteOf(vm) && !vm.power);",
+  ],
   ["a group settles in the end", "the floor drops in the end", "(before.quietSince ?? now)", "now"],
 ];

@@ -7,6 +7,9 @@ const WALL = 1e12;
 /** It is always time 0, and a tick moves the gate's times back. */
 const CLOCK = { now: 0, wall: WALL, settleMs: 2 * TICK };
 
+const PARKED = { key: "0", state: "stopped", power: "deallocated" };
+const MARK = { key: "0", phase: "parked", write: "succeeded", serial: 0 } as const;
+
 export interface Options {
   etags: boolean;
   relative: boolean;
@@ -32,6 +35,8 @@ export interface Options {
   arrivals: boolean;
   /** The first VMs. */
   vms: string;
+  /** The first of them is parked. */
+  parked: boolean;
   gap: number;
   zeros: number;
 }
@@ -105,9 +110,10 @@ export function numbered(rules: Rules, options: Options) {
       startedAt: 0 - ticksAgo * TICK,
       size: Number(size),
       etag: etags ? etag : undefined,
-      vms: [...vms].flatMap((vm, at) =>
-        vm === "-" ? [] : { key: `${at}`, state: vm === "d" ? "deleting" : "running" },
-      ),
+      vms: [...vms].flatMap((vm, at) => {
+        if (vm === "r" && at === 0 && options.parked) return PARKED;
+        return vm === "-" ? [] : { key: `${at}`, state: vm === "d" ? "deleting" : "running" };
+      }),
       launching: launching === "1" && !options.vague,
       busy: launching === "1",
       failedEntries: Number(failed),
@@ -134,6 +140,7 @@ export function numbered(rules: Rules, options: Options) {
       quietSince: -Infinity,
       size: firstVms.length + options.gap,
     }),
+    marks: options.parked ? [{ ...MARK, at: -2 * TICK, wall: WALL, parkedAt: WALL }] : [],
     learnt: options.believes ? { etagCoversSize: true } : {},
   };
   const earlierIf = (at: number | undefined) => (at === undefined || at > 0 ? at : earlier(at));

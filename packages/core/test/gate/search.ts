@@ -41,7 +41,7 @@ const USUAL: World = {
   ...{ writers: 1, journal: false, damage: false, resizes: true, deletes: true, opens: false },
   ...{ writes: 2, faults: 0, cancels: 0, evictions: 0, restarts: 0, additions: 0 },
   ...{ mayBeRelative: false, vague: false, believes: false, learns: false, settled: false },
-  ...{ pollsSizes: false, strays: false, repeats: true, forgives: false },
+  ...{ pollsSizes: false, strays: false, repeats: true, forgives: false, parked: false },
   ...{ zeros: 0, slowReads: 0, saves: 0 },
 };
 

@@ -141,5 +141,6 @@ export const WORLDS = {
     max: 2,
   },
   "a gap that fills": { mayBeRelative: true, settled: true, gap: 1, vms: "r", max: 3 },
+  "a parked VM": { parked: true, settled: true, gap: 1, max: 3 },
   "the floor drops in the end": { opens: true, faults: 1, cancels: 1, vms: "r", max: 1 },
 } satisfies Record<string, Partial<World>>;
