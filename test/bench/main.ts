@@ -5,6 +5,7 @@ import { drain, preempt } from "./rows/cluster.js";
 import { doctor } from "./rows/doctor.js";
 import { fencing } from "./rows/fencing.js";
 import { grpc } from "./rows/grpc.js";
+import { increase } from "./rows/increase.js";
 import { lookups } from "./rows/lookups.js";
 import { churn, scale } from "./rows/memory.js";
 import { parking } from "./rows/parking.js";
@@ -21,6 +22,7 @@ const ROWS = new Map<string, readonly [title: string, run: Row]>([
   ["rereads", ["The 5-minute rereads, with a refresh every 30 s", rereads]],
   ["lookups", ["5,000 lookups", lookups]],
   ["grpc", ["One autoscaler loop, against a server that returns constants", grpc]],
+  ["increase", ["From an increase of one to its write", increase]],
   ["quota", ["Five groups out of quota and one with room, under Cluster Autoscaler", quota]],
   ["parking", ["From a pending pod to a Ready node, with and without parking", parking]],
   ["drain", ["nodegroups drain, against kubectl drain", drain]],
