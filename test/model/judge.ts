@@ -23,6 +23,8 @@ export class Judge {
   readonly #parked = new Set<SimulatedVm>();
   /** A start of ours was sent for it, and it has not run since. */
   readonly #starting = new Set<SimulatedVm>();
+  /** Nobody has named it since that start. */
+  readonly #reused = new Set<SimulatedVm>();
   #breach: string | undefined;
   /** Nodes that were asked for and not refused, less those that writes have added. */
   #credit = 0;
@@ -40,6 +42,7 @@ export class Judge {
     const meant = holders.findLast(({ createdAt }) => createdAt <= shownAt) ?? holders[0];
     if (!meant) return;
     this.#named.add(meant);
+    this.#reused.delete(meant);
     if (shown?.state !== "deleting") this.#awaited.add(meant);
   }
 
@@ -79,6 +82,7 @@ export class Judge {
     const vm = this.#cloud.vms().find(({ providerID }) => providerID === id);
     if (vm && !this.#parked.has(vm) && !this.#wasNamed(vm))
       this.#breach = "a VM that we did not park was started";
+    if (vm && !this.#starting.has(vm) && !this.#awaited.has(vm)) this.#reused.add(vm);
     if (vm) this.#starting.add(vm);
   }
 
@@ -95,7 +99,7 @@ export class Judge {
     for (const vm of this.#starting) {
       if (vm.power !== "running" || !this.#starting.delete(vm) || !this.#parked.delete(vm))
         continue;
-      if (!this.#awaited.has(vm)) this.#named.delete(vm);
+      if (this.#reused.delete(vm)) this.#named.delete(vm);
       if (--this.#credit < -this.#races.excusedNodes)
         this.#breach = "a start added more than was asked";
     }

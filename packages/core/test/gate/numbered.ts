@@ -9,6 +9,14 @@ const CLOCK = { now: 0, wall: WALL, settleMs: 2 * TICK };
 
 const PARKED = { key: "0", state: "stopped", power: "deallocated" };
 const MARK = { key: "0", phase: "parked", write: "succeeded", serial: 0 } as const;
+const SEEN = {
+  serial: 0,
+  at: 0,
+  wall: WALL,
+  existedAt: -2 * TICK,
+  phase: "unknown",
+  accepted: false,
+} as const;
 
 export interface Options {
   etags: boolean;
@@ -21,7 +29,7 @@ export interface Options {
   believes: boolean;
   /** The gate goes by its evidence about the ETag. If not, it has none. */
   learns: boolean;
-  /** The first read is a settling time old, and showed the group idle. */
+  /** The first read is a settling time old, and showed no launch. */
   settled: boolean;
   /** A size's operation can be polled. */
   pollsSizes: boolean;
@@ -138,7 +146,10 @@ export function numbered(rules: Rules, options: Options) {
     ...(options.settled && {
       launches: [],
       quietSince: -Infinity,
-      size: firstVms.length + options.gap,
+      size: options.vms.replaceAll("d", "").length + options.gap,
+      deletes: firstVms
+        .filter((_, at) => options.vms[at] === "d")
+        .map(({ key }) => ({ ...SEEN, key })),
     }),
     marks: options.parked ? [{ ...MARK, at: -2 * TICK, wall: WALL, parkedAt: WALL }] : [],
     learnt: options.believes ? { etagCoversSize: true } : {},

@@ -122,7 +122,14 @@ export const WORLDS = {
     vms: "r",
     max: 2,
   },
-  "another's launch behind a delete": { ...one, vague: true, settled: true, additions: 1 },
+  "another's launch behind a delete": {
+    vms: "rd",
+    max: 3,
+    vague: true,
+    settled: true,
+    additions: 1,
+    writes: 1,
+  },
   "launches that are polled": { pollsSizes: true, faults: 1, vms: "", max: 2 },
   "a gap that stays": {
     relative: true,
