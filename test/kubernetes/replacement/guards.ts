@@ -93,6 +93,17 @@ export function guards({ plane, estate }: World) {
     await expectUndone(at, await replacing, /did not stay Ready/);
   });
 
+  test("keeps the old node if the new VM has gone, though its Node is Ready", async (context) => {
+    const at = await estate(context);
+    at.joining.nodesLinger = true;
+    const slow = await at.slowPod(at.old[0]);
+    const replacing = at.replace();
+    await slow.evicted();
+    at.group.vms()[2].evict();
+    await slow.finish();
+    await expectUndone(at, await replacing, /did not stay Ready/);
+  });
+
   test("keeps a node whose zonal volume would have no node left", async (context) => {
     const at = await estate(context);
     for (const [zone, name] of at.old.entries()) {

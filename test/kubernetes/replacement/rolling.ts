@@ -76,6 +76,13 @@ export function rolling({ plane, estate }: World) {
     expect(await leftovers()).toEqual([PROTECTION, "gpu"]);
   });
 
+  test("rolls through reads that lag, on a cloud whose writes cancel each other", async (context) => {
+    const behaviour = { lagMs: 150, operationMs: 200, preempts: "dropped" };
+    const { group, replace, left, leftovers } = await estate(context, { behaviour });
+    const result = await replace();
+    expect([left(), group.size, await leftovers()]).toEqual([result.map(({ by }) => by), 2, []]);
+  });
+
   test("takes a parked VM as the new node, and parks none", async (context) => {
     const parking = { nodes: parkingNodes(plane.cluster) };
     const { group, old, connect, left } = await estate(context, { parking });

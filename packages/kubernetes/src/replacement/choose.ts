@@ -55,7 +55,7 @@ export async function chooseNodes(
   for (const { id, reasons: found, createdAt = "" } of inspection.instances) {
     const reasons = found
       .filter(({ what }) => outdated || what === "age")
-      .map(({ what, has, wants }) => `${what} ${has}, wants ${wants}`);
+      .map(({ what, has }) => (what === "age" ? `${has} old` : `outdated ${what}`));
     const node = nodeOf.get(id);
     if (reasons.length > 0 && node) chosen.set(node, { node, reasons, createdAt });
     else if (reasons.length > 0) logger.warn({}, `${id} has no Node, so it is left out.`);

@@ -1,5 +1,5 @@
 // What must hold before a node is added, and before an old one is drained.
-import { NodeGroupsError } from "@nodegroups/core";
+import { NodeGroupsError, type NodeRef } from "@nodegroups/core";
 import { hasCode } from "@nodegroups/core/driver";
 import { checkIncrease } from "@nodegroups/core/internal";
 import { isReady } from "../api/nodes.js";
@@ -36,9 +36,13 @@ export function isBeingScaledDown(node: Node): boolean {
 }
 
 /** Whether the node is lost and its VM known to be off, so that a fence takes the drain's place. */
-export async function isOff({ provider, signal }: Run, node: Node): Promise<boolean> {
-  if (isReady(node)) return false;
-  const status = await provider.instanceStatus(node, { signal });
+export async function isOff(run: Run, node: Node): Promise<boolean> {
+  return !isReady(node) && isVmOff(run, node);
+}
+
+/** Asks the cloud, which knows before the Node or a list of members does. */
+export async function isVmOff({ provider, signal }: Run, vm: NodeRef): Promise<boolean> {
+  const status = await provider.instanceStatus(vm, { signal });
   return status === "stopped" || status === "gone";
 }
 

@@ -14,8 +14,8 @@ import type { Node } from "../api/objects.js";
 import { waitForNodes } from "../joining/wait.js";
 import { isOurProtection } from "../marks/replacement.js";
 import { SCALE_DOWN_DISABLED } from "../removal/protection.js";
-import { whyUnusable } from "./guards.js";
-import { type AnyGroup, pauseMs, type Run, reasonOf, vmOf } from "./run.js";
+import { isVmOff, whyUnusable } from "./guards.js";
+import { type AnyGroup, pauseMs, type Run, reasonOf, stays, vmOf } from "./run.js";
 import { assignVms, type Swap } from "./swap.js";
 
 /** The new nodes of one wave, from the increase until pods can move to them. */
@@ -68,8 +68,15 @@ export class NewNodes {
     await assignVms(run, this.#swaps, sinceWithdrawal ? undefined : brought);
     const nodes = await listNodes(client, { signal });
     for (const swap of this.#swaps) {
-      const own = nodes.find((node) => swap.newVm && vmOf(run, node)?.id === swap.newVm.id);
-      if (own && own.metadata.name !== swap.newNode) await this.#protect(swap, own.metadata.name);
+      const { newVm, newNode } = swap;
+      if (!newVm) continue;
+      const name = nodes.find((node) => vmOf(run, node)?.id === newVm.id)?.metadata.name;
+      if (name === newNode) continue;
+      // The cloud may have put another VM in the first one's place.
+      if (newNode) await run.leases.release(newNode);
+      swap.newNode = undefined;
+      swap.isUsable = false;
+      if (name) await this.#protect(swap, name);
     }
     return nodes;
   }
@@ -85,7 +92,8 @@ export class NewNodes {
         for (const swap of this.#waiting()) await this.#judge(swap, nodes, isLate);
         const waiting = this.#waiting();
         if (waiting.length === 0) return;
-        if (waiting.some(({ newVm }) => !newVm)) end = performance.now() + joinTimeMs;
+        if (this.inDoubt && waiting.some(({ newVm }) => !newVm))
+          end = performance.now() + joinTimeMs;
         const hasVms = waiting.every(({ newVm }) => newVm?.state === "running");
         const names = waiting.map(({ name }) => name).join(", ");
         onStep?.(`Waiting for the new ${hasVms ? "Node" : "VM"} that replaces ${names}`);
@@ -134,11 +142,17 @@ export class NewNodes {
     };
     if (!newVm) {
       if (this.inDoubt) return;
+      // A read from a slower replica can leave out a young VM.
+      const { by } = swap.mark;
+      if (by && !isLate && !(await isVmOff(this.#run, by.id))) return;
       if (this.#doubtSince !== undefined) swap.verdict = { outcome: "retry" };
       else keep(this.#refusal ?? "The new VM was removed before it had joined.");
       return;
     }
     if (newVm.error) return keep(`The cloud did not deliver a new VM: ${newVm.error.message}`);
+    // A set that overprovisions may remove any of its new VMs, even one that has joined.
+    const brought = this.#write?.instances().filter(stays) ?? [];
+    if (brought.length > this.#swaps.length && !isLate) return;
     const named = (name: string | undefined): Node | undefined =>
       nodes.find(({ metadata }) => metadata.name === name);
     const node = named(swap.newNode);

@@ -5,7 +5,7 @@ import { listPods } from "../drain/observers.js";
 import { fence } from "../fencing/fence.js";
 import { isOutOfService } from "../fencing/marks.js";
 import { deleteVms, refreshUntil } from "./deletes.js";
-import { isBeingScaledDown, isOff, strandedPod } from "./guards.js";
+import { isBeingScaledDown, isOff, isVmOff, strandedPod } from "./guards.js";
 import { type AnyGroup, findNode, listed, type Run, sentences, stays, vmOf } from "./run.js";
 import type { MovedPods } from "./soak.js";
 import { type Swap, store } from "./swap.js";
@@ -113,9 +113,11 @@ export class OldNodes {
   /** A drain can take hours, and the new node may have failed since it began. */
   async #whyNewNodeFails(oldName: string): Promise<string | undefined> {
     const name = this.#swaps.find((swap) => swap.name === oldName)?.newNode;
+    // A VM that joined again under another name has a second Node, which has no swap.
     if (name === undefined) return undefined;
     const node = await findNode(this.#run, name);
-    return node && isReady(node) ? undefined : `The new node ${name} did not stay Ready.`;
+    const isUp = node && isReady(node) && !(await isVmOff(this.#run, node).catch(() => false));
+    return isUp ? undefined : `The new node ${name} did not stay Ready.`;
   }
 
   async #conclude(
