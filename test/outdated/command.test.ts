@@ -59,6 +59,17 @@ it("lists the VMs with no cluster, and its command removes a stopped one", async
   expect(web.vms().map(({ name }) => name)).toEqual(["web_0", "web_1"]);
 });
 
+it("gives steps that work for a failed launch, and for a stopped VM at the minimum", async () => {
+  const { web, command, paste } = await estate({ size: 1 });
+  web.vms()[0]!.set({ power: "deallocated" });
+  web.resize(2);
+  web.vms()[1]!.set({ state: "failed", power: undefined });
+  const lines = commandsIn((await command("nodes")).stdout);
+  expect(lines).toHaveLength(2);
+  for (const line of lines) await paste(line);
+  expect(web.vms()).toEqual([]);
+});
+
 it("still lists the VMs, and exits 1, if the cluster or the comparison fails", async () => {
   const { sim, command } = await estate();
   const server = await listen((_, response) => response.writeHead(403).end("{}"));

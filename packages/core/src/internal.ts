@@ -25,7 +25,7 @@ export {
   worstFirst,
 } from "./checks/findings.js";
 export { findGoneVms } from "./checks/gone.js";
-export { argumentFor } from "./checks/group-argument.js";
+export { argumentFor, deleteIdleVm } from "./checks/group-argument.js";
 export { originOf, withOrigin } from "./contract/origins.js";
 export { ScopeHealth, type ScopeState } from "./discovery/health.js";
 export { hostNames } from "./discovery/hosts.js";

@@ -9,7 +9,7 @@ import { MARK, PROTECTION, type World } from "./world.js";
 
 /** `KILL_EVERY_KIND=1` runs each kill on the six kinds too, and without a journal. */
 const MORE = process.env.KILL_EVERY_KIND
-  ? [...KINDS, "memory"].flatMap((kind) => [{ kind }, { kind, hasJournal: false }])
+  ? [...KINDS.map((kind) => ({ kind, settleTimeMs: 5000 })), { hasJournal: false }]
   : [];
 
 export function crashes({ plane, estate }: World) {

@@ -32,6 +32,8 @@ export function useWorld(plane: ControlPlane) {
   /** A group whose model has changed since its VMs were made. */
   async function estate(test: Pick<TestContext, "onTestFinished">, options: any = {}) {
     const { kind = "memory", size = 2, min = 1, max = 5, behaviour, zones } = options;
+    // Over HTTP, a busy machine's reads outlast a short settling time.
+    const { settleTimeMs = kind === "memory" ? 500 : undefined } = options;
     const name = `g${++groups}x`;
     const cloud = kind === "memory" ? "memory" : kind.endsWith("-pool") ? "oci" : "azure";
     const sim = clouds[cloud];
@@ -78,7 +80,7 @@ export function useWorld(plane: ControlPlane) {
     const providers: { close(): Promise<void> }[] = [];
     function connect(more = {}) {
       const parking = options.parking && { groups: { [name]: 5 }, ...options.parking };
-      const base = { nodes: [`${min}:${max}:${group.id}`], journal, settleTimeMs: 400, parking };
+      const base = { nodes: [`${min}:${max}:${group.id}`], journal, settleTimeMs, parking };
       const provider = createProvider({ clouds: [driver()], ...base, ...more });
       providers.push(provider);
       return provider;

@@ -6,9 +6,9 @@ import type { AzureGroup } from "../model/groups.js";
 export const USES = {
   read: "every command that lists groups",
   template: "template, serve",
-  grow: "scale, trial, serve",
-  delete: "delete-nodes, trial, serve",
-  write: "scale, delete-nodes, trial, serve",
+  grow: "scale, replace-nodes, trial, serve",
+  delete: "delete-nodes, replace-nodes, trial, serve",
+  write: "scale, delete-nodes, replace-nodes, trial, serve",
   quota: "scale --dry-run, discover -o wide, serve, doctor",
   replace: "replace-nodes",
   park: "scale --park, delete-nodes --park, serve --park",

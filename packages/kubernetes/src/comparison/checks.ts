@@ -1,5 +1,5 @@
 import type { CallOptions, Check, Provider } from "@nodegroups/core";
-import { orOk, plural, printable, quote, shell } from "@nodegroups/core/internal";
+import { deleteIdleVm, orOk, plural, printable, quote, shell } from "@nodegroups/core/internal";
 import { compare, isParkedNode, type NodeComparison, type Readings } from "./compare.js";
 import { notReadyCheck } from "./not-ready.js";
 
@@ -79,7 +79,7 @@ export function findingsOf(
       message: `This VM of ${names.get(group)} has no Node, so it is billed and counted but runs no pod.${noneJoined ? "" : " Read its boot log, and then delete it."}`,
       fix: noneJoined
         ? "No VM of any group has a Node here. Check that --kubeconfig and --context name their cluster."
-        : shell`nodegroups delete-nodes --no-drain ${id}`,
+        : deleteIdleVm(provider.nodeGroup(group), id),
     }),
   );
   const orphans = nodesWithoutVm.map(

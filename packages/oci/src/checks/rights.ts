@@ -23,7 +23,7 @@ export interface Right {
 }
 
 const LISTING = "every command that lists groups";
-const WRITING = "scale, delete-nodes, trial, serve";
+const WRITING = "scale, delete-nodes, replace-nodes, trial, serve";
 const TEMPLATE = "template, serve";
 const UNLISTED = "The pools cannot be listed";
 const UNREAD = "A pool's nodes cannot be read";

@@ -6,7 +6,13 @@ import type {
   OutdatedReason,
   Provider,
 } from "@nodegroups/core";
-import { argumentFor, isPlaceholderId, shell, worstFirst } from "@nodegroups/core/internal";
+import {
+  argumentFor,
+  deleteIdleVm,
+  isPlaceholderId,
+  shell,
+  worstFirst,
+} from "@nodegroups/core/internal";
 import type { Joined, NodeState } from "@nodegroups/kubernetes/internal";
 
 export type Problem = Pick<Check, "message" | "fix">;
@@ -47,7 +53,7 @@ export function rowsOf(
         outdated: reasons,
         problem: instance.error
           ? failedLaunch(provider, group, instance, node)
-          : (finding ?? (instance.state === "stopped" ? stopped(instance) : undefined)),
+          : (finding ?? (instance.state === "stopped" ? stopped(group, instance) : undefined)),
       };
     });
   });
@@ -95,19 +101,17 @@ function failedLaunch(
   if (isPlaceholderId(id)) {
     return { message, fix: shell`nodegroups scale ${argumentFor(provider, group)} --by -1` };
   }
-  const fix = node ? shell`nodegroups delete-nodes ${id}` : removal(id);
+  const fix = node
+    ? shell`nodegroups delete-nodes --ignore-daemonsets ${id}`
+    : deleteIdleVm(group, id);
   return { message, fix };
 }
 
-function stopped({ id }: Instance): Problem {
+function stopped(group: Group, { id }: Instance): Problem {
   return {
     message: "This VM is stopped, so it is counted but runs no pod. Start it, or delete it.",
-    fix: removal(id),
+    fix: deleteIdleVm(group, id),
   };
-}
-
-function removal(id: string): string {
-  return shell`nodegroups delete-nodes --no-drain ${id}`;
 }
 
 export function jsonOf({ groupId, vm, isParked, node, outdated }: NodeRow): object {
