@@ -7,17 +7,17 @@ import { proxied } from "../drain/site.js";
 import { ownApi } from "./workload.js";
 import { MARK, PROTECTION, type World } from "./world.js";
 
-/** `KILL_EVERY_KIND=1` runs each kill on the six kinds too, and without a journal. */
-const MORE = process.env.KILL_EVERY_KIND
-  ? [...KINDS.map((kind) => ({ kind, settleTimeMs: 5000 })), { hasJournal: false }]
-  : [];
+/** `KILL_EVERY_KIND=1` also kills on the six kinds, without a journal, and in a surge. */
+const IS_LONG = !!process.env.KILL_EVERY_KIND;
+const MORE = [...KINDS.map((kind) => ({ kind, settleTimeMs: 5000 })), { hasJournal: false }];
+const SETUPS = [{ kind: "memory" }, ...(IS_LONG ? MORE : [])];
 
 export function crashes({ plane, estate }: World) {
   /**
-   * Runs a replacement that is cut off from the cluster, the cloud and the journal once `steps` of
-   * its writes have landed. False if it ended before that.
+   * Runs a replacement that is cut off from the cluster, the cloud and the journal as soon as one of
+   * its writes has landed and `isDue`. False if it ended before that.
    */
-  async function killAfter(steps: number, at, context, options, hasJournal) {
+  async function killWhen(isDue: (written: number) => boolean, at, context, options, hasJournal) {
     const death = new AbortController();
     const { signal } = death;
     const api = ownApi(plane);
@@ -28,7 +28,7 @@ export function crashes({ plane, estate }: World) {
       async (...args) => {
         signal.throwIfAborted();
         const reply = await write(...args);
-        if (++written === steps) death.abort();
+        if (isDue(++written)) death.abort();
         signal.throwIfAborted();
         return reply;
       };
@@ -56,20 +56,25 @@ export function crashes({ plane, estate }: World) {
   }
 
   /** Kills a run after its first write, another after its second, and so on until one finishes. */
-  async function atEveryStep(context, { joins = true, hasJournal = true, ...how }, check) {
-    const options = joins ? {} : { joinTimeMs: 300 };
+  async function atEveryStep(
+    context,
+    { joins = true, hasJournal = true, surge = 1, ...how },
+    check,
+  ) {
+    const options = joins ? { surge } : { joinTimeMs: 300 };
     let [next, last] = [1, Infinity];
     async function worker() {
       while (next < last) {
         const steps = next++;
-        const at = await estate(context, { min: how.size, max: how.size + 1, ...how });
-        // The last step is the last mark's removal, after which a Node that has gone is unknown.
+        const at = await estate(context, { min: how.size, max: how.size + surge, ...how });
+        // A Node outlasts its VM until the cloud controller deletes it.
         at.joining.nodesLinger = steps % 2 === 0;
         if (!joins) at.joining.as = undefined;
         await plane.kubelet.addPod(at.name, { node: at.old[0] });
-        if (await killAfter(steps, at, context, options, hasJournal)) {
+        if (await killWhen((written) => written === steps, at, context, options, hasJournal)) {
           const isOver = at.left().every((name) => !at.old.includes(name));
           const provider = at.connect(hasJournal ? {} : { journal: undefined });
+          // After the very last step, nothing tells a Node that has gone from a misspelt name.
           if (!isOver || at.joining.nodesLinger || (await at.leftovers()).length > 0) {
             const { nodes } = await replaceNodes(plane.cluster, provider, at.old, options);
             check(at, nodes, `after step ${steps}: ${JSON.stringify(nodes)}`);
@@ -84,26 +89,27 @@ export function crashes({ plane, estate }: World) {
     return last - 1;
   }
 
-  test.for([{ kind: "memory" }, ...MORE])(
+  test.for(IS_LONG ? [...SETUPS, { size: 3, surge: 2 }] : SETUPS)(
     "the next run finishes one that was killed at any step: %o",
     { timeout: 600_000 },
     async (how, context) => {
-      const steps = await atEveryStep(context, { size: 2, ...how }, (at, nodes, when) => {
-        expect(nodes, when).toMatchObject([{ outcome: "replaced" }, { outcome: "replaced" }]);
-        expect(
-          at.group.writes.filter(({ from, to }) => to > from),
-          when,
-        ).toHaveLength(2);
+      const steps = await atEveryStep(context, { size: 1, ...how }, (at, nodes, when) => {
+        expect(nodes, when).toMatchObject(at.old.map(() => ({ outcome: "replaced" })));
+        const added = at.group.writes.reduce(
+          (sum, { from, to }) => sum + Math.max(0, to - from),
+          0,
+        );
+        expect(added, when).toBe(at.old.length);
         expect(
           at.left().filter((name) => at.old.includes(name)),
           when,
         ).toEqual([]);
       });
-      expect(steps).toBeGreaterThan(15);
+      expect(steps).toBeGreaterThan(10);
     },
   );
 
-  test.for([{ kind: "memory" }, ...MORE])(
+  test.for(SETUPS)(
     "the next run removes a failed canary, whatever step the kill came at: %o",
     { timeout: 600_000 },
     async (how, context) => {
@@ -114,6 +120,18 @@ export function crashes({ plane, estate }: World) {
       expect(steps).toBeGreaterThan(5);
     },
   );
+
+  test("the next run carries on between two nodes, though the first's Node has gone", async (context) => {
+    const at = await estate(context);
+    await killWhen(() => at.group.writes.length === 3, at, context, {}, true);
+    await until("the first Node to go", async () => !(await at.node(at.old[0])));
+    const added = at.left().slice(1);
+    expect(await at.replace()).toEqual([
+      { name: at.old[0], outcome: "replaced" },
+      { name: at.old[1], outcome: "replaced", by: added[1] },
+    ]);
+    expect([at.left(), await at.leftovers()]).toEqual([added, []]);
+  });
 
   /** The marks as the first release with replacement wrote them. Never change these. */
   async function leaveFrozenMarks(at) {
@@ -157,7 +175,7 @@ export function crashes({ plane, estate }: World) {
     const at = await estate(context, { size: 1 });
     at.joining.as = undefined;
     // The second write is the mark that comes before the increase.
-    await killAfter(2, at, context, {}, true);
+    await killWhen((written) => written === 2, at, context, {}, true);
     at.group.resize(3);
     const [{ message }] = await at.replace(at.old, { joinTimeMs: 200 });
     expect(message).toContain("another writer may have added it");
