@@ -6,9 +6,11 @@ import {
   parkingNodes,
   removeNodes,
 } from "@nodegroups/kubernetes";
+import { drainAndRemove } from "@nodegroups/kubernetes/internal";
 import { memoryJournal } from "@nodegroups/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { type ControlPlane, until } from "../../support/control-plane.js";
+import { kinds } from "../../support/kinds.js";
 import { estate } from "./estate.js";
 
 const path = (name) => `/api/v1/nodes/${name}`;
@@ -134,6 +136,24 @@ export function parking(plane: ControlPlane) {
     expect(left()).toEqual([nodes[2]]);
     expect((await last({ park: false })).nodes).toEqual([removed]);
     expect(left()).toEqual([]);
+  });
+
+  test.for([
+    ["succeed", { outcome: "parked", parked: true }],
+    ["fail", { outcome: "deleted", leftBehind: [expect.stringMatching(/disks/)] }],
+  ] as const)("follows a deallocate to its end, should it %s", async ([deallocates, result]) => {
+    const { provider, vms, nodes } = await parkingEstate({
+      kind: kinds.find(({ name }) => name === "standalone"),
+      behaviour: { operationMs: 200, deallocates },
+    });
+    const dataDisks = [{ lun: 0, deleteOption: "Detach", managedDisk: { id: "/disks/data" } }];
+    vms[0].set({ body: { properties: { storageProfile: { dataDisks } } } });
+    const wait = (pending) =>
+      until("its end", async () => (await provider.refresh()) && !(await pending()));
+    const { removals } = await drainAndRemove(plane.cluster, provider, [nodes[0]], {}, { wait });
+    const { node, providerID, group, ...end } = removals.get(nodes[0])!;
+    expect(end).toEqual(result);
+    expect(vms[0].state).toBe(deallocates === "fail" ? "gone" : "ready");
   });
 
   test("keeps a parked VM that another writer starts before its delete", async () => {

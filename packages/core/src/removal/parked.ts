@@ -8,6 +8,8 @@ export function findParked(
   provider: NodeGroupProvider,
   node: NodeRef,
 ): { readonly group: NodeGroup; readonly instance: Instance } | undefined {
+  const found = provider.resolve(node);
+  if (found.group || found.reason !== "parked") return undefined;
   for (const group of provider.nodeGroups()) {
     const keyOf = (ref: NodeRef): unknown => {
       const vm = backingOf(group)?.client.driver.identify(asNode(ref));

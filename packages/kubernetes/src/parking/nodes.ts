@@ -10,6 +10,7 @@ import type { Cluster } from "../api/cluster.js";
 import { isNodeName, isReady, nodePath } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
 import { isOutOfService, readFenceMark } from "../fencing/marks.js";
+import { readReplacementMark } from "../marks/replacement.js";
 import { readTerminationMark } from "../marks/termination.js";
 import { NodeSearch } from "./search.js";
 
@@ -39,7 +40,7 @@ export function parkingNodes(cluster: Cluster): ParkingNodes {
 function flawOf(node: Node): string | undefined {
   if (isOutOfService(node) || readFenceMark(node)) return "is fenced";
   if (readTerminationMark(node)) return "has a termination event";
-  if (node.metadata.annotations?.["nodegroups/replacement"]) return "is part of a replacement";
+  if (readReplacementMark(node)) return "is part of a replacement";
   if (node.metadata.deletionTimestamp) return "is being deleted";
   return isReady(node) ? undefined : "is not Ready";
 }
