@@ -13,7 +13,7 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts", "examples/*/*.test.ts"],
     setupFiles: ["test/support/loopback-only.mjs"],
     // Many tests wait on a server, so even two cores are filled only by several.
     maxWorkers: Math.max(3, availableParallelism() - 1),

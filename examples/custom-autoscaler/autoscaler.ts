@@ -22,7 +22,7 @@ export function createAutoscaler(
 ): () => Promise<void> {
   const api = cluster.makeApiClient(CoreV1Api);
   const startedAt = Date.now();
-  const avoidUntil = new Map<Group, number>();
+  const avoidUntil = new Map<string, number>();
   let idleSince = new Map<string, number>();
   let lateSince = new Map<string, number>();
   const groups = () => provider.nodeGroups().filter((one) => !one.readOnlyReason && !one.stale);
@@ -34,51 +34,46 @@ export function createAutoscaler(
     return found.group && found.instance;
   };
 
-  function avoid(group: Group, why: string): undefined {
-    avoidUntil.set(group, Date.now() + backOffMs);
-    log(`avoiding ${group.name}: ${why}`);
+  function avoid(id: string, why: string): undefined {
+    avoidUntil.set(id, Date.now() + backOffMs);
+    log(`avoiding ${provider.nodeGroup(id)?.name}: ${why}`);
   }
 
   /** A failure in one group must not keep the others from being tried. */
   async function inEach<T>(some: Group[], work: (group: Group) => Promise<T[] | T | undefined>) {
     const attempt = (group: Group) =>
       work(group).catch((error) => {
-        if (error instanceof NodeGroupsError) return avoid(group, error.message);
+        if (error instanceof NodeGroupsError) return avoid(group.id, error.message);
         throw error;
       });
     return (await Promise.all(some.map(attempt))).flatMap((result) => result ?? []);
   }
 
-  /** Gives back what the cloud failed to deliver, and the spot VMs that it has deallocated. */
+  /** Deletes what failed before this run, and the spot VMs that the cloud has deallocated. */
   async function tidy(group: Group): Promise<void> {
-    const failed = group.instances().filter(({ error }) => error);
-    if (failed[0]?.error) avoid(group, failed[0].error.code);
-    if (failed.length > 0) await group.deleteNodes(failed, { signal });
-    for (const vm of group.instances().filter(({ state }) => state === "stopped")) {
-      if (group.spot && canShrink(group)) await group.deleteNodes([vm], { signal });
+    for (const vm of group.instances()) {
+      const isEvicted = vm.state === "stopped" && group.spot && canShrink(group);
+      if (vm.error || isEvicted) await group.deleteNodes([vm], { signal });
     }
   }
 
-  /** Grows the group that charges least for each pod that it can take. False if there is none. */
-  async function scaleUp(pods: V1Pod[]): Promise<boolean> {
-    const open = groups().filter((group) => Date.now() >= (avoidUntil.get(group) ?? 0));
+  /** Orders nodes of the size that costs least for each pod. The next pass sees to any pods left. */
+  async function scaleUp(pods: V1Pod[]): Promise<void> {
+    const open = groups().filter((group) => Date.now() >= (avoidUntil.get(group.id) ?? 0));
     const offers = await inEach(open, async (group) => {
-      const { nodes: most } = await group.headroom({ signal });
-      const { nodes, placed } = pack(pods, await group.template({ signal }), most);
+      const { nodes, placed } = pack(pods, await group.template({ signal }));
       const hourly = (await group.price({ signal }))?.hourly ?? Infinity;
-      return nodes > 0 ? { group, nodes, cost: (nodes * hourly) / placed } : undefined;
+      return nodes > 0 ? { id: group.id, nodes, cost: (nodes * hourly) / placed } : undefined;
     });
-    const [best] = offers.sort((a, b) => a.cost - b.cost || +b.group.spot - +a.group.spot);
-    if (!best) return false;
-    await inEach([best.group], async (group) => {
-      await group.increaseSize(best.nodes, { signal });
-      log(`growing ${group.name} by ${best.nodes}`);
-      // A failure within a minute lets this pass try another group. Later passes find the rest.
-      const minute = AbortSignal.any([signal, AbortSignal.timeout(60_000)]);
-      await group.settled({ signal: minute }).catch(() => signal.throwIfAborted());
-      await tidy(group);
-    });
-    return true;
+    for (const count of new Set(offers.sort((a, b) => a.cost - b.cost).map(({ nodes }) => nodes))) {
+      const from = [offers.filter(({ nodes }) => nodes === count).map(({ id }) => id)];
+      const result = await provider.provision({ count, from, strategy: "cheapest", signal });
+      for (const { group, asked, error } of result.attempts) {
+        if (error) avoid(group, error.code);
+        else log(`growing ${provider.nodeGroup(group)?.name} by ${asked}`);
+      }
+      if (result.instances.length > 0) return;
+    }
   }
 
   /** Removes one node whose pods have long had room on the others. */
@@ -103,7 +98,7 @@ export function createAutoscaler(
       const group = provider.nodeGroup(groupId);
       // Were this the wrong cluster, every VM would lack a Node. So those older than this run stay.
       if (!canShrink(group) || !(Date.parse(vmOf(id)?.createdAt ?? "") >= startedAt)) continue;
-      avoid(group, `${id} never joined`);
+      avoid(groupId, `${id} never joined`);
       await inEach([group], () => group.deleteNodes([id], { signal }));
     }
 
@@ -119,15 +114,13 @@ export function createAutoscaler(
     const arrived = all.filter((node) => isReady(node) || isOld(node.metadata?.creationTimestamp));
     const over = new Set([...arrived.map(vmOf), ...odd.mismatched].map((vm) => vm?.id));
     for (const [id, at] of lateSince) if (vmOf(id)?.createdAt || isOld(at)) over.add(id);
-    for (const _ of groups()) {
-      const coming = await inEach(groups(), (group) => {
-        const vms = group.instances().filter(({ id, error }) => !over.has(id) && !error);
-        const live = vms.filter(({ state }) => state === "creating" || state === "running");
-        return Promise.all(live.map(() => group.template({ signal })));
-      });
-      const left = homeless(nodes, coming, pods);
-      if (left.length === 0 || !(await scaleUp(left))) break;
-    }
+    const coming = await inEach(groups(), (group) => {
+      const vms = group.instances().filter(({ id, error }) => !over.has(id) && !error);
+      const live = vms.filter(({ state }) => state === "creating" || state === "running");
+      return Promise.all(live.map(() => group.template({ signal })));
+    });
+    const left = homeless(nodes, coming, pods);
+    if (left.length > 0) await scaleUp(left);
     await scaleDown(nodes, pods);
   };
 }

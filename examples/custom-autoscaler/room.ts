@@ -13,13 +13,13 @@ export function homeless(nodes: V1Node[], coming: NodeTemplate[], pods: V1Pod[])
   return pods.filter((pod) => isPending(pod) && !rooms.some((room) => place(pod, room)));
 }
 
-/** How many new nodes the pods would fill, up to `most`, and how many pods those would hold. */
-export function pack(pods: V1Pod[], template: NodeTemplate, most: number) {
+/** How many new nodes the pods would fill, and how many pods those would hold. */
+export function pack(pods: V1Pod[], template: NodeTemplate) {
   const rooms: Room[] = [];
   const placed = pods.filter((pod) => {
     if (rooms.some((room) => place(pod, room))) return true;
     const room = empty(template);
-    return rooms.length < most && place(pod, room) && rooms.push(room);
+    return place(pod, room) && rooms.push(room);
   });
   return { nodes: rooms.length, placed: placed.length };
 }

@@ -9,6 +9,7 @@ import { increase } from "./rows/increase.js";
 import { lookups } from "./rows/lookups.js";
 import { churn, scale } from "./rows/memory.js";
 import { parking } from "./rows/parking.js";
+import { planning, provision } from "./rows/provision.js";
 import { quota } from "./rows/quota.js";
 import { cold, flexible, idle, rereads, warm } from "./rows/refresh.js";
 import { help } from "./rows/start-up.js";
@@ -25,6 +26,11 @@ const ROWS = new Map<string, readonly [title: string, run: Row]>([
   ["increase", ["From an increase of one to its write", increase]],
   ["quota", ["Five groups out of quota and one with room, under Cluster Autoscaler", quota]],
   ["parking", ["From a pending pod to a Ready node, with and without parking", parking]],
+  [
+    "provision",
+    ["30 VMs with one zone of three out of stock, against the groups in turn", provision],
+  ],
+  ["planning", ["A plan over 1,000 groups, against reading their headroom and prices", planning]],
   ["drain", ["nodegroups drain, against kubectl drain", drain]],
   ["preempt", ["From a Preempt event to the first eviction", preempt]],
   ["fencing", ["fence-controller, with 5,000 Nodes", fencing]],

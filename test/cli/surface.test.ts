@@ -40,6 +40,7 @@ it("keeps the shape of the JSON output", async () => {
       "template gpu",
       "scale gpu --by 1 --wait",
       "scale edge --by 1",
+      "provision 2 --from gpu --from edge",
       "delete-nodes web000001",
       "replace-nodes web000001",
     ].map(async (line) => {

@@ -1,7 +1,7 @@
 // The real drivers, over HTTP.
 import { createProvider } from "@nodegroups/core";
 import { memoryJournal } from "@nodegroups/testing";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { KINDS } from "../grpc/support/clouds.js";
 import { manage, skip, startEstate } from "../headroom/estates.js";
 
@@ -28,6 +28,60 @@ describe.each(KINDS)("%s", (kind) => {
     expect(ids(result)).toEqual(idsOf(running(sim).filter((vm) => !old.includes(vm))));
     expect([group("first").targetSize(), sim.vms().length]).toEqual([2, 5]);
     expect(sim.unnamedRemovals).toEqual([]);
+  });
+
+  test.each(["timeout", "cancelled"])(
+    "on %s, withdraws what has not come and deletes nothing",
+    async (code) => {
+      const { sim, add, driver } = await startEstate(kind);
+      const behaviour = { operationMs: Number.POSITIVE_INFINITY };
+      const groups = [add({ name: "a", size: 1 }), add({ name: "b", size: 1, behaviour })];
+      const { provider, group } = await manage(driver(), sim, groups, options());
+      await group("a").price();
+      // Only the call's own time limit is skipped: the sockets run in real time.
+      const timers = vi.spyOn(globalThis, "setTimeout");
+      onTestFinished(() => timers.mockRestore());
+      const stopping = new AbortController();
+      const stop = () =>
+        code === "timeout"
+          ? timers.mock.calls.find(([, ms]) => ms === 777_000)[0]()
+          : stopping.abort();
+      const result = await provider.provision({
+        count: 4,
+        timeoutMs: 777_000,
+        signal: stopping.signal,
+        onProgress: ({ attempts }) => attempts[0]?.got === 2 && groups[1].size === 3 && stop(),
+      });
+      expect(result).toMatchObject({ missing: 2, attempts: [{ got: 2 }, { error: { code } }] });
+      expect([group("a").targetSize(), group("b").targetSize()]).toEqual([3, 1]);
+      sim.finish();
+      await provider.refresh();
+      expect([running(sim).length, group("b").targetSize()]).toEqual([6, 3]);
+    },
+  );
+
+  test("counts an increase against shared quota once: queued, sent and running", async () => {
+    const { sim, add, driver, allow } = await startEstate(kind);
+    const behaviour = { operationMs: Number.POSITIVE_INFINITY };
+    const groups = [add({ name: "a", size: 1, behaviour }), add({ name: "b", size: 1 })];
+    allow(9);
+    const { provider, group, headroom } = await manage(driver(), sim, groups, options());
+    const rooms = async () => [(await headroom("a")).nodes, (await headroom("b")).nodes];
+    expect(await rooms()).toEqual([7, 7]);
+    const provisioning = provider.provision({ count: 3, from: [["a"]] });
+    const seen = new Set();
+    const look = () => seen.add(group("b").control.knownHeadroom().nodes);
+    await expect.poll(() => group("a").targetSize(), { interval: 1 }).toBe(4);
+    const watch = setInterval(look, 1);
+    onTestFinished(() => clearInterval(watch));
+    look();
+    await expect.poll(() => groups[0].size).toBe(4);
+    expect(await rooms()).toEqual([4, 4]);
+    sim.finish();
+    await provisioning;
+    skip(61_000);
+    expect(await rooms()).toEqual([4, 4]);
+    expect([...seen]).toEqual([4]);
   });
 
   test("two calls get different VMs, and do not spend one quota twice", async () => {

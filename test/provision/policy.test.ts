@@ -300,6 +300,32 @@ describe("two calls at once", () => {
   );
 });
 
+test("two providers on one journal get different VMs of one group", async () => {
+  const journal = memoryJournal();
+  const { provider, cloud } = await start([zoned("a", "1")], { journal });
+  const other = createProvider({ clouds: [cloud.driver], nodes: ["0:20:a"], journal });
+  onTestFinished(() => other.close());
+  await other.refresh();
+  const calls = [provider.provision({ count: 2 }), other.provision({ count: 3 })];
+  const results = await finish(Promise.all(calls));
+  expect(results.flatMap(ids).sort()).toEqual(cloud.vms().map((vm) => vm.providerID));
+  expect(results.map(({ missing }) => missing)).toEqual([0, 0]);
+});
+
+test("starts parked VMs, which take no quota from the others", async () => {
+  const { provision, provider, refused, cloud } = await start(trio({ size: 2 }), {
+    cloud: { quotas: { m: 4 } },
+    journal: memoryJournal(),
+    parking: { groups: { a: 2 } },
+  });
+  const a = provider.nodeGroup("a");
+  await finish(a.deleteNodes(a.instances()));
+  await finish(a.settled());
+  expect(a.parked()).toHaveLength(2);
+  const result = await provision({ count: 5, from: [["a", "b"]] });
+  expect([asked(result), cloud.vms().length, refused()]).toEqual([["a 2/2", "b 2/2"], 4, []]);
+});
+
 describe("stopping", () => {
   const slow = (vmsAppear) => [
     zoned("a", "1"),

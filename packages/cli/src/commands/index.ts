@@ -39,6 +39,11 @@ export const commands: readonly Listing[] = [
     async () => (await import("./scale/command.js")).scale,
   ],
   [
+    "provision",
+    "Get nodes from the best of several groups",
+    async () => (await import("./provision/command.js")).provision,
+  ],
+  [
     "delete-nodes",
     "Drain nodes and delete their VMs",
     async () => (await import("./delete-nodes/command.js")).deleteNodes,

@@ -106,6 +106,9 @@ function textOf(value: unknown, place: Place, option: Option): string {
     throw new Fault(place, `${key} has no value. Give one, or remove the line.`);
   }
   if (typeof value === "string") return value.trim();
+  if (Array.isArray(value) && valueName(option)?.endsWith(",...")) {
+    return value.map((item) => textOf(item, place, option)).join();
+  }
   // YAML reads 1.10 as 1.1, which is the same number but not the same name.
   const isNumeric = option.parseArg && !isRepeatable(option);
   if (Number.isSafeInteger(value) || (typeof value === "number" && isNumeric)) return `${value}`;

@@ -4,11 +4,17 @@ import type { Context } from "../command.js";
 
 const POLLS = { firstMs: 250, mostMs: 10_000 };
 
-/**
- * Refreshes until `pending` has nothing to show as progress. False if the time limit or a signal
- * came first, which leaves the accepted writes as they are.
- */
-export async function waitUntilSettled(
+/** `refreshUntil`, for `--wait`. Giving up leaves the accepted writes as they are. */
+export async function waitUntilSettled(...wait: Parameters<typeof refreshUntil>): Promise<boolean> {
+  if (await refreshUntil(...wait)) return true;
+  const [{ signal, logger }] = wait;
+  const cause = signal.aborted ? "Interrupted" : "--wait-timeout ran out";
+  logger.warn({}, `${cause}. What the cloud has accepted goes on.`);
+  return false;
+}
+
+/** Refreshes until `pending` has nothing to show as progress. False if the time limit or a signal came first. */
+export async function refreshUntil(
   context: Context,
   provider: NodeGroupProvider,
   timeoutMs: number,
@@ -30,8 +36,6 @@ export async function waitUntilSettled(
     return await withTimeLimit(context.signal, timeoutMs || undefined, poll);
   } catch (error) {
     if (!context.signal.aborted && !(error instanceof TimeoutError)) throw error;
-    const cause = context.signal.aborted ? "Interrupted" : "--wait-timeout ran out";
-    context.logger.warn({}, `${cause}. What the cloud has accepted goes on.`);
     return false;
   }
 }

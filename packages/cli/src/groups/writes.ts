@@ -2,7 +2,7 @@ import { type DiscoveryReport, NodeGroupsError, type ProviderEvent } from "@node
 import { originOf } from "@nodegroups/core/internal";
 import type { Context } from "../command.js";
 import type { ProviderFlags } from "../flags/provider.js";
-import type { WriteFlags } from "../flags/writes.js";
+import type { SafetyFlags, WriteFlags } from "../flags/writes.js";
 import { withoutLogsOf } from "../output/logger.js";
 import { openJournalAndParking } from "../wiring/parking.js";
 import { requireSpecs, type Survey, type SurveyOptions, survey } from "./survey.js";
@@ -12,7 +12,7 @@ export type Write = Omit<Extract<ProviderEvent, { type: "write" }>, "type" | "dr
 /** `writes` fills as the cloud accepts them, or as a dry run holds them back. */
 export async function surveyForWrites(
   context: Context,
-  flags: ProviderFlags & WriteFlags,
+  flags: ProviderFlags & SafetyFlags & Pick<WriteFlags, "dryRun">,
   enough: SurveyOptions["enough"],
 ): Promise<Survey & { readonly writes: Write[] }> {
   requireSpecs(flags);

@@ -22,6 +22,8 @@ import { needsOf, type Quotas } from "./quotas.js";
 import type { MemoryCloudOptions, MemoryGroupOptions } from "./types.js";
 
 export const SCHEME = "memory://";
+/** As on Azure, so that an eviction which deallocates a VM shows as soon. */
+const SPOT_REREAD_MS = 30_000;
 export const NO_CAPACITY: CloudError = { code: "NoCapacity", message: "There is no capacity." };
 
 const POWERS = ["deallocating", "deallocated", "starting"] as const;
@@ -71,6 +73,7 @@ export function memoryDriver(
       instanceType: model.size ?? instanceType,
       zones,
       spot,
+      rereadMs: spot ? SPOT_REREAD_MS : undefined,
     };
   }
 

@@ -1,6 +1,7 @@
 import type { DiscoveryReport, Headroom, Price, Provider } from "@nodegroups/core";
 import { plural } from "@nodegroups/core/internal";
 import { type Block, styled, type Text } from "../../output/layout.js";
+import { dollarColumn, hourlyAndMonthly } from "../../output/money.js";
 
 type Listed = DiscoveryReport["groups"][number];
 
@@ -17,8 +18,6 @@ interface Facts {
   readonly price: Price | undefined;
   readonly cost: number | undefined;
 }
-
-const HOURS_A_MONTH = 730;
 
 /** Reads quota and prices, which nothing else in `discover` does. Every group listens to `signal`. */
 export async function readWide(
@@ -38,11 +37,11 @@ export async function readWide(
       ]).then(([headroom, price, cost]): Facts => ({ group, headroom, price, cost }));
     }),
   );
-  const prices = column(
+  const prices = dollarColumn(
     facts.map(({ price }) => price?.hourly),
     4,
   );
-  const costs = column(
+  const costs = dollarColumn(
     facts.map(({ cost }) => cost),
     2,
   );
@@ -64,23 +63,12 @@ export async function readWide(
   };
 }
 
-/** Amounts of dollars, with their points in line. */
-function column(amounts: readonly (number | undefined)[], digits: number): string[] {
-  const texts = amounts.map((amount) => (amount === undefined ? "-" : dollars(amount, digits)));
-  const width = texts.reduce((most, { length }) => Math.max(most, length), 0);
-  return texts.map((text) => text.padStart(width));
-}
-
-function dollars(amount: number, digits: number): string {
-  return `$${amount.toFixed(digits)}`;
-}
-
 function footer(facts: readonly Facts[]): Block[] {
   if (facts.length === 0) return [];
   const costs = facts.map(({ cost }) => cost);
   const total = costs.reduce((sum: number, cost) => sum + (cost ?? 0), 0);
   const unpriced = costs.filter((cost) => cost === undefined).length;
-  const amount = `${dollars(total, 2)} an hour, or ${dollars(total * HOURS_A_MONTH, 0)} a month`;
+  const amount = hourlyAndMonthly(total);
   const lacking = `${plural(unpriced, "group")} with no price. --prices can give one.`;
   const own = facts.some(({ price }) => price?.source === "override");
   const unchecked = new Set(facts.flatMap(({ headroom }) => headroom.unknown));
