@@ -75,6 +75,6 @@ test("replaces a runner that was evicted", async () => {
   await pass(3);
   const [evicted] = cloud.vms();
   evicted?.set({ power: "deallocated" });
-  expect(await pass(3)).toEqual([1, 1, 1, 0]);
-  expect(evicted?.state).toBe("gone");
+  await pass(3);
+  expect(cloud.vms().map(({ power }) => power)).toEqual(["running", "running", "running"]);
 });

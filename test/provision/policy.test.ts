@@ -271,6 +271,26 @@ describe("falling back", () => {
     expect(sizes()).toEqual([1, 2]);
   });
 
+  test("does not pass nodes back and forth between two busy groups", async () => {
+    const busy = { behaviour: { busyDuring: "any" } };
+    const { provision, provider, events } = await start([
+      zoned("a", "1", busy),
+      zoned("b", "2", busy),
+    ]);
+    for (const group of provider.nodeGroups()) await group.increaseSize(1);
+    expect(await provision({ count: 1 })).toMatchObject({ missing: 0 });
+    expect(events.filter(({ operation }) => operation === "setSize").length).toBeLessThan(30);
+  });
+
+  test("a later refresh deletes a VM that fails after the call has ended", async () => {
+    const { provision, cloud, later } = await start([
+      zoned("a", "1", outOfStock({ leavesFailed: true, deliver: 1 })),
+    ]);
+    expect(await provision({ count: 2, timeoutMs: 10_000 })).toMatchObject({ missing: 2 });
+    await later();
+    expect(cloud.vms().map(({ state }) => state)).toEqual(["ready"]);
+  });
+
   test("tries again with less where another writer has used the room", async () => {
     const { provision, cloud } = await start([zoned("a", "1", { max: 4 })]);
     cloud.group("a").resize(2);

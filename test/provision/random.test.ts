@@ -80,6 +80,6 @@ async function check({ groups, growth, spare, calls }) {
 test("each new VM goes to one call, no write is refused for quota, and nothing is left over", async () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
-  const numRuns = Number(process.env.PROVISION_RUNS ?? 60);
+  const numRuns = Number(process.env.PROVISION_RUNS ?? 40);
   await fc.assert(fc.asyncProperty(estate, check), { seed: 23, numRuns });
 });

@@ -13,6 +13,7 @@ import { routeSpecs } from "./discovery/specs.js";
 import type { LiveGroup } from "./groups/live-group.js";
 import { quote } from "./parse/text.js";
 import { priceKeys } from "./prices/overrides.js";
+import { Leftovers } from "./provision/leftovers.js";
 import { provision } from "./provision/provision.js";
 import { type Settings, settingsOf } from "./settings/settings.js";
 import { isParked } from "./vms/parked.js";
@@ -30,6 +31,7 @@ export function createProvider(options: ProviderOptions): Provider {
     ([driver, specs]) => new Cloud(new CloudClient(driver, specs, settings, shared)),
   );
   const refreshes = new Serial();
+  const leftovers = new Leftovers();
   let ready = false;
 
   const readyClouds = (): readonly Cloud[] => {
@@ -48,7 +50,9 @@ export function createProvider(options: ProviderOptions): Provider {
   ): Promise<Omit<DiscoveryReport, "groups">[]> {
     const runs = clouds.map((cloud) => cloud.client.run(signal, (own) => cloud.refresh(how, own)));
     await Promise.allSettled(runs);
-    return Promise.all(runs);
+    const parts = await Promise.all(runs);
+    if (!how.passive) leftovers.sweep();
+    return parts;
   }
 
   const refresh = async (how: How, signal?: AbortSignal): Promise<DiscoveryReport> => {
@@ -90,6 +94,7 @@ export function createProvider(options: ProviderOptions): Provider {
       provision(request, {
         settings,
         refreshes: shared,
+        leftovers,
         groups,
         find: (idOrName) => named(groups(), idOrName),
         status: (id, signal) => instanceStatus(clouds, id, signal),

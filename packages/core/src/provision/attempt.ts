@@ -1,6 +1,7 @@
 import { cloudFailure } from "../calls/failures.js";
 import type { NodeGroupsError } from "../contract/errors.js";
 import type { Instance, ProvisionAttempt, QueuedWrite } from "../contract/provider.js";
+import { finder, type Vm } from "../gate/state.js";
 import type { LiveGroup } from "../groups/live-group.js";
 import { plural, printable } from "../parse/text.js";
 import { isPlaceholderId } from "../reconcile/placeholder-ids.js";
@@ -9,6 +10,9 @@ import type { Placeholder } from "../reconcile/state.js";
 import { allMembers, isMoving, withStatus } from "../reconcile/view.js";
 
 type Failure = NonNullable<ProvisionAttempt["error"]>;
+
+/** How long a failed launch waits for reads that are seen to lag. Some clouds never show its size. */
+const MOST_LAG_MS = 20_000;
 
 /** One increase of one group, followed until its nodes run or have been cleared away. */
 export class Attempt {
@@ -21,11 +25,18 @@ export class Attempt {
   /** Resolves when each delete so far has been accepted, or left to the group's loop. */
   cleared: Promise<unknown> = Promise.resolve();
   #write: QueuedWrite | undefined;
-  #mustWait = false;
+  /** Its increase was found to have to wait. */
+  hasWaited = false;
+  /** When its launch was first seen to have failed. */
+  #failedAt: number | undefined;
+  /** Which nodes did come is not known yet, because the last read was from before the failure. */
+  #awaitsRead = false;
   /** Resolves once a refusal, if there is one, is in `error`. */
   readonly queued: Promise<void>;
   /** The ids that were handed to `deleteNodes`, and when. */
   readonly #clearing = new Map<string, number>();
+  /** The keys of creations that failed before their VM was listed, and when. */
+  readonly #failedUnlisted = new Map<string, number>();
   readonly #ran = new Set<string>();
   /** VMs that ran and are no longer listed. One counts until the cloud says that it is not running. */
   readonly #unlisted = new Map<string, "asking" | "running" | "gone">();
@@ -37,7 +48,7 @@ export class Attempt {
     const onQueued = (write: QueuedWrite): void => {
       this.#write = write;
       void write.mustWait.then(() => {
-        this.#mustWait = true;
+        this.hasWaited = true;
         onWait(this);
       });
     };
@@ -47,7 +58,15 @@ export class Attempt {
   }
 
   get instances(): readonly Instance[] {
-    return (this.group.exposed && this.#write?.instances()) || [];
+    if (!this.group.exposed || !this.#write) return [];
+    const { byKey } = this.group.tracked;
+    const late = [...this.#failedUnlisted.keys()].flatMap((key) => byKey.get(key) ?? []);
+    return [...new Set([...this.#write.instances(), ...late])];
+  }
+
+  /** Whether the cloud may still be at work on its nodes, withdrawn or not. */
+  get isLaunching(): boolean {
+    return this.group.state.gate.read.launching || this.instances.some(isComing);
   }
 
   get running(): readonly Instance[] {
@@ -58,8 +77,7 @@ export class Attempt {
   get coming(): number {
     const { instances, group } = this;
     if (!group.exposed) return 0;
-    // Which VMs stay is not known until the cloud has removed its spare ones.
-    if (this.#hasSpares) return this.asked;
+    if (this.#isUndecided) return this.asked;
     if (this.running.length >= this.asked) return 0;
     const listed = new Set(instances.map(({ id }) => id));
     const unlisted = [...this.#ran].filter(
@@ -69,20 +87,21 @@ export class Attempt {
   }
 
   get expected(): number {
-    return this.#hasSpares ? this.asked : this.running.length + this.coming;
-  }
-
-  get isHeld(): boolean {
-    return this.#mustWait && this.#unsent.length > 0;
+    return this.#isUndecided ? this.asked : this.running.length + this.coming;
   }
 
   /** Failed VMs that are still there. One whose delete outlasts the settling time is not waited for. */
   get failedVms(): number {
     const { now, settleMs } = this.group.client.clock();
-    return this.instances.filter(({ id, state, error }) => {
+    const isKnown = finder<Vm>([...allMembers(this.group.state), ...this.group.state.departed]);
+    const unlisted = [...this.#failedUnlisted].filter(
+      ([key, at]) => !isKnown({ key }) && now - at < settleMs,
+    );
+    const listed = this.instances.filter(({ id, state, error }) => {
       const hasFailed = error !== undefined || (state === "deleting" && this.#clearing.has(id));
       return hasFailed && !isPlaceholderId(id) && now - (this.#clearing.get(id) ?? now) < settleMs;
-    }).length;
+    });
+    return listed.length + unlisted.length;
   }
 
   /** The nodes that another group may take over, because nothing was sent for them. */
@@ -110,11 +129,16 @@ export class Attempt {
         void isRunning(id).then((runs) => this.#unlisted.set(id, runs ? "running" : "gone"));
       }
     }
-    const cause = instances.find(({ error }) => error)?.error;
-    if (cause) this.error = { code: cause.code, message: printable(cause.message) };
+    this.#awaitsRead = this.#isAheadOfReads();
+    if (this.#awaitsRead) return;
+    this.#noteFailure();
     if (this.#write && this.expected < this.asked) this.error ??= this.#loss();
-    // A delete can cancel a launch that is still running, so failed VMs wait for its end.
-    this.#clearFailed(!instances.some(isComing));
+    this.clear();
+  }
+
+  /** Withdraws failed nodes. A delete can cancel a running launch, so failed VMs wait for its end. */
+  clear(): void {
+    this.#clearFailed(!this.instances.some(isComing));
   }
 
   /** Takes back nodes that were never sent, for another group. */
@@ -125,6 +149,8 @@ export class Attempt {
 
   /** Withdraws what has not come. A VM that is being created may be running by now, so it stays. */
   stop({ code, message }: Failure): void {
+    this.#awaitsRead = false;
+    this.#noteFailure();
     const coming = this.instances.filter(isComing).map(({ id }) => id);
     const { tracked } = this.group;
     const vms = allMembers(tracked.state).filter(({ id }) => coming.includes(id));
@@ -137,6 +163,28 @@ export class Attempt {
     this.#clearFailed(true);
   }
 
+  #noteFailure(): void {
+    const cause = this.instances.find(({ error }) => error)?.error;
+    if (cause) this.error = { code: cause.code, message: printable(cause.message) };
+  }
+
+  get #isUndecided(): boolean {
+    return this.#awaitsRead || this.#hasSpares;
+  }
+
+  /** To replace nodes that did come, and are only not listed yet, would bring too many. */
+  #isAheadOfReads(): boolean {
+    const { failedResize, gate, launches } = this.group.state;
+    const { now, settleMs } = this.group.client.clock();
+    if (!failedResize || !this.instances.some(({ id, error }) => error && isPlaceholderId(id)))
+      return false;
+    this.#failedAt ??= now;
+    const lags =
+      gate.read.size < (gate.sent.at(-1)?.size ?? 0) || (gate.read.busy && launches.length === 0);
+    return lags && now - this.#failedAt < Math.min(settleMs, MOST_LAG_MS);
+  }
+
+  /** Which VMs stay is not known until the cloud has removed its spare ones. */
   get #hasSpares(): boolean {
     const { definition, gate } = this.group.state;
     if (!definition.overprovisions || !gate.read.busy) return false;
@@ -185,6 +233,10 @@ export class Attempt {
     if (failed.length === 0) return;
     for (const { id } of failed) this.#clearing.set(id, performance.now());
     const { handle, tracked } = this.group;
+    for (const { id, key } of withStatus(tracked.state, "refused")) {
+      if (key && failed.some((one) => one.id === id))
+        this.#failedUnlisted.set(key, performance.now());
+    }
     // Asked after each fresh read, so a VM that has recovered is kept.
     const spare = (id: string): boolean =>
       allMembers(tracked.state).some((vm) => vm.id === id && !vm.failed);
@@ -197,7 +249,11 @@ export class Attempt {
         .catch(this.#warn)
         .then(resolve);
     });
-    this.cleared = Promise.all([this.cleared, accepted]);
+    // A placeholder comes back if a lagging read meets it with a VM that then vanishes.
+    const forget = (): void => {
+      for (const { id } of failed) if (isPlaceholderId(id)) this.#clearing.delete(id);
+    };
+    this.cleared = Promise.all([this.cleared, accepted.then(forget)]);
   }
 
   readonly #warn = (thrown: unknown): void => {

@@ -118,9 +118,10 @@ export class Planner {
         zones: zonesOf(group),
         hourly: this.#prices.get(group),
         spot: group.handle.spot === true,
+        // Once found busy, a group stays so for this call, or two would pass nodes back and forth.
         waits:
           group.client.supply.waitsFor(group.tracked) !== undefined ||
-          this.#attempts.some((one) => one.group === group && one.isHeld),
+          this.#attempts.some((one) => one.group === group && one.hasWaited),
       }));
   }
 

@@ -14,6 +14,7 @@ import type { LiveGroup } from "../groups/live-group.js";
 import { harmless } from "../settings/listeners.js";
 import type { Settings } from "../settings/settings.js";
 import { Attempt, failureOf } from "./attempt.js";
+import type { Leftovers } from "./leftovers.js";
 import { checkProvisionOptions, tiersOf } from "./options.js";
 import { pauseMs } from "./pace.js";
 import { type Plan, Planner } from "./planner.js";
@@ -26,6 +27,7 @@ const CLEARING_WAIT_MS = 5000;
 export interface Fleet {
   readonly settings: Settings;
   readonly refreshes: SharedRefreshes;
+  readonly leftovers: Leftovers;
   groups(): readonly LiveGroup[];
   find(idOrName: string): Group | undefined;
   status(id: string, signal: AbortSignal | undefined): Promise<InstanceStatus>;
@@ -70,6 +72,7 @@ class Provisioning {
       if (!signal?.aborted && !(error instanceof TimeoutError)) throw error;
     } finally {
       this.#hasEnded = true;
+      this.#fleet.leftovers.add(this.#attempts);
     }
     await endsWithin(Promise.all(this.#attempts.map(({ cleared }) => cleared)), CLEARING_WAIT_MS);
     this.#report();

@@ -39,7 +39,8 @@ export function setSize(group: Group, size: number): Operation {
   checkIdle(group);
   const { relativeSizes } = group.behaviour;
   const by = size - group.capacity;
-  if (by > 0) checkQuota(group, relativeSizes ? by : by + group.shortfall);
+  if (by > 0)
+    checkQuota(group, relativeSizes ? by : Math.max(0, by + group.shortfall - underWay(group)));
   const from = group.heading;
   if (size !== group.capacity) group.version++;
   group.capacity = size;
@@ -47,8 +48,7 @@ export function setSize(group: Group, size: number): Operation {
   group.writes.push({ type: "resize", from, to: group.heading, vms: [] });
   group.trim(relativeSizes ? -by : undefined);
 
-  const underWay = group.active.reduce((sum, { work }) => sum + (work.unlisted ?? 0), 0);
-  const launches = Math.max(0, relativeSizes ? by : group.shortfall - underWay);
+  const launches = Math.max(0, relativeSizes ? by : group.shortfall - underWay(group));
   const unlisted = group.behaviour.vmsAppear === "completed" ? launches : 0;
   const listed = Array.from({ length: launches - unlisted }, () => launch(group));
   const pending = (): Vm[] => listed.filter((vm) => vm.state === "creating");
@@ -143,10 +143,15 @@ export function deleteVms(
   });
 }
 
+/** The VMs that are being launched and are not listed yet. They count in usage already. */
+function underWay({ active }: Group): number {
+  return active.reduce((sum, { work }) => sum + (work.unlisted ?? 0), 0);
+}
+
 function checkQuota(group: Group, required: number, request?: Json): void {
   group.traits.admit?.(required, request);
   const { quota: limit = Infinity } = group.behaviour;
-  const usage = group.members.length;
+  const usage = group.members.length + underWay(group);
   if (usage + required > limit) throw new Refusal({ reason: "quota", limit, usage, required });
 }
 
