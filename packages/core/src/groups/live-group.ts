@@ -80,7 +80,7 @@ export class LiveGroup {
       knownHeadroom: () => client.supply.known(this.tracked),
       standBy: (on) => this.#standBy(on),
       beforeSend: (check) => {
-        this.#loop.beforeSend = check;
+        this.#loop.steps.beforeSend = check;
       },
     });
     markOurs(this.handle, this.tracked);
@@ -116,7 +116,7 @@ export class LiveGroup {
 
   /** Returns a test of whether the loop has left the group alone since now. */
   watch(): () => boolean {
-    return this.#loop.watch();
+    return this.#loop.turns.watch();
   }
 
   missed(key: string): void {
@@ -209,14 +209,16 @@ export class LiveGroup {
       group.observe(observation, listing.match);
     } else if (ended) {
       // The reading may show half of a write, but a failure must not wait for the next refresh.
-      await this.#loop.turn(async () => group.observe(await reader.readFresh(signal)));
+      await this.#loop.turns.take(async () => group.observe(await reader.readFresh(signal)));
     } else group.dirty = true;
   }
 
   /** While a pass is under way, it has just loaded the journal, and may be about to save it. */
   async #loadJournal(signal: AbortSignal): Promise<void> {
-    if (!this.watch()()) return;
-    await this.#loop.turn(() => this.tracked.loadJournal(signal), { reads: false }).catch(() => {});
+    if (!this.#loop.turns.isFree) return;
+    await this.#loop.turns
+      .take(() => this.tracked.loadJournal(signal), { watched: false })
+      .catch(() => {});
   }
 
   /** The loop writes only for a request, so a program that asks for nothing writes nothing. */
@@ -227,8 +229,8 @@ export class LiveGroup {
       (group.state.parking || loop.queue.hasBeenAsked) &&
       !group.readOnlyReason &&
       !this.client.settings.dryRun;
-    if (mayTidy && group.state.gate.marks.length > 0 && loop.watch()()) {
-      await loop.turn(() => this.#parking.tidy(signal));
+    if (mayTidy && group.state.gate.marks.length > 0 && loop.turns.isFree) {
+      await loop.turns.take(() => this.#parking.tidy(signal));
     }
     const isIdle = openRequests(group.state).length === 0;
     if (loop.queue.hasBeenAsked && !group.readOnlyReason) {
@@ -244,8 +246,8 @@ export class LiveGroup {
       const passed = loop.wake();
       const isAwaited = openRequests(group.state).every(({ deferred }) => !deferred);
       if (!isAwaited) await (isIdle ? passed : endsWithin(passed, REFRESH_WAIT_MS));
-    } else if (group.journalIsBehind && loop.watch()())
-      await loop.turn(() => group.updateJournal());
+    } else if (group.journalIsBehind && loop.turns.isFree)
+      await loop.turns.take(() => group.updateJournal());
   }
 
   #ask(request: Request, options: DeleteOptions): Promise<void> {
@@ -260,7 +262,7 @@ export class LiveGroup {
     this.#isStandby = on;
     if (on) return this.#loop.queue.dropDeferred();
     await this.client.run(undefined, (signal) =>
-      this.#loop.turn(() => this.tracked.loadJournal(signal)),
+      this.#loop.turns.take(() => this.tracked.loadJournal(signal)),
     );
   }
 }

@@ -36,7 +36,7 @@ interface Caller {
   readonly spare: DeleteOptions["spare"];
   readonly onWouldPark: DeleteOptions["onWouldPark"];
   /** It was told at once that the request was made, so nobody can cancel it. */
-  readonly isGone: boolean;
+  readonly isDetached: boolean;
   mustWait(): void;
   resolve(): void;
   reject(error: unknown): void;
@@ -48,7 +48,7 @@ export function newRequestId(): string {
 
 /** A group's open requests and their callers: how a request comes in, and how it ends. */
 export class RequestQueue {
-  /** The write that is on its way. The loop sets it. */
+  /** The write that is on its way. The step runner sets it. */
   inFlight:
     | { readonly request: string; readonly write: Write; readonly sender: Sender }
     | undefined;
@@ -73,17 +73,17 @@ export class RequestQueue {
     const group = this.#group;
     const { client } = group;
     const dryRun = options.checkOnly ? "check" : options.dryRun === true || client.settings.dryRun;
-    const isGone = options.defer === true && !dryRun;
-    const signal = isGone ? undefined : options.signal;
+    const isDetached = options.defer === true && !dryRun;
+    const signal = isDetached ? undefined : options.signal;
     const request: Request = { ...asked, dryRun };
     options.signal?.throwIfAborted();
     client.checkOpen();
-    if (isGone) group.checkWritable();
+    if (isDetached) group.checkWritable();
     const state = addRequest(group.state, request);
-    group.update(isGone ? defer(state, request, client.clock()) : state);
+    group.update(isDetached ? defer(state, request, client.clock()) : state);
     this.hasBeenAsked ||= !dryRun;
     // A deferred decrease needs no cloud. A later refresh gives the capacity back.
-    if (isGone && request.kind === "decrease") return this.finish(request);
+    if (isDetached && request.kind === "decrease") return this.finish(request);
 
     const [mustWait, ended] = [withResolvers(), withResolvers()];
     const { resolve, reject } = ended;
@@ -92,7 +92,7 @@ export class RequestQueue {
       named,
       spare: options.spare,
       onWouldPark: options.onWouldPark,
-      isGone,
+      isDetached,
       mustWait: mustWait.resolve,
       resolve,
       reject,
@@ -104,7 +104,7 @@ export class RequestQueue {
     if (!dryRun) options.onQueued?.(this.#queuedWrite(request.id, mustWait.promise));
     const done = ended.promise.finally(() => signal?.removeEventListener("abort", cancel));
     // The failure of a deferred request is in the next report.
-    return isGone ? void done.catch(() => {}) : done;
+    return isDetached ? void done.catch(() => {}) : done;
   }
 
   namedBy({ id }: Request): readonly Vm[] {
@@ -210,7 +210,7 @@ export class RequestQueue {
 
   /** Drops every request that nobody is awaiting, and forgets what was withdrawn. */
   dropDeferred(): void {
-    const isAwaited = ({ id }: Request): boolean => this.#callers.get(id)?.isGone === false;
+    const isAwaited = ({ id }: Request): boolean => this.#callers.get(id)?.isDetached === false;
     for (const request of openRequests(this.#group.state)) {
       if (!isAwaited(request)) this.#end(request)?.resolve();
     }
