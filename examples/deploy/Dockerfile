@@ -1,5 +1,5 @@
 # From the root of the repository:
-#   docker build -f examples/deploy/Dockerfile -t nodegroups:0.2.0 .
+#   docker build -f examples/deploy/Dockerfile -t nodegroups:0.3.0 .
 ARG NODE_IMAGE=node:24-slim
 
 FROM ${NODE_IMAGE} AS build

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -21,6 +22,10 @@ describe("an install from git", () => {
     expect(installed(project).filter((name) => name.includes("nodegroups"))).toEqual([
       "nodegroups",
     ]);
+  });
+
+  test("has the changelog", () => {
+    expect(existsSync(join(project, "node_modules/nodegroups/CHANGELOG.md"))).toBe(true);
   });
 
   test("gives the command", () => expectDemo(project));

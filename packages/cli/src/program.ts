@@ -5,7 +5,7 @@ import { describeFailure, type Failure, failureJson, inert } from "./failure.js"
 import { configOption } from "./flags/common.js";
 import type { Io } from "./io.js";
 
-const VERSION = "0.2.0";
+const VERSION = "0.3.0";
 
 type Invoke = (definition: CommandDefinition, command: Command) => Promise<void>;
 
