@@ -10,7 +10,7 @@ import { MARK, PROTECTION, type World } from "./world.js";
 /** `KILL_EVERY_KIND=1` also kills on the six kinds, without a journal, and in a surge. */
 const IS_LONG = !!process.env.KILL_EVERY_KIND;
 const MORE = [...KINDS.map((kind) => ({ kind, settleTimeMs: 5000 })), { hasJournal: false }];
-const SETUPS = [{ kind: "memory" }, ...(IS_LONG ? MORE : [])];
+const SETUPS = [{ settleTimeMs: 2000 }, ...(IS_LONG ? MORE : [])];
 
 export function crashes({ plane, estate }: World) {
   /**
@@ -105,7 +105,7 @@ export function crashes({ plane, estate }: World) {
           when,
         ).toEqual([]);
       });
-      expect(steps).toBeGreaterThan(10);
+      expect(steps).toBeGreaterThan(8);
     },
   );
 

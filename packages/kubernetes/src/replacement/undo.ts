@@ -4,6 +4,7 @@ import { unfence } from "../fencing/unfence.js";
 import { readRemovalMark } from "../marks/removal.js";
 import { Recovery } from "../removal/recovery.js";
 import { deleteVms, refreshUntil, withdraw } from "./deletes.js";
+import { isVmOff } from "./guards.js";
 import type { NewNodes } from "./new-nodes.js";
 import { findNode, listed, type Run, sentences, stays } from "./run.js";
 import { type Swap, store } from "./swap.js";
@@ -53,7 +54,9 @@ async function removeNewVm(
 ): Promise<string | undefined> {
   const { group, newVm, newNode } = swap;
   if (!newVm) {
-    swap.isSuspended = newNodes.inDoubt;
+    // It is going or gone, or was never asked for, unless reads have yet to show it.
+    const { by } = swap.mark;
+    swap.isSuspended = by ? !listed(group, by) && !(await isVmOff(run, by.id)) : newNodes.inDoubt;
     return undefined;
   }
   if (isPlaceholderId(newVm.id)) return withdrawRequest(run, newNodes, swap, newVm.id);
