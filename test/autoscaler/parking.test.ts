@@ -33,8 +33,9 @@ describe.skipIf(!process.env.CLUSTER_AUTOSCALER)("parking under the real autosca
         await world.addPod(`base-${at}`, vm.nodeName);
       await world.startServe();
       const autoscaler = world.startAutoscaler();
+      // The bracket leaves out the Event that repeats the line.
       const scaleUps = () =>
-        autoscaler.log().match(/Scale-up: setting group \S+ size to \d+/g) ?? [];
+        autoscaler.log().match(/] Scale-up: setting group \S+ size to \d+/g) ?? [];
 
       for (let round = 1; round <= ROUNDS; round++) {
         await until(
