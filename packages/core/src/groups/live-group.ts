@@ -171,6 +171,13 @@ export class LiveGroup {
     return this.state.parking !== undefined || this.state.gate.marks.length > 0;
   }
 
+  /** Whether it looks after parked VMs. To park them is a standing request to do so. */
+  get #mayTidy(): boolean {
+    const mayWrite =
+      !this.#isStandby && !this.tracked.readOnlyReason && !this.client.settings.dryRun;
+    return mayWrite && (this.state.parking !== undefined || this.#loop.queue.hasBeenAsked);
+  }
+
   #hasChanged(version: string): boolean {
     const { dirty, stale } = this.tracked;
     return dirty || stale || this.#version !== version || !this.exposed;
@@ -180,7 +187,8 @@ export class LiveGroup {
     const [group, reader] = [this.tracked, this.#reader];
     // A write loads the journal for itself. A first read only starts the clocks of a restart early.
     if (group.readAt === 0 || this.#sharesMarks) await this.#loadJournal(signal);
-    const mustRead = listing.isDue || this.#hasChanged(listing.version) || this.#parking.isDue;
+    const isTidyDue = this.#mayTidy && this.#parking.isDue;
+    const mustRead = listing.isDue || this.#hasChanged(listing.version) || isTidyDue;
     if (!mustRead && !inMotion(group.state)) return;
     group.dirty = false;
     const ended = await reader.poll(listing.call);
@@ -224,12 +232,7 @@ export class LiveGroup {
   /** The loop writes only for a request, so a program that asks for nothing writes nothing. */
   async #feedLoop(signal: AbortSignal): Promise<void> {
     const [group, loop] = [this.tracked, this.#loop];
-    // Parking is a standing request.
-    const mayTidy =
-      (group.state.parking || loop.queue.hasBeenAsked) &&
-      !group.readOnlyReason &&
-      !this.client.settings.dryRun;
-    if (mayTidy && group.state.gate.marks.length > 0 && loop.turns.isFree) {
+    if (this.#mayTidy && group.state.gate.marks.length > 0 && loop.turns.isFree) {
       await loop.turns.take(() => this.#parking.tidy(signal));
     }
     const isIdle = openRequests(group.state).length === 0;

@@ -226,7 +226,7 @@ export class RequestQueue {
     return {
       writes,
       lagging: lagsBehindJournal(this.#group.state),
-      ...(isParking(this.#group.state) && { parking: true }),
+      ...(isParking(this.#group.state, this.#group.client.clock()) && { parking: true }),
       withdrawn: this.#withdrawn(),
       refusal: this.#refusal,
     };

@@ -105,6 +105,10 @@ export class Reporter {
         operation,
       );
     }
+    for (const { member, action, error, operation } of observed.failedPowerChanges) {
+      const what = `${action} ${member.id}`;
+      this.#failedLate(what, `Could not ${what}, so it is to be deleted`, error, operation);
+    }
     if (group.readAt === 0) return;
 
     const { cloud, settings } = this.#client;

@@ -20,7 +20,8 @@ export async function settled(
     refusals = refusal ? refusals + 1 : 0;
     if (refusals === MOST_REFUSALS) throw refusal;
     const { instances } = group;
-    const isBusy = openRequests(group.state).length > 0 || isParking(group.state);
+    const isBusy =
+      openRequests(group.state).length > 0 || isParking(group.state, group.client.clock());
     if (!group.stale && !isBusy && !instances.some(isMoving)) {
       const running = instances.filter((one) => one.state === "running").length;
       return { running, failed: instances.filter(({ error }) => error) };

@@ -9,7 +9,7 @@ import { hasRecentWrites } from "../gate/terms.js";
 import { plural } from "../parse/text.js";
 import { notAMember } from "../reconcile/bounds.js";
 import { assessed, fallBack } from "../reconcile/parking.js";
-import { admit, changeRequest, findRequest } from "../reconcile/requests.js";
+import { admit, changeRequest, findRequest, madeProgress } from "../reconcile/requests.js";
 import { nextRetry, type Setback } from "../reconcile/retry.js";
 import type { Delete, NamedVm, Request } from "../reconcile/state.js";
 import type { Step, Write } from "../reconcile/steps.js";
@@ -26,6 +26,14 @@ interface Parts {
   readonly parking: Parking;
   readonly queue: RequestQueue;
   readonly pace: Pace;
+}
+
+/** The journal, the credentials or the connection failed, which says nothing against the VM. */
+function neverArrived(error: NodeGroupsError): boolean {
+  const { code, status } = error;
+  return (
+    status === undefined && ["unavailable", "permission-denied", "invalid-config"].includes(code)
+  );
 }
 
 /** Carries out the plan's steps. If one goes wrong, its request is tried again later or fails. */
@@ -96,6 +104,7 @@ export class StepRunner {
     } finally {
       this.#queue.inFlight = undefined;
     }
+    group.update(madeProgress(group.state, request, client.clock()));
     this.#pace.reset();
     this.#queue.heardAt = performance.now();
     if (write.kind !== "resize" || request.kind !== "increase") return;
@@ -162,7 +171,7 @@ export class StepRunner {
     if (write && hasCode(error, "throttled") && error.retryAfterMs) {
       error = client.holds.add(this.#subject, error, error.retryAfterMs);
     }
-    const isFinal = setback.kind === "write" && error.code !== "throttled";
+    const isFinal = setback.kind === "write" && error.code !== "throttled" && !neverArrived(error);
     if (isFinal && (write?.kind === "park" || write?.kind === "start")) {
       group.reporter.problem(
         error.code,

@@ -6,8 +6,13 @@ import { type Clock, finder, type Gate } from "../gate/state.js";
 import { unshown } from "../gate/terms.js";
 import { type FailedDelete, followDeletes } from "./observe-deletes.js";
 import { blame, launchEnded } from "./observe-launches.js";
+import {
+  type FailedPowerChange,
+  failedPowerChanges,
+  notStopping,
+  requeueFailedStarts,
+} from "./observe-parking.js";
 import { fitPlaceholders } from "./observe-placeholders.js";
-import { requeueFailedStarts } from "./parking.js";
 import { reopen } from "./requests.js";
 import type { Departure, State } from "./state.js";
 import { isSized } from "./view.js";
@@ -34,6 +39,7 @@ export interface Observed {
   readonly state: State;
   readonly failedLaunches: readonly { operation: Operation; error: InstanceError }[];
   readonly failedDeletes: readonly FailedDelete[];
+  readonly failedPowerChanges: readonly FailedPowerChange[];
 }
 
 export function observe(
@@ -81,8 +87,12 @@ export function observe(
   }
   state = forget(state, now);
   if (isSized(state)) state = fitPlaceholders(state, { arrived, vanished });
-  state = reopen(requeueFailedStarts(before, blame(state)), clock);
-  return { ...followDeletes(before, state, statuses, clock), failedLaunches };
+  state = reopen(requeueFailedStarts(blame(state)), clock);
+  return {
+    ...followDeletes(before, state, statuses, clock),
+    failedLaunches,
+    failedPowerChanges: failedPowerChanges(before, state, statuses),
+  };
 }
 
 function observeGate(
@@ -99,9 +109,12 @@ function observeGate(
     retriesFailedDeletes: group.retriesFailedDeletes === true,
   };
   let gate = { ...before.gate, read: { ...before.gate.read, traits } };
+  const stillRuns = notStopping(before, members);
   for (const { serial, operation } of [...before.launches, ...before.vmWrites]) {
-    const last = statuses.get(operation);
-    if (last) gate = gates.polled(gate, serial, last.status, clock);
+    const { status } = statuses.get(operation) ?? {};
+    // A deallocate that another write cancelled may go on. If its VM runs on, it has failed.
+    const hasFailed = status === "superseded" && stillRuns.has(serial);
+    if (status) gate = gates.polled(gate, serial, hasFailed ? "failed" : status, clock);
   }
   const busy = reading.launching || ours.launching;
   const launching = ours.launching || (reading.launching && !reading.mayBeDeleting);

@@ -4,7 +4,7 @@ import { discard, discarded, mayPark, mayStart } from "../gate/parking.js";
 import { type Clock, finder } from "../gate/state.js";
 import { dropPlaceholders } from "./placeholders.js";
 import { changeRequest, deleteAgain, dropVms, findRequest } from "./requests.js";
-import type { Delete, Increase, Placeholder, Request, State } from "./state.js";
+import type { Delete, Increase, Request, State } from "./state.js";
 import type { Park, Start, Step } from "./steps.js";
 import { kept, parked, parkedInstances, queued, toDelete } from "./view.js";
 
@@ -115,7 +115,8 @@ export function acceptStart(
 ): State {
   const isSame = finder([member]);
   const others = state.delivered.filter((vm) => !isSame(vm));
-  const delivered = [...others, { key: member.key, uid: member.uid, placeholder: node }];
+  const { key, uid } = member;
+  const delivered = [...others, { key, uid, placeholder: node, start: state.gate.counter }];
   return follow({ ...dropPlaceholders(state, [node]), delivered }, operation ?? {});
 }
 
@@ -132,19 +133,4 @@ export function fallBack(state: State, request: Request, write: Park | Start, cl
     one.id === write.node.id ? { ...one, mustBeNew: true } : one,
   );
   return discardParked({ ...state, placeholders }, [write.member], clock);
-}
-
-/** A node whose parked VM did not start is asked for again, as a new VM. */
-export function requeueFailedStarts(before: State, after: State): State {
-  const wasStarting = finder(before.gate.marks.filter(({ phase }) => phase === "starting"));
-  const hasFailed = finder(
-    after.gate.marks.filter((mark) => mark.phase === "discarded" && wasStarting(mark)),
-  );
-  const failed = after.delivered.filter(hasFailed);
-  if (failed.length === 0) return after;
-  const nodes = failed
-    .filter(({ placeholder }) => findRequest(after, placeholder.request))
-    .map(({ placeholder }): Placeholder => ({ ...placeholder, status: "queued", mustBeNew: true }));
-  const delivered = after.delivered.filter((vm) => !hasFailed(vm));
-  return { ...after, delivered, placeholders: [...after.placeholders, ...nodes] };
 }

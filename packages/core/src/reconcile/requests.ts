@@ -85,7 +85,8 @@ export function admit(state: State, request: Request, clock: Clock): State {
   checkMin(state, request, [...members, ...waiting], placeholders);
   const deleted = [...request.deleted, ...placeholders.map(({ id }) => id)];
   const vms = request.vms.filter(finder<Vm>([...members, ...waiting, ...vanished]));
-  return withdraw(changeRequest(next, request, { vms, deleted }), { placeholders, vms: [] });
+  const changed = changeRequest(giveUpStarts(next, vms), request, { vms, deleted });
+  return withdraw(changed, { placeholders, vms: [] });
 }
 
 function checkCanGrow({ definition, id }: State): void {
@@ -103,7 +104,30 @@ export function withdraw(
 ): State {
   const unplaced = placeholders.filter(({ status }) => status !== "sent");
   const next = changePlaceholders(state, placeholders, { status: "unwanted", unsure: false });
-  return { ...dropPlaceholders(next, unplaced), offTarget: [...state.offTarget, ...vms] };
+  const offTarget = [...state.offTarget, ...vms];
+  return giveUpStarts({ ...dropPlaceholders(next, unplaced), offTarget }, vms);
+}
+
+/** A caller no longer wants these VMs, so none is replaced if its start fails. */
+function giveUpStarts(state: State, vms: readonly Vm[]): State {
+  const isGivenUp = finder(vms);
+  const delivered = state.delivered.map((vm) => (isGivenUp(vm) ? { ...vm, start: undefined } : vm));
+  return { ...state, delivered };
+}
+
+/**
+ * A write has gone for this request, so its earlier setbacks no longer count. A busy pool takes
+ * one delete at a time, so a delete's deadline starts again, and so do those of the deletes behind it.
+ */
+export function madeProgress(state: State, { id, kind }: Request, clock: Clock): State {
+  const place = state.requests.findIndex((one) => one.id === id);
+  if (place < 0) return state;
+  const requests = state.requests.map((one, at) => {
+    const isRenewed = kind === "delete" && one.kind === "delete" && at >= place;
+    const deadline = isRenewed ? deadlineOf(clock) : one.deadline;
+    return { ...one, deadline, retry: at === place ? undefined : one.retry };
+  });
+  return { ...state, requests };
 }
 
 /** Reports the request as made. Throws if memory says that it may not be. */
@@ -132,8 +156,10 @@ export function endRequest(state: State, request: Request): State {
 
 /** The increases whose nodes may yet lose their place, or whose parked VMs may fail to start. */
 function mayReopen({ placeholders, delivered, gate }: State): ReadonlySet<string> {
-  const isStarting = finder(gate.marks.filter(({ phase }) => phase === "starting"));
-  const started = delivered.filter(isStarting).map(({ placeholder }) => placeholder);
+  const marked = new Set(gate.marks.map(({ serial }) => serial));
+  const started = delivered.flatMap((vm) =>
+    vm.start && marked.has(vm.start) ? vm.placeholder : [],
+  );
   const unsure = placeholders.filter((one) => one.unsure || one.status === "queued");
   return new Set([...unsure, ...started].map(({ request }) => request));
 }

@@ -32,8 +32,7 @@ export interface State {
   readonly requests: readonly Request[];
   /** One for each node that has no VM. */
   readonly placeholders: readonly Placeholder[];
-  /** The VMs that an increase of ours brought, with the placeholder that each replaced. */
-  readonly delivered: readonly (Vm & { readonly placeholder: Placeholder })[];
+  readonly delivered: readonly Delivered[];
   /** Failed or stuck VMs that a decrease took off the target. */
   readonly offTarget: readonly Vm[];
   /** VMs that we told to stop, which are reread until they have. */
@@ -159,6 +158,13 @@ export interface Placeholder {
   /** The VM whose creation failed, which a read may yet list. */
   readonly key?: string | undefined;
   readonly until?: number | undefined;
+}
+
+/** A VM that an increase of ours brought, with the placeholder that it replaced. */
+export interface Delivered extends Vm {
+  readonly placeholder: Placeholder;
+  /** For a VM that was parked: the serial of its start, while a new VM is wanted if that fails. */
+  readonly start?: number | undefined;
 }
 
 /** An accepted resize or creation whose operation has not ended. */

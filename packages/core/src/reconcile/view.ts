@@ -2,7 +2,7 @@
 import type { Member } from "../contract/driver.js";
 import type { Instance, InstanceError } from "../contract/provider.js";
 import { isOff } from "../gate/parking.js";
-import { type Delete, finder, type Mark, type Vm } from "../gate/state.js";
+import { type Clock, type Delete, finder, type Mark, type Vm } from "../gate/state.js";
 import { isRelative, unshown } from "../gate/terms.js";
 import type { Placeholder, Request, State } from "./state.js";
 
@@ -228,9 +228,13 @@ function isAtRest({ gate, parking }: State, mark: Mark): boolean {
   );
 }
 
-/** Whether a VM is still being stopped, or its Node deleted. */
-export function isParking({ gate, parking }: State): boolean {
-  return gate.marks.some(({ phase }) => phase === "stopping" || (phase === "off" && parking));
+/** Whether a VM is still being stopped, or its Node deleted. A Node that will not go is given S. */
+export function isParking(state: State, { now, settleMs }: Clock): boolean {
+  const marks = state.gate.marks.filter(
+    ({ phase, at }) =>
+      phase === "stopping" || (phase === "off" && state.parking && now - at < settleMs),
+  );
+  return marks.length > 0 && kept(state).some(finder(marks));
 }
 
 /** Whether a VM or an instance is on its way in or out. */
