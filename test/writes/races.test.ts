@@ -111,10 +111,12 @@ describe.each(SIZED)("on a %s", (kind) => {
       cloud.finish();
       await provider.refresh();
       expect(sizes()).toEqual([]);
-      cloud.behave({ lagMs: 0 });
-      for (const _ of [1, 2]) await skip(SETTLE_MS + 1);
+      // OKE would still remove those nodes, so their deletes are sent again before the size.
+      const deletesAgain = kind === "node-pool";
+      cloud.behave({ lagMs: 0, ...(deletesAgain && { deletes: "succeed", operationMs: 0 }) });
+      for (const _ of [1, 2, 3]) await skip(SETTLE_MS + 1);
       await increase;
-      expect(sizes()).toEqual([7]);
+      expect(sizes()).toEqual([deletesAgain ? 4 : 7]);
     },
   );
 

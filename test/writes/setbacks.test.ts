@@ -120,3 +120,12 @@ test("an increase sits out a Retry-After for each of its VMs", async () => {
   await at.do(at.group.increaseSize(4));
   expect([at.cloud.size, at.clock.now >= 30_000]).toEqual([5, true]);
 });
+
+test("an increase does not hold back the repeats of OKE's failed deletes, which it needs", async () => {
+  const at = await on("node-pool", { size: 6, behaviour: { deletes: "fail" } });
+  await at.do(at.group.deleteNodes(at.ids().slice(3)));
+  await at.run(10_000);
+  at.cloud.behave({ deletes: "succeed" });
+  expect(await at.timeIncrease(1)).toBeLessThan(SETTLE_MS + 20_000);
+  expect([at.sizes(), at.cloud.vms().length]).toEqual([[4], 4]);
+});

@@ -1,8 +1,8 @@
 // The state gives the loop its next step. Requests are taken in the order in which they came.
 import { NodeGroupsError } from "../contract/errors.js";
 import { observe } from "../gate/observe.js";
-import type { Clock } from "../gate/state.js";
-import { unanswered } from "../gate/terms.js";
+import { type Clock, finder } from "../gate/state.js";
+import { leaving, unanswered } from "../gate/terms.js";
 import { planDelete, previewDelete } from "./plan-delete.js";
 import { leastIncrease, planIncrease, planLowering, previewIncrease } from "./plan-size.js";
 import { addRequest, admit, findRequest, newIncrease } from "./requests.js";
@@ -97,12 +97,16 @@ function increaseAhead(
   write: Write,
   waits: ReadonlyMap<string, Wait>,
 ): Increase | undefined {
-  const running = state.gate.deletes.filter(({ phase }) => phase !== "deleted").length;
-  const more = write.kind === "delete" ? write.members.length : 0;
+  const { pendingDeletion } = state.gate;
+  const members = write.kind === "delete" ? write.members : [];
+  const deletes = leaving(state.gate).length + members.length;
+  const isPending = members.some(finder(pendingDeletion));
   return state.requests.find((other): other is Increase => {
     const { hurtBy } = waits.get(other.id) ?? {};
-    const areMany = running + more > queued(state, other).length;
-    return hurtBy === "any-delete" || (hurtBy === "many-deletes" && areMany);
+    const adds = queued(state, other).length;
+    // VMs that are pending deletion stay in the floor, so a smaller increase needs them gone first.
+    if (isPending && adds < pendingDeletion.length) return false;
+    return hurtBy === "any-delete" || (hurtBy === "many-deletes" && deletes > adds);
   });
 }
 
