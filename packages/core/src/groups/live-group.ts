@@ -16,7 +16,7 @@ import type { Request, State } from "../reconcile/state.js";
 import { inMotion, openRequests } from "../reconcile/view.js";
 import { groupHandle } from "./handle.js";
 import { Loop } from "./loop.js";
-import { markOurs } from "./own.js";
+import { registerOurs } from "./own.js";
 import { Parking } from "./parking.js";
 import { parkingRefusal } from "./parking-policy.js";
 import { newRequestId } from "./queue.js";
@@ -83,7 +83,7 @@ export class LiveGroup {
         this.#loop.steps.beforeSend = check;
       },
     });
-    markOurs(this.handle, this.tracked);
+    registerOurs(this.handle, this.tracked);
   }
 
   get state(): State {
@@ -119,6 +119,7 @@ export class LiveGroup {
     return this.#loop.turns.watch();
   }
 
+  /** A lookup did not find this VM, so the next refresh rereads the members. */
   missed(key: string): void {
     if (Date.now() - this.#missesSince > MISS_AGAIN_MS) {
       this.#misses.clear();
@@ -185,7 +186,8 @@ export class LiveGroup {
 
   async #reread(listing: Listing, signal: AbortSignal): Promise<void> {
     const [group, reader] = [this.tracked, this.#reader];
-    // A write loads the journal for itself. A first read only starts the clocks of a restart early.
+    // A write loads the journal for itself. Loading it at the first read as well starts the wait
+    // for an earlier process's writes sooner.
     if (group.readAt === 0 || this.#sharesMarks) await this.#loadJournal(signal);
     const isTidyDue = this.#mayTidy && this.#parking.isDue;
     const mustRead = listing.isDue || this.#hasChanged(listing.version) || isTidyDue;

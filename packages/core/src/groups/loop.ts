@@ -122,7 +122,7 @@ export class Loop {
       }
       return;
     }
-    if (this.#open.some(({ dryRun }) => !dryRun)) await this.#parking.deleteNodes(signal);
+    if (this.#open.some(({ dryRun }) => !dryRun)) await this.#parking.deleteNodesOfOffVms(signal);
     this.queue.open(ids);
     for (;;) {
       signal.throwIfAborted();

@@ -3,9 +3,10 @@ import { finder } from "../gate/state.js";
 import { isUnderWay } from "../reconcile/view.js";
 import type { TrackedGroup } from "./tracked-group.js";
 
+/** Each of our groups, by its `deleteNodes`, which a wrapper that copies the group keeps. */
 const byDelete = new WeakMap<object, TrackedGroup>();
 
-export function markOurs(group: Group, backing: TrackedGroup): void {
+export function registerOurs(group: Group, backing: TrackedGroup): void {
   byDelete.set(group.deleteNodes, backing);
 }
 

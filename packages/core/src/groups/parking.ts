@@ -64,7 +64,7 @@ export class Parking {
   }
 
   /** Deletes the Nodes of the VMs that are off, after which those may be started. */
-  async deleteNodes(signal: AbortSignal): Promise<void> {
+  async deleteNodesOfOffVms(signal: AbortSignal): Promise<void> {
     const group = this.#group;
     const { state, client } = group;
     if (!state.parking || client.settings.dryRun) return;
@@ -93,7 +93,7 @@ export class Parking {
   async tidy(signal: AbortSignal): Promise<void> {
     const group = this.#group;
     const { client } = group;
-    await this.deleteNodes(signal);
+    await this.deleteNodesOfOffVms(signal);
     const vms = group.state.parking ? parked(group.state) : [];
     const isTime = this.#isCheckDue;
     if (isTime) {

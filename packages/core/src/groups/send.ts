@@ -48,7 +48,7 @@ export async function send(write: Write, sending: Sending): Promise<void> {
   const reply =
     write.kind === "delete"
       ? await sendRemoval(write, event, sending)
-      : await pass(attemptOf(write, sending), event, sending);
+      : await sendThroughGate(attemptOf(write, sending), event, sending);
   if (!reply) return;
   group.client.announce({ ...event, ...(reply.member && { instances: [reply.member.id] }) }, false);
   group.reporter.record({ what: event.description, requestId: reply.requestId });
@@ -77,7 +77,7 @@ export function describe({ id: group, gate }: State, write: Write): WriteEvent {
   return { group, action: "remove", instances, description };
 }
 
-async function pass(
+async function sendThroughGate(
   attempt: Attempt,
   event: WriteEvent,
   { group, sender }: Sending,
@@ -123,13 +123,13 @@ function resize(write: Resize, { group, request, readFresh }: Sending): Attempt 
   const { size } = write;
   const recorded = gates.resize(gate, size, client.clock());
   const to = { size, etag: etagFor(gate), token: randomUUID() };
-  // A size that a read may have shown anyway is no sign of this write.
-  const telling = size !== gate.read.size && gate.sent.every((one) => one.size !== size);
+  // A read of this size proves that the write landed only if nothing else could have set it.
+  const isProof = size !== gate.read.size && gate.sent.every((one) => one.size !== size);
   return {
     recorded,
     send: (call) => client.driver.setSize(definition, to, call),
     resendable: gates.mayResend(recorded ?? gate, definition.retryTokens === true),
-    hasLanded: async () => telling && (await readFresh()).reading.group.size === size,
+    hasLanded: async () => isProof && (await readFresh()).reading.group.size === size,
     accept: (state, reply) => acceptResize(state, request, write, reply, client.clock()),
   };
 }
@@ -206,7 +206,7 @@ async function sendRemoval(
 ): Promise<Reply | undefined> {
   const { group, readFresh } = sending;
   try {
-    return await pass(removal(write, sending), event, sending);
+    return await sendThroughGate(removal(write, sending), event, sending);
   } catch (error) {
     if (!hasCode(error, "not-found", "conflict") || error.status === 412) throw error;
     // Either can mean "already gone", but also no permission or a busy group. Only a read tells.

@@ -64,7 +64,7 @@ export class JournalStore {
     return true;
   }
 
-  /** Has `isBehind` hold, for a change that other writers must learn of though we sent nothing. */
+  /** Makes `isBehind` true, for a change that other writers must learn of though we sent nothing. */
   touch(): void {
     this.#saved = "";
   }

@@ -183,7 +183,7 @@ export function checkMin(
   );
 }
 
-/** Begins the request of a placeholder that was found. Those of our own are hexadecimal. */
+/** The prefix of the request id of a shortfall that was only found. Our own ids are hexadecimal. */
 export const FOUND = "size";
 
 /**

@@ -74,6 +74,7 @@ function removeExcess(state: State): State {
   if (mayLag && leaving(gate).length > 0) return state;
   const isSure = !hasRecentWrites(gate) && gate.pendingDeletion.length === 0 && !isRelative(gate);
   if (excess <= 0) return isSure ? changePlaceholders(state, lost, { unsure: false }) : state;
+  // Failed and withdrawn nodes go first, then those that may have lost their place, then the rest.
   const order = (one: Placeholder): number => (one.unsure ? 0.5 : rank(one));
   const chosen = placed(state)
     .toSorted((a, b) => order(b) - order(a))
@@ -87,7 +88,7 @@ function removeExcess(state: State): State {
   );
 }
 
-/** Where the size surely has more places, they are those of a write in doubt, or nobody's. */
+/** Adds a placeholder for each further place. Those of a write with no reply are taken first. */
 function addMissing(state: State): State {
   const { gate, failure, expected } = state;
   if (unshown(gate).some(({ size = 0 }) => size < gate.size)) return state;

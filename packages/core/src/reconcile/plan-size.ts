@@ -91,7 +91,7 @@ function countedPlaces(state: State): number {
   return vmPlaces(state) + placed(state).length - lost.length;
 }
 
-/** The gate would let these through, but the cloud would not add what was asked. */
+/** Whether the size adds exactly its nodes. The gate asks only whether it can remove a VM. */
 function isExact(state: State, { size, adds, tries, drops }: Resize): boolean {
   const { gate, countedResize } = state;
   const isRepeat = [...adds, ...tries].every(({ unsure }) => unsure);
@@ -101,7 +101,7 @@ function isExact(state: State, { size, adds, tries, drops }: Resize): boolean {
       serial > countedResize && (answered || (etag === undefined && !isRepeat)),
   );
   if (isUncounted) return false;
-  // What the size read has beyond the places that this write reckons with is deletes.
+  // The size read may still count VMs that are being deleted, which this write leaves out.
   const lag = gate.size - (size - adds.length + drops.length);
   const running = leaving(gate).length;
   if (lag <= 0) return true;
@@ -193,7 +193,8 @@ export function planLowering(state: State, foreseen = false): Resize | undefined
   const spare = unwanted(state);
   if (spare.length === 0 || whyNeverLowered(state)) return undefined;
   const wanted = vmPlaces(state) + placed(state).length - spare.length;
-  // Any size above what is wanted has the cloud try again, which only failed entries are worth.
+  // Lowering only as far as the floor has the cloud retry the rest, so it is not done for a floor
+  // that running deletes have raised.
   const inPart = !foreseen && !isRelative(gate) && leaving(gate).length === 0;
   const size = inPart ? Math.max(wanted, floor(gate)) : wanted;
   if (size >= gate.size || !(foreseen || mayResize(gate, size))) return undefined;

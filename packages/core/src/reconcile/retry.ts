@@ -38,7 +38,8 @@ export function nextRetry(
   const { error, kind } = setback;
   const { clock } = context;
   const { now, settleMs } = clock;
-  // A lowering that may go later is left to a refresh, and the request goes on without it.
+  // Only a lowering is sent before its request is admitted. If it may go later, the request goes
+  // on at once without it, and a refresh sends it.
   if (
     write &&
     !request.admitted &&

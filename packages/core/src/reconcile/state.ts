@@ -46,8 +46,9 @@ export interface State {
   readonly unlisted: readonly (Member & Expiring)[];
   /** The size of our latest resize, until a read has shown it. */
   readonly resizedTo?: number | undefined;
-  /** The placeholders reckon with every size up to this serial: it was ours, or a read showed it. */
+  /** The placeholders account for every size up to this serial: it was ours, or a read showed it. */
   readonly countedResize: number;
+  /** Lets a restart tell failed launches from a size that lags behind our deletes. */
   readonly expected?: Expected | undefined;
 
   // What was read
