@@ -33,7 +33,10 @@ export interface ServeOptions {
   readonly refreshIntervalMs?: number | undefined;
   /** Report less than a group's maximum while quota or a shortage holds it back. Default: true. */
   readonly headroom?: boolean | undefined;
-  /** With no call for this long, the server is a standby. 0 is never. Default: 60 seconds. */
+  /**
+   * With no call for this long, even because the process was paused, the server is a standby. Its
+   * groups then take no deferred write and lower no size. 0 is never. Default: 60 seconds.
+   */
   readonly standbyAfterMs?: number | undefined;
   /**
    * The label that marks a GPU node, so that the autoscaler waits for its GPUs to show. Default:

@@ -33,14 +33,17 @@ export interface GroupStatus {
   readonly leftOut?: string | undefined;
   /** Why its template could not be read. */
   readonly templateProblem?: string | undefined;
-  /** What the cloud has not accepted yet. A deferred write has been answered OK already. */
+  /**
+   * What the cloud has not accepted yet. A write is `in-flight` on its first try, `held` while it
+   * and its caller wait, and `deferred` once it has been answered OK.
+   */
   readonly writes: readonly {
     readonly what: string;
     readonly state: "in-flight" | "held" | "deferred";
     readonly ageMs: number;
     readonly reason?: string | undefined;
   }[];
-  /** Capacity that is off the target, and still in the cloud's size. */
+  /** Capacity that is off the target, and still in the cloud's size. With `never`, it stays. */
   readonly withdrawn?:
     | { readonly nodes: number; readonly never: boolean; readonly reason: string }
     | undefined;

@@ -92,7 +92,7 @@ export interface DriverGroup {
   readonly relativeSize?: boolean | undefined;
   /** How many members one `remove` takes. Default: 1. */
   readonly removeBatch?: number | undefined;
-  /** A write may cancel an earlier one that is still running. */
+  /** A write may cancel an earlier one that still runs, so a removal sends its deletes in turn. */
   readonly supersedes?: boolean | undefined;
   /** The cloud does a `setSize` or `remove` once however often its `token` is sent. */
   readonly retryTokens?: boolean | undefined;
@@ -106,7 +106,10 @@ export interface DriverGroup {
   readonly discovered?: Match | Exclusion | undefined;
   /** It cannot be a group whatever the specs say, such as a terminated pool. */
   readonly unusable?: Exclusion | undefined;
-  /** Why its VMs must not be parked, such as "its OS disks are ephemeral". */
+  /**
+   * Why its VMs must not be parked, such as "its OS disks are ephemeral". Set it if the cloud cannot
+   * deallocate them, or may start or replace one that is deallocated.
+   */
   readonly cannotPark?: string | undefined;
   /** `allowWrites` lifts this. */
   readonly readOnlyReason?: string | undefined;
@@ -151,7 +154,10 @@ export interface Identity {
 export interface Member {
   readonly key: string;
   readonly id: string;
-  /** Tells apart VMs that had the same id at different times. */
+  /**
+   * Tells apart VMs that had the same id at different times. Without it, a deleted VM counts toward
+   * the maximum of a group with no size for as long as reads list it.
+   */
   readonly uid?: string | undefined;
   readonly name?: string | undefined;
   /** What its operating system calls it, where that is not its name. */
@@ -193,7 +199,10 @@ export interface Reading<G extends DriverGroup> {
   readonly launching: boolean;
   /** The cloud does not say what it is working on, so a running delete would explain `launching`. */
   readonly mayBeDeleting?: boolean | undefined;
-  /** How long the members should be left unread while nothing changes, to keep within a rate limit. */
+  /**
+   * How long the members should be left unread while nothing changes, to keep within a rate limit.
+   * Core rests for half the settling time at most.
+   */
   readonly restMs?: number | undefined;
   /** Look for one when the group is short, and on every fresh read. */
   readonly failure?: LaunchFailure | undefined;
@@ -213,7 +222,10 @@ export interface Operation {
   readonly requestId?: string | undefined;
   /** What `follow` needs to poll it from another process. It is kept in the journal. */
   readonly reference?: string | undefined;
-  /** Absent when there is nothing to follow. Read with `retry: false`. */
+  /**
+   * Read with `retry: false`. Leave it out when there is nothing to follow: a delete that fails late
+   * is then noticed only after the settling time.
+   */
   poll?(call: Call): Promise<Outcome>;
 }
 
@@ -380,7 +392,7 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   /** For `trial --record`: shows each later exchange with the API, but none of signing in. */
   observe?(observer: (exchange: Exchange) => void): void;
   powerOff?(vm: Identity, call: Call): Promise<Operation>;
-  /** For headroom. Give what is known though a part cannot be read, and cache what is behind it. */
+  /** For headroom. Put what cannot be read in `unknown`, never guess, and cache your reads. */
   needs?(group: G, call: Call): Promise<Needs>;
   /** Reads a source that `needs` named, by `Charge.quota`. Core caches it. */
   quota?(source: QuotaSource, call: Call): Promise<ReadonlyMap<string, QuotaRow>>;

@@ -34,7 +34,11 @@ export type ProviderEvent =
       readonly dryRun: boolean;
     }
   | {
-      /** A scale-up was refused for lack of resources, or failed after it was accepted. */
+      /**
+       * A scale-up was refused for lack of resources, or failed after it was accepted. If a delete
+       * is the first to see a Flexible set fail, the cause is general, and the next report has the
+       * real one.
+       */
       readonly type: "scale-up-failed";
       readonly cloud: string;
       readonly group: string;
@@ -79,20 +83,24 @@ export interface Journal {
   list?(options?: CallOptions): Promise<readonly string[]>;
 }
 
-/** A cloud's driver, as `azure()` and `oci()` return it. Its methods are unstable. */
+/**
+ * A cloud's driver, as `azure()` and `oci()` return it. Its methods are unstable, and show only in
+ * a program that imports the `driver` entry point.
+ */
 export interface CloudAdapter {
   readonly cloud: string;
 }
 
 export interface ProviderOptions {
+  /** At most one driver for each cloud. */
   readonly clouds: readonly CloudAdapter[];
-  /** Groups by name, as `min:max:name`. Not together with `autoDiscovery`. */
+  /** Groups by name, as `min:max:name`. A group's last spec wins. Not with `autoDiscovery`. */
   readonly nodes?: readonly string[] | undefined;
   /** Groups by tag, in each cloud's own syntax. */
   readonly autoDiscovery?: readonly string[] | undefined;
   /** Names or ids of read-only groups that may be written all the same. */
   readonly allowWrites?: readonly string[] | undefined;
-  /** Check and log each write, but send none. */
+  /** Check and log each write, but send none. Nothing that is reported changes. */
   readonly dryRun?: boolean | undefined;
   /** How long a cloud's reads may lag behind its writes. Default: 2 minutes. */
   readonly settleTimeMs?: number | undefined;
@@ -108,10 +116,14 @@ export interface ProviderOptions {
   readonly concurrency?: number | undefined;
   /** The time limit of one request, and for starting its retries. Default: 20 seconds. */
   readonly requestTimeoutMs?: number | undefined;
-  /** By group name or id. Labels and resources are merged in; `taints` replaces the list. */
+  /**
+   * By group name or id. Labels and resources are merged in; `taints` replaces the list. With `cpu`
+   * and `memory` in `capacity`, it stands in for a machine size that the cloud does not describe.
+   */
   readonly templateOverrides?: Readonly<Record<string, Partial<NodeTemplate>>> | undefined;
   /** USD an hour for one node, by group id, group name or instance type. Beats the cloud's list. */
   readonly prices?: Readonly<Record<string, number>> | undefined;
+  /** Default: nothing is logged. */
   readonly logger?: Logger | undefined;
   readonly onEvent?: ((event: ProviderEvent) => void) | undefined;
 }

@@ -31,10 +31,16 @@ export interface Inspection {
 
 /** What a group can tell of its VMs as the last refresh found them. Each call asks the cloud. */
 export interface GroupInspection {
-  /** The VMs that differ from what the group would launch now. What is unknown is no reason. */
+  /**
+   * The VMs that differ from what the group would launch now. What is unknown is no reason, and a
+   * VM that failed or is being deleted is never outdated.
+   */
   outdated(options?: OutdatedOptions): Promise<OutdatedInstance[]>;
   /** The same reading, with the current VMs too, and with what could not be compared. */
   inspect(options?: OutdatedOptions): Promise<Inspection>;
-  /** A sentence while Azure's rolling upgrade or OKE's node cycling runs. Throws if it cannot tell. */
+  /**
+   * A sentence while Azure's rolling upgrade or OKE's node cycling runs. Throws if it cannot tell.
+   * Without the right to look, it throws only if the group has such upgrades turned on.
+   */
   cloudUpgrade(options?: Pick<OutdatedOptions, "signal">): Promise<string | undefined>;
 }

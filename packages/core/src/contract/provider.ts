@@ -178,7 +178,10 @@ export interface QueuedWrite {
 }
 
 export interface WriteOptions extends CallOptions {
-  /** Check against memory, report the change at once and return. It is sent in the background. */
+  /**
+   * Check against memory, report the change at once and return. It is sent in the background. If it
+   * is refused for good, the new nodes show as failed, or the deleted VM comes back.
+   */
   readonly defer?: boolean | undefined;
   /** Check on fresh data and log the write, but send nothing and wait for nothing. */
   readonly dryRun?: boolean | undefined;
@@ -247,7 +250,7 @@ export interface Group extends NodeGroup, GroupInspection {
   cost(options?: CallOptions): Promise<number | undefined>;
   /** Reads quota on first use, and then at most once a minute while nothing changes. */
   headroom(options?: CallOptions): Promise<Headroom>;
-  /** Refreshes until nothing is on its way in or out. */
+  /** Refreshes until nothing is on its way in or out. Outlasts an outage, but not denied reads. */
   settled(
     options?: CallOptions & {
       /** Called with the instances each time that they have changed and some are still moving. */
@@ -334,10 +337,15 @@ export interface NodeGroupProvider {
 }
 
 export interface ProvisionOptions {
+  /** How many nodes to add. Each counts as one, whatever its size. */
   readonly count: number;
   /** Tiers of group ids or names, best first. Default: one tier of every writable group. */
   readonly from?: readonly (readonly string[])[] | undefined;
-  /** Within a tier. The default, `spread`, evens out zones and then goes by price. */
+  /**
+   * Within a tier. The default, `spread`, evens out zones and then goes by price. It takes a group
+   * in several zones to fill them evenly, and a cloud's groups with no zone for one zone. It waits
+   * at most 3 seconds for prices, unless there is a `maxHourly`.
+   */
   readonly strategy?: "spread" | "cheapest" | undefined;
   /** USD an hour for the new nodes together. A group with no price is passed over. */
   readonly maxHourly?: number | undefined;
@@ -357,7 +365,10 @@ export interface ProvisionAttempt {
   readonly group: string;
   readonly asked: number;
   readonly got: number;
-  /** Why it got fewer. The code is the cloud's own, where the cloud gave one. */
+  /**
+   * Why it got fewer. The code is the cloud's own, or else an `ErrorCode`, `timeout`, `cancelled`,
+   * or `lost` for a VM that stopped or went with no cause given.
+   */
   readonly error?: { readonly code: string; readonly message: string };
 }
 

@@ -6,7 +6,7 @@ export interface ReplaceNodesOptions extends RemoveNodesOptions {
   readonly surge?: number | undefined;
   /** How long to wait after each old node has gone. Its new node must still be Ready. Default: 0. */
   readonly soakMs?: number | undefined;
-  /** How long a new VM may take to become a Ready Node. Default: 15 minutes. */
+  /** How long a new Node, and then each moved pod, may take to be Ready. Default: 15 minutes. */
   readonly joinTimeMs?: number | undefined;
   /** Allow a group to pass its maximum by the nodes being replaced. */
   readonly ignoreMaxSize?: boolean | undefined;

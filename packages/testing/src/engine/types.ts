@@ -4,7 +4,7 @@ export interface Behaviour {
   readonly operationMs?: number;
   /** Launches are accepted and then fail. `undefined` lifts it. */
   readonly launchFailure?: LaunchFault | undefined;
-  /** Whether a VM is listed, as creating, from its launch's acceptance or only at its end. */
+  /** Whether a VM is listed, as creating, once its launch is accepted (default) or ends. */
   readonly vmsAppear?: "accepted" | "completed";
   /** Whether the size drops when a delete is accepted (default), when it ends, or not at all. */
   readonly sizeDrops?: "accepted" | "completed" | "never";
