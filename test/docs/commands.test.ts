@@ -6,7 +6,7 @@ import { invoke } from "../../packages/cli/src/invoke.js";
 import { createProgram } from "../../packages/cli/src/program.js";
 import { readJson, root } from "../../scripts/workspace.mjs";
 import { run, spawnCli, start } from "../cli/run.js";
-import { codeBlocks, tokensOf } from "./manual.js";
+import { codeBlocks, pages, tokensOf } from "./manual.js";
 
 /** The words of each simple command in a script. A variable stands for its own name. */
 function simpleCommands(script: string) {
@@ -22,11 +22,12 @@ function simpleCommands(script: string) {
   return commands;
 }
 
-/** Each use of `program`, after any variables and `npx`, with the words that follow it. */
+/** Each use of `program`, after any variables and `npx --no-install`, with the words that follow it. */
 function usesOf(program: string) {
   return codeBlocks(/^(sh|bash|shell)$/).flatMap(({ page, text }) =>
     simpleCommands(text).flatMap((words) => {
-      const [first, ...args] = words.slice(words.findIndex((word) => !/^(\w+=|npx$)/.test(word)));
+      const start = words.findIndex((word) => !/^(\w+=|npx$|--no-install$)/.test(word));
+      const [first, ...args] = words.slice(start);
       return first === program ? [{ page, args, shown: args.join(" ") }] : [];
     }),
   );
@@ -85,11 +86,14 @@ test("every npm script shown exists", () => {
   expect(missing).toEqual([]);
 });
 
-test("the README shows the first table of the demo's real output", async () => {
-  const tokens = tokensOf("README.md");
-  const shown = tokens
-    .slice(tokens.findIndex(({ raw }) => raw.includes("npm run demo")))
-    .find((token) => token.type === "code" && token.lang === "text");
+test("no command can fetch a package of our names from the registry", () => {
+  const fetches = /\b(npx|npm (i|install|exec))( -(?!-no-install)\S+)* @?nodegroups\b/;
+  expect("npx --yes nodegroups discover").toMatch(fetches);
+  expect(pages.filter((page) => tokensOf(page).some(({ raw }) => fetches.test(raw)))).toEqual([]);
+});
+
+test("the first page shows the start of the demo's real output", async () => {
+  const shown = codeBlocks(/^text$/).find(({ page }) => page === "docs/get-started.md")!.text;
   const { stdout } = await spawnCli(["discover", "--demo"]).ended;
-  expect(shown).toMatchObject({ text: stdout.slice(0, stdout.indexOf("\n\n")) });
+  expect(stdout.slice(0, shown.length)).toBe(shown);
 });

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
@@ -24,29 +24,34 @@ function signedIn(home: string, subscription: string | undefined) {
   return { HOME: home, PATH: [home, "/bin"].join(delimiter) };
 }
 
-test("the README's library sample runs after az login, and buys no VM", async () => {
-  const sim = await simulateAzure({ groups: [{ name: "workers", size: 2 }] });
+test("the README's sample runs after az login, and buys VMs only with --buy", async () => {
+  const sim = await simulateAzure({ groups: [{ name: "spot", spot: true }, { name: "regular" }] });
   onTestFinished(() => sim.close());
-  sim.group("workers").update({ tags: { autoscale: "true" } });
   const home = mkdtempSync(join(tmpdir(), "readme-"));
   onTestFinished(() => rmSync(home, { recursive: true }));
   const { ARM_CLOUD, AZURE_ENVIRONMENT_FILEPATH, ARM_SUBSCRIPTION_ID, ARM_RESOURCE_GROUP } =
     await sim.environment(home);
+  const env = {
+    ARM_CLOUD,
+    ARM_RESOURCE_GROUP,
+    AZURE_ENVIRONMENT_FILEPATH,
+    AZURE_PRICES_ENDPOINT: sim.options.pricesEndpoint,
+    ...signedIn(home, ARM_SUBSCRIPTION_ID),
+  };
 
   // The workspace has the packages under the names that their tarballs give them.
   const sample = codeBlocks(/^ts$/)
     .find(({ page }) => page === "README.md")!
     .text.replace('"nodegroups"', '"@nodegroups/core"')
     .replace('"nodegroups/', '"@nodegroups/');
+  writeFileSync(join(home, "get.mjs"), sample);
+  symlinkSync(join(root, "test/node_modules"), join(home, "node_modules"));
   const guard = ["--import", join(root, "test/support/loopback-only.mjs")];
-  const { stdout } = await promisify(execFile)(
-    process.execPath,
-    [...guard, "--input-type=module", "--eval", sample, "sample.mjs", ARM_RESOURCE_GROUP!],
-    {
-      cwd: join(root, "test"),
-      env: { ARM_CLOUD, AZURE_ENVIRONMENT_FILEPATH, ...signedIn(home, ARM_SUBSCRIPTION_ID) },
-    },
-  );
-  expect(stdout).toMatch(/^workers 2 .*\n$/);
+  const run = (...args: string[]) =>
+    promisify(execFile)(process.execPath, [...guard, "get.mjs", ...args], { cwd: home, env });
+
+  expect((await run()).stdout).toBe("spot: asked 4, got 0\nregular: asked 2, got 0\n");
   expect(sim.writes()).toEqual([]);
+  expect((await run("--buy")).stdout).toBe("spot: asked 4, got 4\nregular: asked 2, got 2\n");
+  expect(sim.vms()).toHaveLength(6);
 });
