@@ -16,6 +16,8 @@ import { Judge } from "./judge.js";
 import { Races } from "./races.js";
 import type { Action, Sequence, Step } from "./steps.js";
 
+/** Enough for two writers to try a busy group for the whole of a sequence. */
+const MOST_WRITES = 2000;
 let serial = 0;
 
 interface Process {
@@ -49,6 +51,7 @@ export class Run {
   readonly #trace: string[] | undefined;
   #failingSaves = 0;
   #pending = 0;
+  #writes = 0;
   #bug: unknown;
 
   constructor(setting: Setting, sequence: Sequence, trace?: string[]) {
@@ -148,6 +151,10 @@ export class Run {
       pages: (...args) => call.pages(...args),
       write: (operation, send) =>
         call.write(operation, (signal) => {
+          if (++this.#writes > MOST_WRITES) {
+            this.#bug = new assert.AssertionError({ message: "it writes again and again" });
+            throw new NodeGroupsError("permission-denied", "That is enough.");
+          }
           const unheard = begin();
           return send(signal).catch((error) => {
             if (error.code === "outcome-unknown" || error.status >= 500) {

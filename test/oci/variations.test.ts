@@ -182,12 +182,12 @@ describe("an instance pool's type", () => {
     expect(await (await preemptible(30)).refresh()).toEqual({ spot: 30, calls: 61 });
   });
 
-  test("and spot are never wrong meanwhile, and known once a template is read", async () => {
+  test("and spot are left out of the report meanwhile, and known once a template is read", async () => {
     const { provider } = await preemptible(30);
     expect((await provider.refresh()).groups.filter((group) => "spot" in group)).toEqual([]);
     const [first, second] = provider.nodeGroups();
     await first!.template();
-    expect([first!.spot, second!.spot]).toEqual([true, undefined]);
+    expect([first!.spot, second!.spot]).toEqual([true, false]);
   });
 
   test("is asked for again after a reply that is no configuration", async () => {

@@ -87,6 +87,9 @@ export async function timeline(
     sizes: () => cloud.writes.flatMap(({ type, to }) => (type === "resize" ? to : [])),
     do: <T>(work: Promise<T>) => clock.finish(work),
 
+    /** A second writer on the same journal. */
+    another: start,
+
     /** Ends the process, lets time pass with none, and starts another. */
     async restart(afterMs = 0) {
       await clock.finish(provider.close());

@@ -153,6 +153,20 @@ describe("a Flexible set at its maximum, with a gap,", () => {
     await expect(at.do(at.group.increaseSize(1))).rejects.toMatchObject({ code: "out-of-bounds" });
   });
 
+  test("is asked once by each of two writers, and not over and over", async () => {
+    const behaviour = { relativeSizes: true, sizeDrops: "never" } as const;
+    const at = await safely(
+      "memory with relative sizes",
+      { size: 4, behaviour },
+      { bounds: "0:4" },
+    );
+    const other = await at.another();
+    await at.do(at.group.deleteNodes(at.ids().slice(0, 2)));
+    await at.run(2 * SETTLE_MS);
+    await at.do(Promise.all([at.group.increaseSize(1), other.nodeGroups()[0]!.increaseSize(1)]));
+    expect([at.sizes(), at.cloud.vms().length]).toEqual([[4, 4, 5, 6], 4]);
+  });
+
   test("fills the gap once if they are absolute, says so, and is exact from then on", async () => {
     const at = await twoStockOuts(false);
     expect([at.cloud.vms().length, at.group.targetSize()]).toEqual([10, 10]);

@@ -146,9 +146,13 @@ function warnOfUnusedNames(settings: Settings, groups: readonly LiveGroup[]): vo
   logger.warn({ option: "prices" }, `prices has ${names}${more}, which no node group matches.`);
 }
 
-function describe({ handle, state }: LiveGroup): DiscoveryReport["groups"][number] {
+function describe({
+  handle,
+  state,
+  tracked: { spot },
+}: LiveGroup): DiscoveryReport["groups"][number] {
   const { id, name, cloud, kind, minSize, maxSize, readOnlyReason, stale } = handle;
-  const { instanceType, zones, spot } = handle;
+  const { instanceType, zones } = handle;
   return {
     id,
     name,

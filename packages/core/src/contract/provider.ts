@@ -81,8 +81,8 @@ export interface NodeGroup {
   readonly maxSize: number;
   readonly instanceType: string | undefined;
   readonly zones: readonly string[];
-  /** Undefined while unknown, as for an OCI instance pool whose configuration was not read. */
-  readonly spot: boolean | undefined;
+  /** It is known to be spot. For an OCI instance pool that is once its configuration has been read. */
+  readonly spot: boolean;
   /** Why writes are refused, if they are. */
   readonly readOnlyReason: string | undefined;
   /** The last refresh could not read the group, so this is its last good state. */

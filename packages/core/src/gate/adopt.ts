@@ -37,12 +37,15 @@ export function adopt(gate: Gate, record: GateRecord, clock: Clock): Gate {
     learnt: merge(gate.learnt, record.learnt),
   };
   if (seen >= 0 && record.lastResize === gate.lastResize) return next;
+  // Two writers that each ask how sizes work must not keep spoiling each other's test.
+  const { sizeTest } = gate;
+  const isSameTest = seen >= 0 && sent.at(-1)?.size === sizeTest?.size;
   return {
     ...next,
     lastResize: record.lastResize ?? record.counter,
     launches: [...new Set([UNKNOWN_LAUNCH, ...gate.launches, ...sent.map(({ serial }) => serial)])],
     quietSince: undefined,
-    sizeTest: undefined,
+    sizeTest: sizeTest && isSameTest ? { ...sizeTest, firm: false } : undefined,
   };
 }
 

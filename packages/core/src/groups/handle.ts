@@ -42,8 +42,7 @@ export function groupHandle(
       return group.state.definition.zones ?? [];
     },
     get spot() {
-      const { definition } = group.state;
-      return definition.spot ?? (client.driver.isSpot ? client.driver.isSpot(definition) : false);
+      return group.spot ?? false;
     },
     get readOnlyReason() {
       return group.readOnlyReason;

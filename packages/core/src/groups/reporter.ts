@@ -14,6 +14,7 @@ import { plural, printable } from "../parse/text.js";
 import { outsideChanges } from "../reconcile/changes.js";
 import type { Observed } from "../reconcile/observe.js";
 import type { State } from "../reconcile/state.js";
+import { withStatus } from "../reconcile/view.js";
 
 const HISTORY_KEPT = 20;
 
@@ -117,11 +118,14 @@ export class Reporter {
     for (const id of lost) settings.emit({ type: "instance-lost", ...about, id });
     for (const id of stopped) settings.emit({ type: "instance-stopped", ...about, id });
     if (from !== to) settings.emit({ type: "outside-change", ...about, from, to });
-    if (state.gate.sizeTest?.filled && !before.state.gate.sizeTest?.filled) {
+    const { filled, gap = 0 } = state.gate.sizeTest ?? {};
+    // At the maximum, the nodes that were asked for take some of the gap themselves.
+    const extra = gap - withStatus(before.state, "queued").filter(({ unsure }) => unsure).length;
+    if (filled && !before.state.gate.sizeTest?.filled && extra > 0) {
       this.problem(
         "conflict",
-        `${this.#id} has more VMs than were asked for, because the cloud also filled the ` +
-          `${plural(state.gate.sizeTest.gap, "place")} in its size that had none. Delete those that you do not need.`,
+        `${this.#id} has more VMs than were asked for, because the cloud also filled ` +
+          `${plural(extra, "place")} in its size that had none. Delete those that you do not need.`,
       );
     }
   }

@@ -92,6 +92,13 @@ export class TrackedGroup {
     if (mayWrite && phases(before) !== phases(this.#state)) this.#store?.touch();
   }
 
+  /** Undefined while the driver does not know. */
+  get spot(): boolean | undefined {
+    const { definition } = this.#state;
+    const { driver } = this.client;
+    return definition.spot ?? (driver.isSpot ? driver.isSpot(definition) : false);
+  }
+
   get readOnlyReason(): string | undefined {
     const { definition } = this.#state;
     const lifted = this.client.settings.allowWrites.some((name) => answersTo(definition, name));

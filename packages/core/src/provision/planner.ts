@@ -117,7 +117,7 @@ export class Planner {
         group,
         zones: zonesOf(group),
         hourly: this.#prices.get(group),
-        spot: group.handle.spot === true,
+        spot: group.handle.spot,
         // Once found busy, a group stays so for this call, or two would pass nodes back and forth.
         waits:
           group.client.supply.waitsFor(group.tracked) !== undefined ||

@@ -85,9 +85,7 @@ export class Pricing {
     const { group, template } = served;
     void this.#update(served);
     const { hourly } = this.#priceOf(served);
-    return (
-      hourly ?? (template.bytes ? estimateNode(template.bytes, group.spot === true) : UNKNOWN_NODE)
-    );
+    return hourly ?? (template.bytes ? estimateNode(template.bytes, group.spot) : UNKNOWN_NODE);
   }
 
   /** Not by `Roster.forNode`, which would take a template for a real Node. */
