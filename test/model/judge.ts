@@ -77,12 +77,12 @@ export class Judge {
     return unheard;
   }
 
-  /** A start stands for a node that was asked for, unless it fails. */
-  starting(id: string) {
+  /** A start stands for a node that was asked for, unless it fails. A delete that waits may name it. */
+  starting(id: string, aDeleteWaits: boolean) {
     const vm = this.#cloud.vms().find(({ providerID }) => providerID === id);
     if (vm && !this.#parked.has(vm) && !this.#wasNamed(vm))
       this.#breach = "a VM that we did not park was started";
-    if (vm && !this.#starting.has(vm) && !this.#awaited.has(vm)) this.#reused.add(vm);
+    if (vm && !this.#starting.has(vm) && !aDeleteWaits) this.#reused.add(vm);
     if (vm) this.#starting.add(vm);
   }
 

@@ -142,6 +142,12 @@ export class Run {
     };
   }
 
+  get #isDeleting() {
+    const groups = this.#processes.flatMap((process) => process?.provider.nodeGroups() ?? []);
+    const writes = groups.flatMap(({ control }) => control.backlog().writes);
+    return writes.some(({ what }) => what.startsWith("delete"));
+  }
+
   /** Tells the judge of each write, and the races of each reply that is lost. */
   #watched(driver: CloudDriver, onResize: (size: number) => void): CloudDriver {
     let horizon = 0;
@@ -191,7 +197,7 @@ export class Run {
       start:
         driver.start &&
         ((group, member, call) => {
-          this.#judge.starting(member.id);
+          this.#judge.starting(member.id, this.#isDeleting);
           return planned(driver.start!(group, member, watch(call)));
         }),
       remove: (group, request, call) => {

@@ -35,6 +35,7 @@ export async function timeline(
   await first.refresh();
   await first.nodeGroups()[0]!.increaseSize(1);
   await first.refresh();
+  await first.nodeGroups()[0]!.headroom();
   await first.close();
   warm.remove();
 

@@ -85,9 +85,13 @@ describe.each(SIZED)("behind running deletes on a %s, an increase", (kind) => {
     const at = await safely(kind, { size: 6, behaviour });
     await at.do(at.group.deleteNodes(at.ids().slice(0, 4)));
     await at.run(10_000);
-    at.group.control.beforeSend(() => at.cloud.finish());
+    at.group.control.beforeSend(() => {
+      at.cloud.finish();
+      at.cloud.behave({ deletes: "succeed", operationMs: 0 });
+    });
     await at.timeIncrease(1);
-    expect(at.sizes()).toEqual([7]);
+    // OKE would still remove those VMs, so they are deleted again first.
+    expect(at.sizes()).toEqual([kind === "node-pool" ? 3 : 7]);
   });
 });
 

@@ -67,6 +67,26 @@ describe.each([SIZED, UNSIZED])("with parking in %s,", (kind) => {
     expect(at.group.parked()).toHaveLength(1);
   });
 
+  test.each([600_000, 30 * 86_400_000])(
+    "a VM that ran and was stopped while nobody read is kept (%i ms)",
+    async (ms) => {
+      const at = await oneParked({ startMs: 30_000 });
+      await at.do(at.group.increaseSize(1));
+      await at.do(at.provider.close());
+      await at.clock.pass(60_000);
+      at.cloud.vms()[0]!.set({ power: "deallocated" });
+      at.stage.inject({ method: "GET", path: /poll/, status: 404 });
+      await at.restart(ms);
+      await at.run(3 * SETTLE_MS);
+      expect(at.group.instances().map(({ state }) => state)).toEqual([
+        "stopped",
+        "running",
+        "running",
+        "running",
+      ]);
+    },
+  );
+
   test("settled() ends though a Node cannot be deleted", async () => {
     const deleteNode = () => Promise.reject(new Error("forbidden"));
     const nodes = { whyUnfit: async () => undefined, deleteNode };
@@ -111,6 +131,19 @@ test("deletes that a busy pool takes one at a time all go, however long that tak
   await at.clock.pass(11 * SETTLE_MS);
   expect((await deletes).map(({ status }) => status)).toEqual(Array(6).fill("fulfilled"));
 });
+
+test.each([SIZED, "vmss-uniform"])(
+  "deletes that cancel each other on %s all go in the end",
+  async (kind) => {
+    const at = await on(kind, { size: 5, behaviour: { operationMs: 60_000, preempts: "dropped" } });
+    for (const id of at.ids().slice(0, 4)) {
+      await at.do(at.group.deleteNodes([id]));
+      await at.run(10_000);
+    }
+    await at.run(3 * SETTLE_MS);
+    expect([at.cloud.vms().length, at.group.targetSize()]).toEqual([1, 1]);
+  },
+);
 
 test("an increase sits out a Retry-After for each of its VMs", async () => {
   const at = await on(UNSIZED, { size: 1 });

@@ -43,7 +43,7 @@ export function acceptResize(
     adds.filter(({ id }) => known.has(id)),
     { status: "sent", unsure },
   );
-  next = changePlaceholders(next, tries, { unsure: true });
+  next = changePlaceholders(next, tries, { unsure: "in-gap" });
 
   const grows = nodes.length > 0;
   // A lower size that still leaves a shortfall has the cloud try for it again.

@@ -40,11 +40,13 @@ export function followDeletes(
     (old) => old.accepted && deleteOf(old)?.accepted === false,
   );
   const serials = mayBeRunning(after.gate);
-  let state: State = {
+  const state: State = {
     ...after,
     vmWrites: after.vmWrites.filter((one) => serials.has(one.serial)),
   };
   const failedDeletes: FailedDelete[] = [];
+  const cancelled: Member[] = [];
+  let mostAttempts = 0;
   for (const serial of new Set(stopped.map((entry) => entry.serial))) {
     const members = stopped.flatMap((entry) => (entry.serial === serial && listed(entry)) || []);
     const { operation, attempts = 0 } = before.vmWrites.find((one) => one.serial === serial) ?? {};
@@ -52,13 +54,14 @@ export function followDeletes(
     const superseded = last?.status === "superseded";
     if (superseded && attempts === 0) continue;
     if (superseded && attempts < MOST_ATTEMPTS) {
-      state = deleteAgain(state, members, { attempts }, clock);
+      cancelled.push(...members);
+      mostAttempts = Math.max(mostAttempts, attempts);
       continue;
     }
     const error = last?.status === "failed" ? last.error : superseded ? PREEMPTED : NOT_DELETED;
     failedDeletes.push(...members.map((member) => ({ member, error, operation })));
   }
-  return { state, failedDeletes };
+  return { state: deleteAgain(state, cancelled, { attempts: mostAttempts }, clock), failedDeletes };
 }
 
 /** Asks again for the VMs that the cloud would otherwise remove at a time of its own choosing. */

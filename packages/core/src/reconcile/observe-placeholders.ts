@@ -123,7 +123,10 @@ function giveUpOnGap(state: State): State {
 }
 
 function unsure(state: State, status: Placeholder["status"]): readonly Placeholder[] {
-  return withStatus(state, status).filter((one) => one.unsure);
+  const gapMayFill = state.gate.learnt.sizes !== "relative";
+  return withStatus(state, status).filter((one) =>
+    one.unsure === "in-gap" ? gapMayFill : one.unsure,
+  );
 }
 
 function addFound(state: State, count: number, status: "sent" | "unwanted"): State {

@@ -10,7 +10,7 @@ import type { Delete, State } from "./state.js";
 import { type Removal, type Step, type Wait, type Write, wait } from "./steps.js";
 import { kept } from "./view.js";
 
-export function planDelete(state: State, request: Delete, { settleMs }: Clock): Step | Wait {
+export function planDelete(state: State, request: Delete, { now, settleMs }: Clock): Step | Wait {
   const { gate } = state;
   const { members, waiting, vanished } = sortNamed(state, request);
   checkMin(state, request, [...members, ...waiting], []);
@@ -24,6 +24,10 @@ export function planDelete(state: State, request: Delete, { settleMs }: Clock): 
     state,
     members.filter((vm) => !placeless(vm)),
   );
+  const isRunning = gate.deletes.some(({ phase }) => phase === "running");
+  if (write && request.attempts > 0 && isRunning && now < request.deadline) {
+    return wait("this cloud has cancelled one delete for another, and one is still running");
+  }
   if (write) return { do: "send", request, write };
   if (waiting.length > 0) {
     return wait(

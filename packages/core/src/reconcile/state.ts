@@ -151,8 +151,11 @@ export interface Placeholder {
    * - `unwanted`: its place was withdrawn, or is a gap that nothing will fill. It is not shown.
    */
   readonly status: "queued" | "sent" | "refused" | "unwanted";
-  /** A write was sent for it, but only reads can tell whether it has a place. */
-  readonly unsure?: boolean | undefined;
+  /**
+   * A write was sent for it, but only reads can tell whether it has a place. With `in-gap`, it
+   * comes only if the cloud fills its gap.
+   */
+  readonly unsure?: boolean | "in-gap" | undefined;
   /** A parked VM failed to start for it, so it is to be a new VM. */
   readonly mustBeNew?: boolean | undefined;
   readonly error?: InstanceError | undefined;

@@ -40,11 +40,16 @@ const FAULTS: [string, keyof typeof WORLDS, string, string][] = [
     "isOff",
   ],
   ["so must a late start", "lost and late requests", ' && mark.write === "succeeded");', ");"],
-  ["an old read is no failure to start", "lost and late requests", "(isOff && isPast)", "isOff"],
+  [
+    "an old read is no failure to start",
+    "lost and late requests",
+    "isOff && isPast && isRecent",
+    "isOff",
+  ],
   [
     "nor is a start that passes through stopped",
     "lost and late requests",
-    "(isOff && isPast)",
+    "isOff && isPast && isRecent",
     "isPast",
   ],
   [
