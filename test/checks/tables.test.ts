@@ -8,7 +8,11 @@ import * as kubernetes from "../../packages/kubernetes/src/checks/rights.js";
 import * as oci from "../../packages/oci/src/checks/rights.js";
 
 const code = (items: readonly string[]) => items.map((item) => `\`${item}\``).join(", ");
-const commands = (text: string) => (text.startsWith("every") ? text : code(text.split(", ")));
+const commands = (text: string) =>
+  text
+    .split(", ")
+    .map((one) => (one.startsWith("every") ? one : code([one])))
+    .join(", ");
 const line = (cells: readonly string[]) => `| ${cells.join(" | ")} |\n`;
 
 async function expectTables(page: string, ...tables: (readonly string[])[][]) {
@@ -23,52 +27,68 @@ async function expectTables(page: string, ...tables: (readonly string[])[][]) {
   await expect(text).toMatchFileSnapshot(path);
 }
 
+/** Marks what a command can run without. `doctor` says what is then lost. */
+const marked = (text: string, isOptional: unknown) => (isOptional ? `${text}†` : text);
+
+/** Joins the rows that differ only in their `column`, and names each run of commands once. */
+function condensed(rows: string[][], column: number) {
+  const alike = groupBy(rows, (row) => JSON.stringify(row.with(column, "")));
+  return alike
+    .map((all) => all[0].with(column, [...new Set(all.map((row) => row[column]))].join(", ")))
+    .map((row, at, all) => (row[0] === all[at - 1]?.[0] ? row.with(0, "The same") : row));
+}
+
 it("has Azure's", () => {
   const short = (action: string) =>
-    action.replace("Microsoft.Compute/", "").replace("virtualMachineScaleSets", "sets");
-  const alike = groupBy(azure.RIGHTS, (right) => JSON.stringify({ ...right, action: "" }));
-  const own = alike.map((all) => {
-    const [{ use, on, without = "Refused", for: kinds }] = all;
-    const actions = code(all.map(({ action }) => short(action)));
-    return [commands(azure.USES[use]), kinds, actions, on, without];
-  });
-  const linked = groupBy(azure.LINKED_RIGHTS, (one) => `${one.verb} ${one.confirmed}`).map(
-    (all) => [
-      code(all.map(({ type }) => short(type))),
-      code([all[0].verb]),
-      all[0].confirmed ? "Refused" : "May be refused",
-    ],
-  );
+    code([action.replace("Microsoft.Compute/", "").replace("virtualMachineScaleSets", "sets")]);
+  const own = azure.RIGHTS.map(({ use, for: kinds, action, on, without }) => [
+    commands(azure.USES[use]),
+    kinds,
+    marked(short(action), without),
+    on,
+  ]);
+  const linked = azure.LINKED_RIGHTS.map(({ type, verb, confirmed }) => [
+    marked(short(type), !confirmed),
+    code([verb]),
+  ]);
   return expectTables(
     "azure.md",
-    [["Needed by", "Groups", "Actions", "On", "Without them"], ...own],
-    [["Linked resource", "Action under that type", "A VM template without it"], ...linked],
+    [["Needed by", "Groups", "Actions", "On"], ...condensed(own, 2)],
+    [["Linked resource", "Action on it"], ...condensed(linked, 0)],
   );
 });
 
-it("has OCI's", () =>
-  expectTables("oci.md", [
-    ["Needed by", "Pools", "Grants", "Without them"],
-    ...oci.RIGHTS.map((right) => [
+it("has OCI's", () => {
+  const rows = oci.RIGHTS.flatMap((right) =>
+    right.grants.map((grant) => [
       commands(right.commands),
       right.kind ? `${right.kind.replace("-", " ")}s` : "both",
-      code(right.grants),
-      right.without,
+      marked(code([grant]), right.optional),
     ]),
-  ]));
+  );
+  return expectTables("oci.md", [["Needed by", "Pools", "Grants"], ...condensed(rows, 2)]);
+});
 
-it("has Kubernetes'", () =>
-  expectTables("doctor.md", [
-    ["Verbs", "Resource", "Needed by", "Without them"],
-    ...kubernetes.RIGHTS.map(({ verbs, resource, name, namespace, without, ...right }) => [
+it("has Kubernetes'", () => {
+  const neededBy = (all: readonly string[]) =>
+    code(all)
+      .replace("`delete-nodes`, `replace-nodes`", "removals")
+      .replace("`drain`, removals, `termination-handler`", "drains");
+  return expectTables("doctor.md", [
+    ["Verbs", "Resource", "Needed by"],
+    ...kubernetes.RIGHTS.map(({ verbs, resource, name, namespace, without, commands }) => [
       code(verbs),
-      [code([resource]), name && `named ${code([name])}`, namespace && `in ${code([namespace])}`]
+      [
+        marked(code([resource]), without),
+        name && `named ${code([name])}`,
+        namespace && `in ${code([namespace])}`,
+      ]
         .filter(Boolean)
         .join(" "),
-      code(right.commands),
-      without ?? "Refused",
+      neededBy(commands),
     ]),
-  ]));
+  ]);
+});
 
 it("gives drain a ClusterRole with just its rights", () => {
   const page = readFileSync(new URL("../../docs/drain.md", import.meta.url), "utf8");

@@ -25,9 +25,12 @@ const FEW_LINKS = 16;
 const FOREIGN: readonly unknown[] = [OTHER_TENANT, "SubscriptionNotFound"];
 const WRITES: readonly Right["use"][] = ["grow", "delete", "write", "replace", "park", "power-off"];
 
+const UNLISTED = "Groups or their VMs cannot be listed";
+
 /** Only fencing can be done without. */
 const REFUSED: Readonly<Record<Right["use"], readonly [Check["status"], string]>> = {
-  read: ["fail", "Groups or their VMs cannot be listed"],
+  list: ["fail", UNLISTED],
+  read: ["fail", UNLISTED],
   template: ["fail", "No node template can be built"],
   grow: ["fail", "Scale-ups will be refused"],
   delete: ["fail", "Deletes will be refused"],

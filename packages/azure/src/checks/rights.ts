@@ -4,6 +4,8 @@ import type { AzureGroup } from "../model/groups.js";
 
 /** What a right is for. */
 export const USES = {
+  // Fencing lists the VMs around a node's own, to rule out a wrong providerID.
+  list: "every command that lists groups, fence, fence-controller",
   read: "every command that lists groups",
   template: "template, serve",
   grow: "scale, replace-nodes, trial, serve",
@@ -68,8 +70,9 @@ const parking = (vms: string): string[] => [`${vms}/deallocate/action`, `${vms}/
 
 // biome-ignore format: a table
 export const RIGHTS: readonly Right[] = [
-  rights("read", "resource group", "any", [`${SETS}/read`, `${VMS}/read`, `${COMPUTE}/availabilitySets/read`]),
-  rights("read", "set", "Uniform", [`${SETS}/virtualMachines/read`]),
+  rights("list", "resource group", "any", [`${SETS}/read`, `${VMS}/read`]),
+  rights("list", "set", "Uniform", [`${SETS}/virtualMachines/read`]),
+  rights("read", "resource group", "any", [`${COMPUTE}/availabilitySets/read`]),
   rights("read", "set", "Uniform", [`${SETS}/instanceView/read`], "A failed launch may show no cause"),
   rights("read", "set", "Flexible with resilient delete", [`${SETS}/virtualMachines/read`], "A Failed VM may pass for deleting for an hour"),
   rights("read", "resource group", "all but Uniform", [`${VMS}/instanceView/read`], "A stopped or failed VM may pass for running"),
