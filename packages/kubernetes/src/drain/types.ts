@@ -8,7 +8,7 @@ export interface DrainOptions extends CallOptions {
   readonly ignoreDaemonSets?: boolean | undefined;
   /** Also evict pods with `emptyDir` volumes, whose data is lost. */
   readonly deleteEmptyDirData?: boolean | undefined;
-  /** Replaces each pod's own grace period, unless it is negative. */
+  /** Replaces each pod's own grace period, unless it is negative. 0 does not wait for the kubelet. */
   readonly gracePeriodSeconds?: number | undefined;
   /** End as `blocked` after this long. Default: 0, no limit. */
   readonly timeoutMs?: number | undefined;
@@ -22,7 +22,10 @@ export interface DrainOptions extends CallOptions {
   readonly chunkSize?: number | undefined;
   /** Change nothing. `true` is `client`; `server` also has the API server check each write. */
   readonly dryRun?: boolean | "none" | "client" | "server" | undefined;
-  /** When the machine goes away. Grace periods are cut to end by then, and never lengthened. */
+  /**
+   * When the machine goes away. Grace periods are cut to end by then, to no less than 1 second, and
+   * never lengthened. It does not end the drain.
+   */
   readonly deadline?: Date | undefined;
   /** Evict the other pods even if some may not be evicted. */
   readonly continueOnError?: boolean | undefined;

@@ -36,6 +36,10 @@ const REBOOT_SECONDS = 30;
 /**
  * How long a node that lost the API server may take to reboot itself.
  * `workers` counts the worker nodes, the sick one included.
+ *
+ * This is self-node-remediation's formula, corrected in `request` and `batches`, where it is too
+ * short: it gives 279 s for 20 workers and an API timeout of 20 s (here 384 s), and 282 s for 43
+ * workers (here 318 s).
  */
 export function safeRebootTime(
   input: RebootSettings & { readonly workers: number },

@@ -12,11 +12,14 @@ export interface RemoveNodesOptions extends Omit<DrainOptions, "onProgress"> {
   readonly park?: boolean | undefined;
   /** Remove a node marked `scale-down-disabled`, or with a `safe-to-evict=false` pod, too. */
   readonly ignoreProtection?: boolean | undefined;
-  /** Keep any node that has a pod other than DaemonSet, static and finished ones. */
+  /** Keep any node that has a pod other than DaemonSet, static and finished ones. Evicts none. */
   readonly onlyIfEmpty?: boolean | undefined;
   /** How many nodes may drain at once. Default: 1. Empty nodes do not count. */
   readonly concurrency?: number | undefined;
-  /** How long a drained node's volumes get to detach. Default: 2 minutes, or `timeoutMs` if less. */
+  /**
+   * How long a drained node's volumes get to detach, before it warns and goes on. Default: 2 minutes,
+   * or `timeoutMs` if less. It does not wait for a Node that is not Ready, or for pods that stay.
+   */
   readonly volumeDetachTimeoutMs?: number | undefined;
   /** What it throws is ignored. */
   readonly onProgress?:

@@ -60,7 +60,10 @@ export interface TerminationOptions {
   readonly webhook?: WebhookOptions | undefined;
   /** Write nothing to the cluster and approve nothing. Notices and the webhook still go out. */
   readonly dryRun?: boolean | undefined;
-  /** Default: 1 second. A source with `nextPollMs` sets its own pace, which this can only quicken. */
+  /**
+   * Default: 1 second; Azure allows 5 requests a second. A source with `nextPollMs` sets its own
+   * pace, which this can only quicken.
+   */
   readonly pollIntervalMs?: number | undefined;
   /** Neither awaited, nor able to stop the handler by throwing. */
   readonly onEvent?: ((notice: TerminationNotice) => unknown) | undefined;

@@ -25,6 +25,7 @@ export function usableDiskBytes({ bootVolumeGiB = IMAGE_GIB, bootstrap }: Bluepr
   return Math.floor(size * USABLE_DISK) * GIB;
 }
 
+// The kubelet's reservations follow Oracle's Karpenter provider.
 /** For 1 to 5 CPUs. Each further one adds 2.5. */
 const KUBE_MILLICORES = [60, 72, 80, 85, 90];
 const KUBE_MEMORY = [

@@ -31,10 +31,17 @@ export function addServerMetrics(registry: Registry, server: () => GrpcServer | 
       gauge.labels(cloud, id).set(leftOut ? 0 : 1);
     }
   });
-  add("group_write_denied", "1 if a recent write was denied.", ["cloud", "group"], (gauge) => {
-    for (const { cloud, id, lastFailure } of server()?.status().groups ?? []) {
-      const { code, ageMs = 0 } = lastFailure ?? {};
-      gauge.labels(cloud, id).set(code === "permission-denied" && ageMs < DENIAL_SHOWS_MS ? 1 : 0);
-    }
-  });
+  add(
+    "group_write_denied",
+    "1 for 30 minutes after a write was denied.",
+    ["cloud", "group"],
+    (gauge) => {
+      for (const { cloud, id, lastFailure } of server()?.status().groups ?? []) {
+        const { code, ageMs = 0 } = lastFailure ?? {};
+        gauge
+          .labels(cloud, id)
+          .set(code === "permission-denied" && ageMs < DENIAL_SHOWS_MS ? 1 : 0);
+      }
+    },
+  );
 }
