@@ -50,6 +50,18 @@ test("the autoscaler's tutorial passes its own test", () => {
   expect([ran.status, ran.stdout + ran.stderr]).toEqual([0, expect.stringContaining("1 passed")]);
 });
 
+test("every sample imports the names that the README's install gives", () => {
+  const imports = codeBlocks(/^(ts|typescript|js)$/).flatMap(({ page, text }) =>
+    [...text.matchAll(/(?:from |import[ (])"(@?nodegroups\b.*?)"/g)].map(([, name]) => [
+      page,
+      name,
+    ]),
+  );
+  const installed = gitNames();
+  expect(imports).not.toEqual([]);
+  expect(imports.filter(([, name]) => !(name in installed))).toEqual([]);
+});
+
 test("every TypeScript sample and example compiles", () => {
   const folder = sampleFolder();
   const samples = codeBlocks(/^(ts|typescript)$/);
