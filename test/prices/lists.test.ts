@@ -139,6 +139,27 @@ describe("OCI's list", () => {
     kind: "instance-pool",
     ...flex("VM.Standard.E4.Flex", 2, 16, { baselineOcpuUtilization }),
   });
+  test.each([
+    ["node-pool", "VM.Standard.E4.Flex", 1],
+    ["node-pool", "VM.GPU.A10.1", 1],
+    ["instance-pool", "VM.Optimized3.Flex", 1],
+    ["node-pool", "VM.GPU3.1", 2],
+    ["node-pool", "VM.DenseIO.E4.Flex", 2],
+    ["instance-pool", "BM.GPU.A10.4", 2],
+    ["instance-pool", "BM.HPC2.36", 2],
+    ["instance-pool", "BM.Optimized3.36", 2],
+  ])("a %s of two %s, one of them stopped, costs as much as %i", async (kind, shape, cost) => {
+    const options = { prices: { [shape]: 1 } };
+    const { sim, provider } = await start("oci", [{ name: "a", kind, shape, size: 2 }], {
+      options,
+    });
+    sim.group("a").vms()[0].set({ power: "stopped" });
+    await provider.refresh({ full: true });
+    const [group] = provider.nodeGroups();
+    expect(group.instances().map(({ state }) => state)).toContain("stopped");
+    expect(await group.cost()).toBe(cost);
+  });
+
   const preemptible = { preemptionAction: { type: "TERMINATE" } };
   const placementConfigs = [{ availabilityDomain: "x:AD-1", preemptibleNodeConfig: preemptible }];
   const CASES = [

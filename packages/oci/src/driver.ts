@@ -17,7 +17,7 @@ import { instanceStatus, powerOff } from "./pools/instances.js";
 import type { Pools } from "./pools/kind.js";
 import { Listing } from "./pools/listing.js";
 import { nodePools } from "./pools/node-pools.js";
-import { listPrice } from "./prices/price.js";
+import { chargesWhileStopped, listPrice } from "./prices/price.js";
 import { ownSizes } from "./prices/sizes.js";
 import { claims, selectorsOf } from "./specs/parse.js";
 import { liveShapes } from "./templates/shapes.js";
@@ -53,6 +53,7 @@ export function oci(options: OciOptions = {}): CloudAdapter {
     isSpot: (group) =>
       group.kind === "instance-pool" ? configurations.known(group)?.preemptible : false,
     sizes: (group, members, call) => ownSizes(api, group, members, call),
+    chargesWhileStopped,
     differences: (group, call) =>
       group.kind === "node-pool"
         ? nodePoolDifferences(api, group, call)

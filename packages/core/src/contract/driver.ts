@@ -334,6 +334,8 @@ export interface CloudDriver<G extends DriverGroup = DriverGroup> {
   isSpot?(group: G): boolean | undefined;
   /** For costs, where `instanceType` is not all of a size. By key: those that may not be the group's. */
   sizes?(group: G, members: readonly Member[], call: Call): Promise<ReadonlyMap<string, VmSize>>;
+  /** No I/O. Whether a stopped VM of this type is still charged for, on a cloud with no `deallocate`. */
+  chargesWhileStopped?(instanceType: string): boolean;
   /** Reads the group and its VMs afresh. No refresh calls it. */
   differences?(group: G, call: Call): Promise<Differences>;
   /** A sentence while the cloud itself is upgrading or replacing the group's VMs. */

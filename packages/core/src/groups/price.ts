@@ -51,7 +51,12 @@ export function groupPrices(group: TrackedGroup): Pick<Group, "price" | "cost"> 
         return undefined;
       });
     // A cloud that deallocates charges for a stopped VM until then.
-    const onHosts = client.driver.deallocate ? allMembers(state).filter(({ power }) => !power) : [];
+    const { driver } = client;
+    const onHosts = allMembers(state).filter((vm) => {
+      if (driver.deallocate) return !vm.power;
+      const type = (sizes?.get(vm.key) ?? vm).instanceType ?? state.definition.instanceType;
+      return type !== undefined && driver.chargesWhileStopped?.(type);
+    });
     return totalCost(
       { targetSize, byKey, allocated: new Set(onHosts.map(({ key }) => key)) },
       sizes,

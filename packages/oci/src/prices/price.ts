@@ -50,6 +50,11 @@ export async function listPrice(
   return prices.every((price) => price !== undefined) ? Math.max(...prices) : undefined;
 }
 
+/** A stopped instance keeps its local drives and its GPUs, unless it is an A10 VM, and pays for them. */
+export function chargesWhileStopped(shape: string): boolean {
+  return /^(?:VM|BM)\.(?:DenseIO|HPC)|^BM\.(?:GPU|Optimized)|^VM\.GPU(?!\.A10\.)/i.test(shape);
+}
+
 function resized(blueprint: Blueprint, { instanceType, cpus, memoryGiB }: VmSize): Blueprint {
   const like = optionsOf(blueprint).find(({ shape }) => shape === instanceType);
   const base = like ?? (isFlexible(instanceType) ? blueprint : { ...blueprint, ...UNSTATED });
