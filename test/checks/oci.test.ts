@@ -165,3 +165,17 @@ it.each([
     { status: "warn", subject: sim.group("pool").id, message: expect.stringContaining(words) },
   ]);
 });
+
+it.each([
+  ["node-pool", 1000],
+  ["instance-pool", 500],
+])("names the limit of a %s, if its maximum is over %i", async (kind, most) => {
+  const sim = await simulator([{ name: "pool", kind, size: 1 }]);
+  const { id } = sim.group("pool");
+  const hazards = async (max) =>
+    findings(await connect(sim, { nodes: [`0:${max}:${id}`] }).provider.check(), "hazard");
+  expect(await hazards(most)).toEqual([]);
+  expect(await hazards(most + 1)).toMatchObject([
+    { status: "warn", subject: id, message: expect.stringContaining(`allows ${most} nodes`) },
+  ]);
+});

@@ -12,7 +12,7 @@ import { type Blueprint, optionsOf } from "../templates/blueprint.js";
 import { autoscalerChecks } from "./autoscalers.js";
 import { permissionChecks } from "./permissions.js";
 import type { CheckedPool } from "./pool.js";
-import { settingChecks } from "./settings.js";
+import { limitChecks, settingChecks } from "./settings.js";
 
 export const LIMITS_COMMAND =
   'oci limits value list --service-name compute --compartment-id "$TENANCY_ID" --all';
@@ -53,6 +53,11 @@ export function probes(
       id: "hazard",
       question: "whether OCI removes or restarts VMs by itself",
       run: async (call) => (await pools(call)).flatMap(settingChecks),
+    },
+    {
+      id: "hazard",
+      question: "whether each pool can hold its maximum",
+      run: async () => groups.flatMap(limitChecks),
     },
   ];
 }

@@ -1,12 +1,34 @@
 import type { Check } from "@nodegroups/core";
-import { inProse } from "@nodegroups/core/driver";
-import type { NodePoolGroup } from "../pools/group.js";
+import { type Examined, inProse } from "@nodegroups/core/driver";
+import type { NodePoolGroup, OciGroup } from "../pools/group.js";
 import type { Blueprint } from "../templates/blueprint.js";
 import type { CheckedPool } from "./pool.js";
 
 type Finding = Pick<Check, "message" | "fix">;
 
 const TOLERATE = "Run only pods that can bear that there, or use on-demand capacity.";
+
+/** Oracle's service limits. The Limits API has no name for either, so they cannot be read. */
+const MOST_NODES = {
+  "node-pool": [1000, "a node pool"],
+  "instance-pool": [500, "an instance pool"],
+} as const;
+
+/** The pool's own limit, if that is under its maximum. */
+export function limitChecks({ group, maxSize }: Examined<OciGroup>): Check[] {
+  const [most, what] = MOST_NODES[group.kind];
+  // A pool that is already past it has had its limit raised.
+  if (maxSize <= most || group.size > most) return [];
+  return [
+    {
+      id: "hazard",
+      subject: group.id,
+      status: "warn",
+      message: `By default OCI allows ${most} nodes in ${what}, so scale-ups may fail short of its maximum of ${maxSize}.`,
+      fix: `Lower the maximum to ${most} and add another pool, or ask Oracle to raise the limit.`,
+    },
+  ];
+}
 
 /** The settings under which OCI removes, restarts or replaces a pool's VMs by itself. */
 export function settingChecks({ group, options }: CheckedPool): Check[] {
