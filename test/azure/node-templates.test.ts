@@ -164,11 +164,19 @@ test.each([
 
 test.each([
   ["RedHat", "RHEL", "9-lvm-gen2", 8],
+  ["Oracle", "Oracle-Linux", "ol94-lvm-gen2", 8],
+  ["RedHat", "RHEL", "7-RAW", 30],
+  ["OpenLogic", "CentOS", "7.5", 30],
+  ["microsoftwindowsdesktop", "windows-10", "win10-22h2-avd-g2", 127],
+  ["microsoftsqlserver", "sql2022-ws2022", "enterprise-gen2", 127],
+  ["MicrosoftWindowsServer", "WindowsServer", "2022-datacenter", 127],
   ["MicrosoftWindowsServer", "WindowsServer", "2022-datacenter-smalldisk", 30],
 ])("%s's image does not grow to fill its disk", async (publisher, offer, sku, gib) => {
-  const body = profile({ storageProfile: { imageReference: { publisher, offer, sku } } });
+  const imageReference = { publisher, offer, sku };
+  const body = profile({ storageProfile: { imageReference, osDisk: { diskSizeGB: 512 } } });
   const { capacity } = await (await groupOf({ body })).template();
   expect(amountOf(capacity["ephemeral-storage"])).toBeLessThan(gib * 2 ** 30);
+  expect(amountOf(capacity["ephemeral-storage"])).toBeGreaterThan(0.8 * gib * 2 ** 30);
 });
 
 test.each([

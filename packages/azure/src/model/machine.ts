@@ -59,11 +59,23 @@ function constraintsOf(body: unknown, ephemeralOsDisk: boolean): string | undefi
   return all.filter(Boolean).join(" ") || undefined;
 }
 
-/** The Marketplace's Windows keeps its C: drive as it is, and its RHEL keeps `/var` under LVM. */
+/**
+ * The Marketplace's images that do not fill a larger disk, by `publisher:offer:sku`, with the size of
+ * the kubelet's volume. The first that fits counts.
+ */
+const UNGROWN: readonly (readonly [RegExp, number])[] = [
+  // Windows keeps its C: drive as it is.
+  [/^MicrosoftWindowsServer:.*smalldisk/i, 30],
+  [/^MicrosoftWindows(Server|Desktop):|^MicrosoftSQLServer:[^:]*-ws/i, 127],
+  // No logical volume is grown. RHEL's `/var` is the smallest, and stands for the others.
+  [/^RedHat:RHEL(?!.*raw)|lvm/i, 8],
+  // Some of these have no cloud-init to grow their partition.
+  [/^RedHat:RHEL:7.*raw(?!-ci)|^OpenLogic:CentOS/i, 30],
+];
+
 function ungrownGb(image: unknown): number | undefined {
   const name = ["publisher", "offer", "sku"].map((key) => textAt(image, key)).join(":");
-  if (/^MicrosoftWindowsServer:/i.test(name)) return /smalldisk/i.test(name) ? 30 : 127;
-  return /^RedHat:RHEL(?!.*raw)/i.test(name) ? 8 : undefined;
+  return UNGROWN.find(([pattern]) => pattern.test(name))?.[1];
 }
 
 function machineOf(body: unknown, profile: unknown, sizes: readonly unknown[]): Machine {
