@@ -325,3 +325,20 @@ test.each(["vmss-uniform", "node-pool"])("a %s keeps a history with request ids"
     },
   ]);
 });
+
+test("a failure stays in the history, however many writes follow it", async () => {
+  const at = await safely("vmss-uniform", { size: 1 });
+  at.stage.inject({ method: "write", status: 403, times: 1 });
+  await expect(at.do(at.group.increaseSize(1))).rejects.toThrow();
+  await at.run(60_000);
+  for (let round = 0; round < 11; round++) {
+    await at.do(at.group.increaseSize(1));
+    await at.run(60_000);
+    await at.do(at.group.deleteNodes([at.group.instances().at(-1).id]));
+    await at.run(60_000);
+  }
+  expect(at.group.control.history().map(({ code }) => code)).toEqual([
+    ...Array(10).fill(undefined),
+    "permission-denied",
+  ]);
+});

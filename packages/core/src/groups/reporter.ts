@@ -16,7 +16,8 @@ import type { Observed } from "../reconcile/observe.js";
 import type { State } from "../reconcile/state.js";
 import { withStatus } from "../reconcile/view.js";
 
-const HISTORY_KEPT = 20;
+/** Of failures, and of other writes, so that a busy night does not push its one failure out. */
+const HISTORY_KEPT = 10;
 
 export type Problem = DiscoveryReport["problems"][number];
 
@@ -54,7 +55,8 @@ export class Reporter {
   record({ what, message, ...rest }: Entry): void {
     const texts = { what: printable(what), ...(message && { message: printable(message) }) };
     this.#history.unshift({ at: performance.now(), ...texts, ...rest });
-    this.#history.splice(HISTORY_KEPT);
+    const oldest = this.#history.filter(({ code }) => !code === !rest.code)[HISTORY_KEPT];
+    if (oldest) this.#history.splice(this.#history.indexOf(oldest), 1);
   }
 
   /** Logs something that no caller is waiting to hear, and keeps it for the next report. */
