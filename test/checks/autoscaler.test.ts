@@ -52,9 +52,10 @@ describe("doctor's autoscaler check", () => {
     const holderIdentity = `leader-in-${namespace}`;
     if (pod) await add(`${core}/pods`, { metadata: { name: holderIdentity }, spec: pod });
     if (!elected) return;
+    const renewTime = new Date(at).toISOString().replace("Z", "000Z");
     await add(`/apis/coordination.k8s.io/v1/namespaces/${namespace}/leases`, {
       metadata: { name: "cluster-autoscaler" },
-      spec: { holderIdentity, renewTime: new Date(at).toISOString().replace("Z", "000Z") },
+      spec: { holderIdentity, renewTime, leaseDurationSeconds: options.leaseSeconds ?? 15 },
     });
   }
 
@@ -83,6 +84,12 @@ describe("doctor's autoscaler check", () => {
     const { a, check } = await pools();
     await autoscaler(statusOf(a), { agoMs: 120_000 });
     expect(await check()).toMatchObject([finding("ok", "No Cluster Autoscaler")]);
+  });
+
+  it("takes a long Lease for held until it expires", async () => {
+    const { a, b, check } = await pools();
+    await autoscaler(statusOf(a, b), { agoMs: 120_000, leaseSeconds: 270 });
+    expect(await check()).toMatchObject([finding("ok", "the same 2 groups")]);
   });
 
   it("passes one that scales the same groups through serve, whatever its headroom", async () => {

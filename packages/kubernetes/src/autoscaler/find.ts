@@ -9,7 +9,7 @@ const DEFAULT_NAMESPACE = "kube-system";
 const LEASE = "cluster-autoscaler";
 const STATUS = "cluster-autoscaler-status";
 const LAST_UPDATED = "cluster-autoscaler.kubernetes.io/last-updated";
-/** A leader renews its Lease every 2 s. The rest allows for clocks that differ. */
+/** A leader renews its Lease every 2 s by default. The rest allows for clocks that differ. */
 const LEASE_FRESH_MS = 60_000;
 /** The status is written once in each loop, and a loop can be slow. */
 const STATUS_FRESH_MS = 5 * 60_000;
@@ -21,7 +21,11 @@ interface Namespaced {
 }
 
 interface Lease extends Namespaced {
-  readonly spec?: { readonly holderIdentity?: string; readonly renewTime?: string };
+  readonly spec?: {
+    readonly holderIdentity?: string;
+    readonly renewTime?: string;
+    readonly leaseDurationSeconds?: number;
+  };
 }
 
 interface ConfigMap extends Namespaced {
@@ -54,7 +58,8 @@ export async function findAutoscalers(client: Client, options: Options): Promise
     const status = readable.find(here);
     const renewedAt = Date.parse(lease?.renewTime ?? "") || 0;
     const writtenAt = writtenAtOf(status);
-    const leader = (Date.now() - renewedAt < LEASE_FRESH_MS && lease?.holderIdentity) || undefined;
+    const heldMs = Math.max(LEASE_FRESH_MS, (lease?.leaseDurationSeconds ?? 0) * 1000);
+    const leader = (Date.now() - renewedAt < heldMs && lease?.holderIdentity) || undefined;
     const fresh = Date.now() - writtenAt < STATUS_FRESH_MS;
     // A leader that was killed leaves a status, but none that is much newer than its Lease.
     const unelected = fresh && writtenAt - renewedAt > LEASE_FRESH_MS;
