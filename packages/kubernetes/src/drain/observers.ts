@@ -3,12 +3,12 @@ import { sleep } from "@nodegroups/core/internal";
 import { type Client, isTransient, retryDelayMs } from "../api/client.js";
 import { getNode, readyCondition } from "../api/nodes.js";
 import type { Node, Pod } from "../api/objects.js";
+import { RelistPace } from "../api/relist.js";
 import { type Departure, OUTAGE_MS } from "./departure.js";
 import { isOverdue } from "./filters.js";
 import type { DrainOptions } from "./types.js";
 
 const PODS = "/api/v1/pods";
-const RELIST_MS = 1000;
 const TICK_MS = 250;
 const NODE_REREAD_MS = 5000;
 const UNREACHABLE_TIMEOUT_MS = 10_000;
@@ -42,16 +42,16 @@ export async function followPods(
     if (departure && pod) departure.pod = pod;
     else void departure?.vanished();
   };
+  const pace = new RelistPace();
   for (;;) {
-    const started = Date.now();
     const query = { ...onNode(node), resourceVersion };
     // However a watch ends, a list makes up for it. Without the right to watch, that is polling.
-    await client
-      .watch<Pod>(PODS, { query, signal }, ({ type, object }) =>
+    await pace.watch(
+      client.watch<Pod>(PODS, { query, signal }, ({ type, object }) =>
         see(byUid.get(object.metadata.uid), type === "DELETED" ? undefined : object),
-      )
-      .catch(() => {});
-    await sleep(Math.max(0, started + RELIST_MS - Date.now()), signal);
+      ),
+    );
+    await pace.pause(signal);
     const list = await persist(() => listPods(client, node, { signal }), signal);
     const present = new Map(list.items.map((pod) => [pod.metadata.uid, pod]));
     for (const [uid, departure] of byUid) see(departure, present.get(uid));

@@ -8,7 +8,6 @@ import {
   checkOptions,
   MILLISECONDS,
   RULE,
-  sleep,
   TimeoutError,
   withSignals,
   withTimeLimit,
@@ -16,12 +15,12 @@ import {
 import { Client, isTransient } from "../api/client.js";
 import type { Cluster } from "../api/cluster.js";
 import type { Node } from "../api/objects.js";
+import { RelistPace } from "../api/relist.js";
 import { Arrivals, type AwaitedVm, type WaitForNodesResult } from "./arrivals.js";
 
 /** Cluster Autoscaler's own wait for a VM to register. */
 export const JOIN_TIME_MS = 15 * 60_000;
 const NODES = "/api/v1/nodes";
-const RELIST_MS = 1000;
 
 export interface WaitForNodesOptions extends CallOptions {
   /** Default: 15 minutes. With 0 it looks once. */
@@ -86,18 +85,20 @@ async function follow(
   limited: AbortSignal,
 ): Promise<void> {
   const done = new AbortController();
+  const pace = new RelistPace();
   for (let resourceVersion = from; !arrivals.complete; ) {
-    const started = performance.now();
     // A watch that fails is made up for by a list. Without the right to watch, that is polling.
-    resourceVersion = await withSignals([limited, done.signal], (signal) =>
-      client.watch<Node>(NODES, { query: { resourceVersion }, signal }, ({ type, object }) => {
-        if (done.signal.aborted) return;
-        arrivals.see(object, type !== "DELETED");
-        if (arrivals.complete) done.abort();
-      }),
-    ).catch(() => undefined);
+    resourceVersion = await pace.watch(
+      withSignals([limited, done.signal], (signal) =>
+        client.watch<Node>(NODES, { query: { resourceVersion }, signal }, ({ type, object }) => {
+          if (done.signal.aborted) return;
+          arrivals.see(object, type !== "DELETED");
+          if (arrivals.complete) done.abort();
+        }),
+      ),
+    );
     if (arrivals.complete) return;
-    await sleep(Math.max(0, started + RELIST_MS - performance.now()), limited);
+    await pace.pause(limited);
     resourceVersion ??= await list(client, arrivals, limited).catch((error: unknown) => {
       if (!isTransient(error)) throw error;
       return undefined;
