@@ -288,6 +288,10 @@ describe.skipIf(helmMissing)("the Helm chart", () => {
     cloud.inject({ method: "PATCH", status: 403 });
     await expect(client.increase(group.id, 1)).rejects.toThrow("PERMISSION_DENIED");
     expect(await denied()).toBe("1");
+    await until("the refusal's Event", async () => {
+      const path = "/api/v1/namespaces/default/events?fieldSelector=reason=ScaleUpFailed";
+      return (await plane.api.get(path)).items.some(({ message }) => /with 403/.test(message));
+    });
   });
 
   test("a standby sidecar passes its probes, so it stalls no rollout", async () => {

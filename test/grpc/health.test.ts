@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { status } from "@grpc/grpc-js";
 import { expect, it, onTestFinished } from "vitest";
+import { ociCloud } from "../cli/oci-cloud.js";
 import { run, spawnCli } from "../cli/run.js";
-import { azureWith, connect } from "./support/command.js";
+import { azureWith, connect, SERVE } from "./support/command.js";
 import { gate, served, until } from "./support/served.js";
 
 const SETS = { status: 403, path: "virtualMachineScaleSets" };
@@ -105,11 +106,26 @@ it("shows what is in flight, what failed and what cannot be read", async () => {
   expect(warnings).toHaveLength(1);
 });
 
+it("counts OCI's 404 to a write as a denial, even once another failure has followed", async () => {
+  const { cloud, env, spec } = await ociCloud([{ name: "pool", size: 1, tags: { on: "yes" } }]);
+  const { output } = spawnCli([...SERVE, ...spec], { env });
+  const { client, metrics, ready } = await connect(output);
+  await ready();
+  const denied = async () => /write_denied{.*} (\d)/.exec(await metrics())[1];
+  const { id } = cloud.group("pool");
+  expect(await denied()).toBe("0");
+  cloud.inject({ method: "PUT", status: 404 });
+  await expect(client.increase(id, 1)).rejects.toThrow("NotAuthorizedOrNotFound");
+  await expect(client.increase(id, 50)).rejects.toThrow("maximum");
+  expect(await denied()).toBe("1");
+});
+
 it.each([
   [404, "", "answered 404"],
   [200, "<html>", "something else than a status"],
   [200, "null", "something else than a status"],
   [200, '{"ready":true,"scopes":[1],"groups":[]}', "something else than a status"],
+  [200, '{"ready":true,"scopes":[],"groups":[{"writes":[]}]}', "something else than a status"],
 ])("says what to give it when a server answers %i %s", async (code, body, message) => {
   const server = createServer((_, response) => response.writeHead(code).end(body));
   await once(server.listen(0, "127.0.0.1"), "listening");

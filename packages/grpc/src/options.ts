@@ -1,4 +1,4 @@
-import type { Logger, NodeGroupProvider } from "@nodegroups/core";
+import type { Logger, NodeGroupProvider, NodeGroupsError } from "@nodegroups/core";
 import { invalidConfig } from "@nodegroups/core/driver";
 import { type Address, isLoopback, parseAddress } from "@nodegroups/core/input";
 import {
@@ -20,6 +20,12 @@ export interface TlsFiles {
   readonly key: string | Uint8Array;
   /** The authority that signs the autoscaler's certificate. */
   readonly cacert: string | Uint8Array;
+}
+
+export interface ScaleUpRefusal {
+  readonly group: string;
+  readonly nodes: number;
+  readonly error: NodeGroupsError;
 }
 
 export interface ServeOptions {
@@ -45,6 +51,8 @@ export interface ServeOptions {
   readonly gpuLabel?: string | undefined;
   /** The values that the label takes. */
   readonly gpuTypes?: readonly string[] | undefined;
+  /** Called when the autoscaler is told that a scale-up failed. It must not throw. */
+  readonly onScaleUpRefused?: ((refusal: ScaleUpRefusal) => void) | undefined;
   readonly logger?: Logger | undefined;
 }
 
@@ -68,6 +76,7 @@ export interface Settings {
   readonly standbyAfterMs: number;
   readonly gpuLabel: string | undefined;
   readonly gpuTypes: readonly string[] | undefined;
+  readonly onScaleUpRefused: ServeOptions["onScaleUpRefused"];
   readonly logger: Logger;
 }
 
@@ -83,6 +92,7 @@ const RULES: Record<keyof ServeOptions, Rule> = {
   headroom: RULE.switch,
   gpuLabel: RULE.text,
   gpuTypes: RULE.texts,
+  onScaleUpRefused: RULE.function,
   logger: RULE.object,
 };
 
@@ -125,6 +135,7 @@ export function settingsOf(provider: NodeGroupProvider, options: ServeOptions): 
     standbyAfterMs,
     gpuLabel,
     gpuTypes,
+    onScaleUpRefused: options.onScaleUpRefused,
     logger: safeLogger(options.logger),
   };
 }

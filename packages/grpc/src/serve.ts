@@ -41,7 +41,7 @@ export async function serve(
     settings,
   );
   const refresher = new Refresher(provider, roster, standby, settings);
-  const writer = new Writer(provider, roster, refresher, logger);
+  const writer = new Writer(provider, roster, refresher, settings);
   const pricing = new Pricing(provider, roster, logger);
 
   const server = new Server({

@@ -9,6 +9,7 @@ import {
 import { hasCode } from "@nodegroups/core/driver";
 import { endsWithin, messageOf, plural, quote } from "@nodegroups/core/internal";
 import { fieldsOf } from "../failures.js";
+import type { Settings } from "../options.js";
 import type { Refresher } from "../state/refresher.js";
 import type { Roster } from "../state/roster.js";
 import type { ExternalGrpcNode } from "../wire/externalgrpc_pb.js";
@@ -25,13 +26,20 @@ export class Writer {
   readonly #roster: Roster;
   readonly #logger: Logger;
   readonly #refresher: Refresher;
+  readonly #onScaleUpRefused: Settings["onScaleUpRefused"];
   readonly #underWay = new Map<AbortController, Promise<unknown>>();
   #closed = false;
 
-  constructor(provider: NodeGroupProvider, roster: Roster, refresher: Refresher, logger: Logger) {
+  constructor(
+    provider: NodeGroupProvider,
+    roster: Roster,
+    refresher: Refresher,
+    settings: Settings,
+  ) {
     this.#provider = provider;
     this.#roster = roster;
-    this.#logger = logger;
+    this.#logger = settings.logger;
+    this.#onScaleUpRefused = settings.onScaleUpRefused;
     this.#refresher = refresher;
   }
 
@@ -40,6 +48,11 @@ export class Writer {
     await this.#send(group, caller, {
       what: `add ${plural(delta, "node")} to ${group.id}`,
       send: (options) => group.increaseSize(delta, options),
+    }).catch((error: unknown) => {
+      if (error instanceof NodeGroupsError) {
+        this.#onScaleUpRefused?.({ group: group.id, nodes: delta, error });
+      }
+      throw error;
     });
   }
 

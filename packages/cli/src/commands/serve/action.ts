@@ -75,6 +75,11 @@ export async function run(context: Context, flags: Flags): Promise<ExitStatus> {
     headroom: flags.headroom,
     gpuLabel: flags.gpuLabel,
     gpuTypes: flags.gpuType,
+    onScaleUpRefused: ({ group, nodes, error: { code, cloudCode = code, message } }) => {
+      // The provider has an event for this one.
+      if (code === "out-of-resources") return;
+      recordFailure?.({ group, nodes, error: { code: cloudCode, message, outOfResources: false } });
+    },
     logger,
   });
 

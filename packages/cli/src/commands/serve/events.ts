@@ -4,7 +4,7 @@ import type { Context } from "../../command.js";
 import type { ClusterFlags } from "../../flags/common.js";
 import { clusterIfAny } from "../../wiring/cluster.js";
 
-type Failure = Extract<ProviderEvent, { type: "scale-up-failed" }>;
+type Failure = Omit<Extract<ProviderEvent, { type: "scale-up-failed" }>, "type" | "cloud">;
 
 /**
  * Records failed scale-ups as Kubernetes Events, which outlast the pod and its log. Undefined with

@@ -1,3 +1,4 @@
+import type { HistoryEntry } from "@nodegroups/core";
 import type { GrpcServer } from "@nodegroups/grpc";
 import { Gauge, type Registry } from "prom-client";
 
@@ -36,12 +37,15 @@ export function addServerMetrics(registry: Registry, server: () => GrpcServer | 
     "1 for 30 minutes after a write was denied.",
     ["cloud", "group"],
     (gauge) => {
-      for (const { cloud, id, lastFailure } of server()?.status().groups ?? []) {
-        const { code, ageMs = 0 } = lastFailure ?? {};
-        gauge
-          .labels(cloud, id)
-          .set(code === "permission-denied" && ageMs < DENIAL_SHOWS_MS ? 1 : 0);
+      for (const { cloud, id, history } of server()?.status().groups ?? []) {
+        const denied = history.some((entry) => entry.ageMs < DENIAL_SHOWS_MS && isDenial(entry));
+        gauge.labels(cloud, id).set(Number(denied));
       }
     },
   );
+}
+
+/** OCI denies with a 404. Its group is still listed, so it is the right that is missing. */
+function isDenial({ code, message = "" }: HistoryEntry): boolean {
+  return code === "permission-denied" || message.includes("NotAuthorizedOrNotFound");
 }

@@ -11,7 +11,8 @@ import type { Context, ExitStatus } from "../../command.js";
 import { statusView } from "./view.js";
 
 const TIME_LIMIT_MS = 10_000;
-const ADVICE = "Give the --health-address of a running nodegroups serve.";
+const ADVICE =
+  "Give the --health-address of a running nodegroups serve, of the same release as this command.";
 
 export async function run(context: Context, _: unknown, [given]: [string]): Promise<ExitStatus> {
   const status = await fetchStatus(context, statusUrl(given));
@@ -53,7 +54,8 @@ function parseStatus(text: string): ServerStatus | undefined {
     const fits =
       typeof value.ready === "boolean" &&
       all(value.scopes, "problems") &&
-      all(value.groups, "writes");
+      all(value.groups, "writes") &&
+      all(value.groups, "history");
     return fits ? value : undefined;
   } catch {
     return undefined;

@@ -73,8 +73,8 @@ function writeRows({ writes }: GroupStatus): Row[] {
   }));
 }
 
-/** The latest few, and every failure. A server of an earlier release sends none. */
-function historyRows({ name, history = [] }: GroupStatus): Row[] {
+/** The latest few, and every failure. */
+function historyRows({ name, history }: GroupStatus): Row[] {
   return history
     .filter(({ code }, at) => code || at < HISTORY_SHOWN)
     .map(({ ageMs, what, code, message, requestId }) => ({
