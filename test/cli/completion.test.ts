@@ -16,9 +16,11 @@ const DRIVERS = {
       _nodegroups
       echo "\${COMPREPLY[*]}"
     done`,
+  // Newer releases of fish add fuzzy matches of their own, which are left out here.
   fish: `source ./script
     for line in $argv
-      echo (complete -C $line | string replace -r '\\t.*' '' | string replace -r '^--.*=' '')
+      set -l typed (string replace -r '.*[ =]' '' -- $line)
+      echo (complete -C $line | string replace -r '\\t.*' '' | string replace -r '^--.*=' '' | string match -- "$typed*")
     end`,
   // zsh completes only in its line editor, so a second one runs on a terminal, and logs each match.
   zsh: `zmodload zsh/zpty
