@@ -245,6 +245,67 @@ describe("falling back", () => {
     expect(result.instances).toHaveLength(2);
   });
 
+  const partly = (more) => ({
+    behaviour: {
+      operationMs: 5000,
+      vmsAppear: "completed",
+      launchFailure: { deliver: 2 },
+      ...more,
+    },
+  });
+
+  test.each([0, 1])("orders no node twice when reads lag by 100 s (from size %i)", async (size) => {
+    const groups = [zoned("a", "1", { size, ...partly({ lagMs: 100_000 }) }), zoned("b", "2")];
+    const { provision, later, sizes } = await start(groups);
+    await later();
+    expect(asked(await provision({ count: 5, from: [["a"], ["b"]] }))).toEqual(["a 2/5", "b 3/3"]);
+    await later();
+    expect(sizes()).toEqual([size + 2, 3]);
+  });
+
+  test("orders no node twice when a second launch follows the failed one", async () => {
+    const groups = [zoned("a", "1", partly({ lagMs: 8000, busyDuring: "any" })), zoned("b", "2")];
+    const { provider, later, cloud } = await start(groups);
+    await later();
+    const calls = [3, 2].map((count) => provider.provision({ count, from: [["a"], ["b"]] }));
+    await finish(Promise.all(calls));
+    await later();
+    expect(cloud.vms()).toHaveLength(5);
+  });
+
+  test.each([
+    [10_000, 7, "Got 2 nodes more than was asked"],
+    [100_000, 5, "Keeping 2 VMs that started after"],
+  ])("reports the VMs that a list shows %i ms late, unnoticed", async (lagMs, got, warning) => {
+    const warn = vi.fn();
+    const groups = [zoned("a", "1", partly({ lagMs, lags: "members" })), zoned("b", "2")];
+    const logger = { debug() {}, info() {}, warn, error() {} };
+    const { provision, later } = await start(groups, { logger });
+    await later();
+    expect(ids(await provision({ count: 5, from: [["a"], ["b"]] }))).toHaveLength(got);
+    await later();
+    expect(warn.mock.calls.filter(([, message]) => message.startsWith(warning))).toHaveLength(1);
+  });
+
+  test("does not replace a VM that reads leave out while its status is throttled", async () => {
+    const groups = [zoned("a", "1"), zoned("b", "2", { behaviour: { operationMs: 90_000 } })];
+    const cloud = simulateInMemory({ behaviour: { operationMs: 30_000 }, groups });
+    let hides = false;
+    const read = async (...args) => {
+      const reading = await cloud.driver.read(...args);
+      return hides && reading.group.id === "a" ? { ...reading, members: [] } : reading;
+    };
+    const { provision, provider } = await start(groups, { clouds: [{ ...cloud.driver, read }] });
+    cloud.inject({ path: "status", status: 429 });
+    const hide = (on) => () => {
+      hides = on;
+      void provider.refresh({ full: true });
+    };
+    setTimeout(hide(true), 40_000);
+    setTimeout(hide(false), 80_000);
+    expect(asked(await provision({ count: 2 }))).toEqual(["a 1/1", "b 1/1"]);
+  });
+
   test("replaces a VM that is evicted while others are still coming", async () => {
     const groups = [zoned("a", "1"), zoned("b", "2", { behaviour: { operationMs: 90_000 } })];
     const { provision, cloud } = await start(groups);

@@ -10,7 +10,7 @@ const group = fc.record({
   spot: fc.boolean(),
   behaviour: fc.record({
     operationMs: fc.constantFrom(0, 5000, 40_000),
-    lagMs: fc.constantFrom(0, 0, 8000),
+    lagMs: fc.constantFrom(0, 0, 8000, 100_000),
     vmsAppear: fc.constantFrom("accepted", "completed"),
     busyDuring: fc.constantFrom(false, false, "any"),
     launchFailure: fc.option(fc.record({ deliver: fc.nat(2), leavesFailed: fc.boolean() }), {
@@ -47,7 +47,7 @@ async function check({ groups, growth, spare, calls }) {
     onEvent: (event) => event.result === "out-of-resources" && refused.push(event),
   });
   const old = cloud.vms();
-  await vi.advanceTimersByTimeAsync(10_000);
+  await vi.advanceTimersByTimeAsync(110_000);
   await provider.refresh();
   const results = [];
   for (const { count, afterMs } of calls) {

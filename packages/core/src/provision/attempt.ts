@@ -11,8 +11,8 @@ import { allMembers, isMoving, withStatus } from "../reconcile/view.js";
 
 type Failure = NonNullable<ProvisionAttempt["error"]>;
 
-/** How long a failed launch waits for reads that are seen to lag. Some clouds never show its size. */
-const MOST_LAG_MS = 20_000;
+/** How long a failed launch waits when its size was shown and is gone: a cloud may take it back. */
+const TAKEN_BACK_MS = 20_000;
 
 /** One increase of one group, followed until its nodes run or have been cleared away. */
 export class Attempt {
@@ -29,6 +29,8 @@ export class Attempt {
   hasWaited = false;
   /** When its launch was first seen to have failed. */
   #failedAt: number | undefined;
+  /** The serial of the latest resize whose size a read has shown. */
+  #shownResize: number | undefined;
   /** Which nodes did come is not known yet, because the last read was from before the failure. */
   #awaitsRead = false;
   /** Resolves once a refusal, if there is one, is in `error`. */
@@ -39,7 +41,7 @@ export class Attempt {
   readonly #failedUnlisted = new Map<string, number>();
   readonly #ran = new Set<string>();
   /** VMs that ran and are no longer listed. One counts until the cloud says that it is not running. */
-  readonly #unlisted = new Map<string, "asking" | "running" | "gone">();
+  readonly #unlisted = new Map<string, { since: number; isAsking?: boolean; isGone?: boolean }>();
 
   /** The increase is deferred, so it counts against quota at once, and a lost reply is followed up. */
   constructor(group: LiveGroup, count: number, onWait: (attempt: Attempt) => void) {
@@ -81,7 +83,7 @@ export class Attempt {
     if (this.running.length >= this.asked) return 0;
     const listed = new Set(instances.map(({ id }) => id));
     const unlisted = [...this.#ran].filter(
-      (id) => !listed.has(id) && this.#unlisted.get(id) !== "gone",
+      (id) => !listed.has(id) && !this.#unlisted.get(id)?.isGone,
     );
     return instances.filter(isComing).length + unlisted.length;
   }
@@ -124,10 +126,7 @@ export class Attempt {
     // A slower replica can leave out a young VM, and to replace it would bring one too many.
     for (const id of this.#ran) {
       if (instances.some((one) => one.id === id)) this.#unlisted.delete(id);
-      else if (this.#unlisted.get(id) !== "asking" && this.#unlisted.get(id) !== "gone") {
-        this.#unlisted.set(id, "asking");
-        void isRunning(id).then((runs) => this.#unlisted.set(id, runs ? "running" : "gone"));
-      }
+      else void this.#askAbout(id, isRunning);
     }
     this.#awaitsRead = this.#isAheadOfReads();
     if (this.#awaitsRead) return;
@@ -163,6 +162,17 @@ export class Attempt {
     this.#clearFailed(true);
   }
 
+  /** If the cloud does not answer, a settling time of reads without the VM is answer enough. */
+  async #askAbout(id: string, isRunning: (id: string) => Promise<boolean>): Promise<void> {
+    const { now, settleMs } = this.group.client.clock();
+    const vm = this.#unlisted.get(id) ?? { since: now };
+    if (vm.isAsking || vm.isGone) return;
+    this.#unlisted.set(id, vm);
+    vm.isAsking = true;
+    vm.isGone = !(await isRunning(id).catch(() => now - vm.since < settleMs));
+    vm.isAsking = false;
+  }
+
   #noteFailure(): void {
     const cause = this.instances.find(({ error }) => error)?.error;
     if (cause) this.error = { code: cause.code, message: printable(cause.message) };
@@ -174,14 +184,16 @@ export class Attempt {
 
   /** To replace nodes that did come, and are only not listed yet, would bring too many. */
   #isAheadOfReads(): boolean {
-    const { failedResize, gate, launches } = this.group.state;
+    const { failedResize, gate } = this.group.state;
     const { now, settleMs } = this.group.client.clock();
-    if (!failedResize || !this.instances.some(({ id, error }) => error && isPlaceholderId(id)))
-      return false;
-    this.#failedAt ??= now;
-    const lags =
-      gate.read.size < (gate.sent.at(-1)?.size ?? 0) || (gate.read.busy && launches.length === 0);
-    return lags && now - this.#failedAt < Math.min(settleMs, MOST_LAG_MS);
+    const { size = 0, serial } = gate.sent.at(-1) ?? {};
+    const showsSize = gate.read.size >= size;
+    if (showsSize) this.#shownResize = serial;
+    if (!this.instances.some(({ id, error }) => error && isPlaceholderId(id))) return false;
+    if (failedResize) this.#failedAt ??= now;
+    if (this.#failedAt === undefined || (showsSize && !gate.read.busy)) return false;
+    const mayBeTakenBack = !gate.read.busy && this.#shownResize === serial;
+    return now - this.#failedAt < Math.min(settleMs, mayBeTakenBack ? TAKEN_BACK_MS : settleMs);
   }
 
   /** Which VMs stay is not known until the cloud has removed its spare ones. */

@@ -11,6 +11,7 @@ import type {
   ProvisionResult,
 } from "../contract/provider.js";
 import type { LiveGroup } from "../groups/live-group.js";
+import { plural } from "../parse/text.js";
 import { harmless } from "../settings/listeners.js";
 import type { Settings } from "../settings/settings.js";
 import { Attempt, failureOf } from "./attempt.js";
@@ -76,7 +77,13 @@ class Provisioning {
     }
     await endsWithin(Promise.all(this.#attempts.map(({ cleared }) => cleared)), CLEARING_WAIT_MS);
     this.#report();
-    return this.#result();
+    const result = this.#result();
+    const surplus = result.instances.length - this.#options.count;
+    if (surplus > 0) {
+      const message = `Got ${plural(surplus, "node")} more than was asked: a cloud listed VMs after it had reported their launch as failed. They stay.`;
+      this.#fleet.settings.logger.warn({}, message);
+    }
+    return result;
   }
 
   async #dry(signal: AbortSignal): Promise<void> {
@@ -148,11 +155,8 @@ class Provisioning {
   }
 
   #update(): void {
-    const isRunning = (id: string): Promise<boolean> =>
-      this.#fleet.status(id, this.#options.signal).then(
-        (status) => status === "running",
-        () => false,
-      );
+    const isRunning = async (id: string): Promise<boolean> =>
+      (await this.#fleet.status(id, this.#options.signal)) === "running";
     for (const attempt of this.#attempts) attempt.update(isRunning);
     if (this.#attempts.length > 0) this.#report();
   }

@@ -95,7 +95,9 @@ function passedOver({ reasons, shares }: Outcome): Block[] {
 function summary(outcome: Outcome, costs: readonly (number | undefined)[]): Block {
   const { count, dryRun, result } = outcome;
   const have = count - result.missing;
-  const nodes = `${result.missing > 0 ? `${have} of ` : ""}${plural(count, "node")}`;
+  const surplus = result.instances.length - count;
+  const more = surplus > 0 ? ` and ${surplus} more` : "";
+  const nodes = `${result.missing > 0 ? `${have} of ` : ""}${plural(count, "node")}${more}`;
   const total = costs.reduce((sum: number, cost) => sum + (cost ?? 0), 0);
   const unpriced = costs.filter((cost) => cost === undefined).length;
   const lacking = unpriced > 0 ? `, without ${plural(unpriced, "group")} with no price` : "";
