@@ -49,33 +49,37 @@ export function batches(plane: ControlPlane) {
     expect([group.writes.length, left()]).toEqual([1, [nodes[2]]]);
   });
 
-  test.for(["ends", "is interrupted"])("holds a second delete until the first %s", async (how) => {
-    const { nodes, provider, left, group, slowPod, cordoned } = await scaleSetThatCancels();
-    const slow = await slowPod(nodes[1]);
-    const [stopping, steps] = [new AbortController(), [] as string[]];
-    const removal = drainAndRemove(
-      plane.cluster,
-      provider,
-      nodes.slice(0, 2),
-      { signal: stopping.signal },
-      { onStep: (step) => steps.push(step) },
-    );
-    await until("the first delete", () => group.writes.length === 1);
-    await slow.finish();
-    await until("the wait", () => steps.some((step) => step.includes("the last delete")));
-    if (how === "ends") group.finish();
-    else stopping.abort();
-    const [first, second] = (await removal).removals.values();
-    group.finish();
-    if (how === "ends") {
-      expect([first!.outcome, second!.outcome]).toEqual(["deleted", "accepted"]);
-      expect(left()).toEqual([nodes[2]]);
-    } else {
-      expect([first!.outcome, second!.outcome]).toEqual(["accepted", "kept"]);
-      expect(second!.reason).toBe("It drained, but no delete was sent. Interrupted.");
-      expect([left(), await cordoned()]).toEqual([nodes.slice(1), [nodes[0]]]);
-    }
-  });
+  test.for(["runs on", "is sent again", "is left"])(
+    "sends a second delete at once, and the first %s",
+    async (how) => {
+      const { nodes, provider, left, group, slowPod } = await scaleSetThatCancels();
+      if (how === "runs on") group.behave({ preempts: false });
+      const slow = await slowPod(nodes[1]);
+      const [stopping, steps] = [new AbortController(), [] as string[]];
+      const removal = drainAndRemove(
+        plane.cluster,
+        provider,
+        nodes.slice(0, 2),
+        { signal: stopping.signal },
+        { onStep: (step) => steps.push(step) },
+      );
+      await until("the first delete", () => group.writes.length === 1);
+      await slow.finish();
+      if (how !== "runs on") {
+        await until("the wait", () => steps.some((step) => step.includes("cancelled delete")));
+        expect(group.writes).toHaveLength(2);
+        if (how === "is left") stopping.abort();
+        else group.finish();
+      }
+      const [first, second] = (await removal).removals.values();
+      group.finish();
+      expect([first!.outcome, second!.outcome, left()]).toEqual(
+        how === "is left"
+          ? ["unknown", "accepted", [nodes[0], nodes[2]]]
+          : ["accepted", "accepted", [nodes[2]]],
+      );
+    },
+  );
 
   test("drains as many at once as concurrency allows", async () => {
     const { nodes, remove, left, slowPod } = await estate(plane);

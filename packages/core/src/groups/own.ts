@@ -28,3 +28,10 @@ export function isPendingDeletion(group: NodeGroup, id: string): boolean {
   const vm = members.find((member) => member.id === id);
   return !!vm && !!finder(gate?.pendingDeletion)(vm) && !isUnderWay(finder(gate?.deletes)(vm));
 }
+
+/** Whether another write has cancelled this VM's delete, which the loop has yet to send again. */
+export function isToBeResent(group: NodeGroup, id: string): boolean {
+  return (backingOf(group)?.state.requests ?? []).some(
+    (one) => one.kind === "delete" && one.attempts > 0 && one.vms.some((vm) => vm.id === id),
+  );
+}

@@ -1,7 +1,7 @@
 import { Serial, sleep } from "../calls/abort.js";
 import { backOffMs, endsWithin, withTimeLimit } from "../calls/time.js";
 import type { NodeGroup, NodeGroupProvider, V1NodeLike } from "../contract/provider.js";
-import { backingOf } from "../groups/own.js";
+import { backingOf, isToBeResent } from "../groups/own.js";
 import {
   type Batch,
   checkDelete,
@@ -55,14 +55,16 @@ export interface Removal extends Verdict {
 }
 
 const NOT_REACHED: Verdict = { outcome: "kept", reason: "The removal stopped before its delete." };
-const OVERTAKEN: Verdict = {
+const CANCELLED: Verdict = {
   outcome: "unknown",
-  reason: "Its delete had not ended when the group's next was sent, which may have cancelled it.",
+  reason: "A later delete cancelled its own, which has not been sent again. Delete it again.",
 };
-/** How long a delete that the next one could cancel is given to end. */
-const EARLIER_DELETE_MS = 15 * 60_000;
-/** How long a delete that the next must wait for is held back, so that other VMs can share it. */
-const GATHER_MS = 2000;
+/** How long a delete that the next could cancel is held back, so that other VMs can share it. */
+const GATHER_MS = 1000;
+/** How long a cloud is given to show that one delete has cancelled another. */
+const CANCEL_SHOWS_MS = 2000;
+/** How long a removal stays for a cancelled delete to be sent again. */
+const RESEND_MS = 15 * 60_000;
 
 /**
  * Deletes the VMs behind Node names and providerIDs, and answers for each name. It throws if the
@@ -82,6 +84,7 @@ export async function removeVms(
 
   const run = new RemovalRun(provider, plan);
   await run.remove(victims);
+  await run.resendCancelled();
   await plan.wait?.((limited) => run.stillDeleting(limited));
   return new Map([...named].map(([name, victim]) => [name, run.resultOf(victim)]));
 }
@@ -95,6 +98,7 @@ class RemovalRun {
   readonly #leftBehind = new Map<Victim, readonly string[]>();
   /** For each group: the drained victims that wait for its delete in progress. */
   readonly #queues = new Map<NodeGroup, { turns: Serial; waiting: Victim[] }>();
+  #mayHaveCancelled = false;
 
   constructor(provider: NodeGroupProvider, plan: RemovalPlan) {
     this.#provider = provider;
@@ -120,15 +124,36 @@ class RemovalRun {
   }
 
   /** Names the accepted deletes that have not ended, if there are any. */
-  async stillDeleting(signal: AbortSignal, group?: NodeGroup): Promise<string | undefined> {
+  async stillDeleting(signal: AbortSignal): Promise<string | undefined> {
     const going: Record<"Deleting" | "Parking", string[]> = { Deleting: [], Parking: [] };
-    for (const [victim, accepted] of this.#accepted(group)) {
+    for (const [victim, accepted] of this.#accepted()) {
       const verdict = await verdictNow(this.#provider, victim, accepted, signal);
       if (verdict) await this.#decide(victim, verdict);
       else going[accepted.parked ? "Parking" : "Deleting"].push(victimLabel(victim));
     }
     const steps = Object.entries(going).filter(([, labels]) => labels.length > 0);
     return steps.map(([step, labels]) => `${step} ${labels.join(", ")}`).join(". ") || undefined;
+  }
+
+  /** The loop sends a cancelled delete again only while it is refreshed, and the caller may exit. */
+  async resendCancelled(): Promise<void> {
+    const { signal, onStep } = this.#plan;
+    const waiting = (): Victim[] =>
+      this.#accepted().flatMap(([one]) => (isToBeResent(one.group, one.instance.id) ? one : []));
+    if (!this.#mayHaveCancelled) return;
+    let quietSince = performance.now();
+    await withTimeLimit(signal, RESEND_MS, async (limited) => {
+      for (let round = 1; ; round++) {
+        const [hadWaited, readAt] = [waiting().length > 0, performance.now()];
+        await this.#provider.refresh({ signal: limited });
+        const labels = waiting().map(victimLabel).join(", ");
+        if (labels) onStep?.(`Waiting to send the cancelled delete of ${labels} again`);
+        if (labels || hadWaited) quietSince = performance.now();
+        else if (readAt - quietSince >= CANCEL_SHOWS_MS) return;
+        await sleep(labels ? backOffMs(round, { mostMs: 10_000 }) : CANCEL_SHOWS_MS, limited);
+      }
+    }).catch(() => {});
+    for (const victim of waiting()) await this.#decide(victim, CANCELLED);
   }
 
   resultOf(victim: Victim): Removal {
@@ -154,28 +179,11 @@ class RemovalRun {
       if (queue.waiting.length > 0 && backingOf(group)?.state.definition.supersedes) {
         const drains = [...this.#drains].filter(([one]) => one.group === group);
         await endsWithin(Promise.all(drains.map(([, drained]) => drained)), GATHER_MS);
-        await this.#awaitEarlierDeletes(group);
+        const running = this.#accepted().filter(([, { parked }]) => !parked);
+        this.#mayHaveCancelled ||= running.some(([one]) => one.group === group);
       }
       await this.#delete([group, queue.waiting.splice(0)]);
     });
-  }
-
-  /** The next delete could cancel them, and nothing resends one once the caller has exited. */
-  async #awaitEarlierDeletes(group: NodeGroup): Promise<void> {
-    const { signal, onStep } = this.#plan;
-    try {
-      await withTimeLimit(signal, EARLIER_DELETE_MS, async (limited) => {
-        for (let round = 1; await this.stillDeleting(limited, group); round++) {
-          onStep?.(`Waiting for the last delete from ${group.name} to end`);
-          await sleep(backOffMs(round, { mostMs: 10_000 }), limited);
-          await this.#provider.refresh({ signal: limited });
-        }
-      });
-    } catch {
-      // After a cancel, no further delete is sent.
-      if (signal?.aborted) return;
-      for (const [victim] of this.#accepted(group)) await this.#decide(victim, OVERTAKEN);
-    }
   }
 
   async #delete([group, drained]: Batch): Promise<void> {
@@ -211,12 +219,8 @@ class RemovalRun {
     await this.#plan.evacuation?.conclude(victim, verdict);
   }
 
-  /** With a group, only what its next delete could cancel. */
-  #accepted(group: NodeGroup | undefined): [Victim, Verdict][] {
-    return [...this.#verdicts].filter(
-      ([victim, { outcome, parked }]) =>
-        outcome === "accepted" && (!group || (victim.group === group && !parked)),
-    );
+  #accepted(): [Victim, Verdict][] {
+    return [...this.#verdicts].filter(([, { outcome }]) => outcome === "accepted");
   }
 
   #undecided(victims: readonly Victim[]): Victim[] {
