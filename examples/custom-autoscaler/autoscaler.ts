@@ -1,5 +1,5 @@
 import { CoreV1Api, type KubeConfig, type V1Node, type V1Pod } from "@kubernetes/client-node";
-import { type Group, NodeGroupsError, type Provider } from "@nodegroups/core";
+import type { Group, Instance, Provider } from "@nodegroups/core";
 import { compareNodes, removeNodes } from "@nodegroups/kubernetes";
 import { homeless, isReady, pack, unneeded } from "./room.js";
 
@@ -24,47 +24,32 @@ export function createAutoscaler(
   const startedAt = Date.now();
   const avoidUntil = new Map<string, number>();
   let idleSince = new Map<string, number>();
-  let lateSince = new Map<string, number>();
+  let bornAt = new Map<string, number>();
   const groups = () => provider.nodeGroups().filter((one) => !one.readOnlyReason && !one.stale);
-  const canShrink = (group: Group | undefined): group is Group =>
+  const canShrink = (group?: Group) =>
     !!group && groups().includes(group) && group.targetSize() > group.minSize;
-  const isOld = (time?: Date | number) => Date.now() - Number(time) >= joinTimeMs;
-  const vmOf = (node: V1Node | string) => {
+  const isLive = (vm?: Instance) => !vm?.error && !/stopped|deleting/.test(vm?.state ?? "");
+  const vmOf = (node: V1Node) => {
     const found = provider.resolve(node);
     return found.group && found.instance;
   };
 
-  function avoid(id: string, why: string): undefined {
+  function avoid(id: string, why: unknown): undefined {
+    signal.throwIfAborted();
     avoidUntil.set(id, Date.now() + backOffMs);
     log(`avoiding ${provider.nodeGroup(id)?.name}: ${why}`);
   }
-
-  /** A failure in one group must not keep the others from being tried. */
-  async function inEach<T>(some: Group[], work: (group: Group) => Promise<T[] | T | undefined>) {
-    const attempt = (group: Group) =>
-      work(group).catch((error) => {
-        if (error instanceof NodeGroupsError) return avoid(group.id, error.message);
-        throw error;
-      });
-    return (await Promise.all(some.map(attempt))).flatMap((result) => result ?? []);
-  }
-
-  /** Deletes what failed before this run, and the spot VMs that the cloud has deallocated. */
-  async function tidy(group: Group): Promise<void> {
-    for (const vm of group.instances()) {
-      const isEvicted = vm.state === "stopped" && group.spot && canShrink(group);
-      if (vm.error || isEvicted) await group.deleteNodes([vm], { signal });
-    }
-  }
+  const templateOf = (group: Group) => group.template({ signal }).catch((e) => avoid(group.id, e));
 
   /** Orders nodes of the size that costs least for each pod. The next pass sees to any pods left. */
   async function scaleUp(pods: V1Pod[]): Promise<void> {
-    const open = groups().filter((group) => Date.now() >= (avoidUntil.get(group.id) ?? 0));
-    const offers = await inEach(open, async (group) => {
-      const { nodes, placed } = pack(pods, await group.template({ signal }));
+    const offers = [];
+    for (const group of groups().filter(({ id }) => Date.now() >= (avoidUntil.get(id) ?? 0))) {
+      const template = await templateOf(group);
+      const { nodes = 0, placed = 0 } = template ? pack(pods, template) : {};
       const hourly = (await group.price({ signal }))?.hourly ?? Infinity;
-      return nodes > 0 ? { id: group.id, nodes, cost: (nodes * hourly) / placed } : undefined;
-    });
+      if (nodes > 0) offers.push({ id: group.id, nodes, cost: (nodes * hourly) / placed });
+    }
     for (const count of new Set(offers.sort((a, b) => a.cost - b.cost).map(({ nodes }) => nodes))) {
       const from = [offers.filter(({ nodes }) => nodes === count).map(({ id }) => id)];
       const result = await provider.provision({ count, from, strategy: "cheapest", signal });
@@ -93,33 +78,31 @@ export function createAutoscaler(
   return async () => {
     const odd = await compareNodes(cluster, provider, { joinTimeMs, signal });
     for (const { scope, message } of odd.problems ?? []) log(`${scope}: ${message}`);
-    await inEach(groups(), tidy);
-    for (const { group: groupId, id } of odd.vmsWithoutNode) {
-      const group = provider.nodeGroup(groupId);
-      // Were this the wrong cluster, every VM would lack a Node. So those older than this run stay.
-      if (!canShrink(group) || !(Date.parse(vmOf(id)?.createdAt ?? "") >= startedAt)) continue;
-      avoid(groupId, `${id} never joined`);
-      await inEach([group], () => group.deleteNodes([id], { signal }));
-    }
-
     const fieldSelector = "status.phase!=Succeeded,status.phase!=Failed";
     const { items: pods } = await api.listPodForAllNamespaces({ fieldSelector });
-    const { items: all } = await api.listNode();
-    const nodes = all
-      .filter((node) => isReady(node) && !/stopped|deleting/.test(vmOf(node)?.state ?? ""))
-      .filter((node) => !odd.nodesWithoutVm.some(({ name }) => name === node.metadata?.name));
-    // OKE gives a VM no age, so its time to join counts from when we first miss its Node.
-    lateSince = new Map(odd.vmsWithoutNode.map(({ id }) => [id, lateSince.get(id) ?? Date.now()]));
-    // A VM is on its way until its Node is Ready or its time is up, or each pass would order more.
-    const arrived = all.filter((node) => isReady(node) || isOld(node.metadata?.creationTimestamp));
-    const over = new Set([...arrived.map(vmOf), ...odd.mismatched].map((vm) => vm?.id));
-    for (const [id, at] of lateSince) if (vmOf(id)?.createdAt || isOld(at)) over.add(id);
-    const coming = await inEach(groups(), (group) => {
-      const vms = group.instances().filter(({ id, error }) => !over.has(id) && !error);
-      const live = vms.filter(({ state }) => state === "creating" || state === "running");
-      return Promise.all(live.map(() => group.template({ signal })));
-    });
-    const left = homeless(nodes, coming, pods);
+    const gone = odd.nodesWithoutVm.map(({ name }) => name);
+    const nodes = (await api.listNode()).items.filter(
+      (node) => isReady(node) && isLive(vmOf(node)) && !gone.includes(node.metadata?.name ?? ""),
+    );
+    const joined = new Set([...nodes.map(vmOf), ...odd.mismatched].map((vm) => vm?.id));
+    const vms = groups().flatMap((group) => group.instances().map((vm) => ({ vm, group })));
+    // OKE gives a VM no age, so that counts from when we first saw it.
+    bornAt = new Map(vms.map(({ vm: { id } }) => [id, bornAt.get(id) ?? Date.now()]));
+
+    const coming = [];
+    for (const { vm, group } of vms) {
+      const born = Date.parse(vm.createdAt ?? "");
+      // Were this the wrong cluster, every VM would lack a Node. So those older than this run stay.
+      const isLost = born >= startedAt && odd.vmsWithoutNode.some(({ id }) => id === vm.id);
+      if (isLost && canShrink(group)) avoid(group.id, `${vm.id} never joined`);
+      if (vm.error || ((isLost || (vm.state === "stopped" && group.spot)) && canShrink(group))) {
+        await group.deleteNodes([vm], { signal }).catch((error) => avoid(group.id, error));
+      }
+      // A VM is on its way until its Node is Ready or its time is up, or each pass would order more.
+      const isYoung = Date.now() - (born || (bornAt.get(vm.id) ?? 0)) < joinTimeMs;
+      if (isYoung && isLive(vm) && !joined.has(vm.id)) coming.push((await templateOf(group)) ?? []);
+    }
+    const left = homeless(nodes, coming.flat(), pods);
     if (left.length > 0) await scaleUp(left);
     await scaleDown(nodes, pods);
   };
