@@ -29,7 +29,12 @@ export { argumentFor, deleteIdleVm } from "./checks/group-argument.js";
 export { originOf, withOrigin } from "./contract/origins.js";
 export { ScopeHealth, type ScopeState } from "./discovery/health.js";
 export { hostNames } from "./discovery/hosts.js";
-export { checkIncrease, mayHideIncrease, settleTimeOf } from "./groups/increases.js";
+export {
+  checkIncrease,
+  mayHideIncrease,
+  mayRemoveSpares,
+  settleTimeOf,
+} from "./groups/increases.js";
 export { waysToShrink } from "./journal/record.js";
 export { proxyAgent } from "./net/agents.js";
 export { checkEndpoint, isUnencrypted } from "./net/endpoint.js";

@@ -83,6 +83,74 @@ export function rolling({ plane, estate }: World) {
     expect([left(), group.size, await leftovers()]).toEqual([result.map(({ by }) => by), 2, []]);
   });
 
+  test("keeps no extra VM when reads leave out the new one", async (context) => {
+    const { group, old, driver, connect, left, leftovers } = await estate(context, {
+      kind: "availability-set",
+      min: 2,
+    });
+    const real = driver();
+    // The reads that follow the check of the new node are those that decide whether one can go.
+    let hidden = 0;
+    const differences = (...args) => {
+      hidden = 2;
+      return real.differences(...args);
+    };
+    const read = async (...args) => {
+      const reading = await real.read(...args);
+      if (hidden-- <= 0) return reading;
+      const members = reading.members.filter(({ name }) => old.includes(name));
+      return { ...reading, members, group: { ...reading.group, size: members.length } };
+    };
+    const provider = connect({ clouds: [{ ...real, read, differences }] });
+    const { refresh } = provider;
+    const always = { ...provider, refresh: (how) => refresh({ ...how, full: true }) };
+    const { nodes } = await replaceNodes(plane.cluster, always, [old[0]]);
+    expect([left(), await leftovers()]).toEqual([[old[1], nodes[0]!.by], []]);
+    expect(group.writes).toHaveLength(2);
+  });
+
+  test("takes none of the spare VMs of a set that overprovisions", async (context) => {
+    const { group, old, replace, left, leftovers, node } = await estate(context, {
+      kind: "vmss-uniform",
+      body: { properties: { overprovision: true } },
+      behaviour: { operationMs: Number.POSITIVE_INFINITY },
+    });
+    const replacing = replace([old[0]]);
+    await until("the increase", () => group.size === 3);
+    const spare = group.vms()[2];
+    spare.set({ state: "ready", power: "running" });
+    await until("the spare's mark", async () => {
+      return (await node(spare.nodeName))?.metadata.annotations?.[MARK];
+    });
+    const stays = group.addVm();
+    spare.evict({ keepSize: true });
+    group.behave({ operationMs: 0 });
+    group.finish();
+    expect(await replacing).toMatchObject([{ outcome: "replaced", by: stays.nodeName }]);
+    expect([left(), group.size, await leftovers()]).toEqual([[old[1], stays.nodeName], 2, []]);
+  });
+
+  test("takes over the cordoned Node of a reused name, once its new kubelet is up", async (context) => {
+    const { group, old, replace, left, leftovers, joining, node } = await estate(context, {
+      kind: "vmss-uniform",
+      behaviour: { reuseIds: true },
+    });
+    joining.nodesLinger = true;
+    const conditions = [
+      { type: "Ready", status: "True", lastHeartbeatTime: "2020-01-01T00:00:00Z" },
+    ];
+    await plane.api.patch(`/api/v1/nodes/${old[0]}/status`, { status: { conditions } });
+    const replacing = replace(old, { joinTimeMs: 30_000 });
+    await until("the name to be reused", async () => {
+      return (await node(old[0])).metadata.annotations?.[PROTECTION];
+    });
+    expect([group.size, (await node(old[0])).spec.unschedulable]).toEqual([3, true]);
+    await plane.kubelet.setReady(old[0], "True");
+    const result = await replacing;
+    expect(result).toMatchObject([{ outcome: "replaced" }, { outcome: "replaced", by: old[0] }]);
+    expect([left().sort(), await leftovers()]).toEqual([result.map(({ by }) => by).sort(), []]);
+  });
+
   test("takes a parked VM as the new node, and parks none", async (context) => {
     const parking = { nodes: parkingNodes(plane.cluster) };
     const { group, old, connect, left } = await estate(context, { parking });

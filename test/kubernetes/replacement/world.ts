@@ -42,6 +42,7 @@ export function useWorld(plane: ControlPlane) {
       size,
       behaviour,
       zones,
+      ...(options.body && { body: options.body }),
       ...(cloud !== "memory" && { kind }),
     });
     const old = group.vms().map(({ nodeName }) => nodeName);

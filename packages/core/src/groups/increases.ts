@@ -1,5 +1,6 @@
 // What a caller that carries an increase across a crash needs to know of a group.
 import type { IncreaseOptions, NodeGroup } from "../contract/provider.js";
+import { kept } from "../reconcile/view.js";
 import { backingOf, ours } from "./own.js";
 
 /** Throws what an increase of one would throw at once, and takes in the journal. It sends nothing. */
@@ -29,4 +30,12 @@ export function mayHideIncrease(group: NodeGroup, since: number): boolean {
   if (waitedMs < 0) return true;
   if (waitedMs < settleTimeMs && (!journal || damaged || sent.length > 0)) return true;
   return waitedMs < 2 * settleTimeMs && read.launching;
+}
+
+/** A set that overprovisions may remove any of its new VMs until its launch has ended. */
+export function mayRemoveSpares(group: NodeGroup): boolean {
+  const state = backingOf(group)?.state;
+  if (!state?.definition.overprovisions) return false;
+  const { launching, busy, size } = state.gate.read;
+  return launching || (busy && kept(state).length > size);
 }

@@ -4,7 +4,7 @@ import { hasRecentWrites, isRelative, isSettled, leaving, unshown } from "../gat
 import { FOUND } from "./bounds.js";
 import { placeholderId } from "./placeholder-ids.js";
 import { addPlaceholders, changePlaceholders, dropPlaceholders } from "./placeholders.js";
-import type { Placeholder, State } from "./state.js";
+import type { Launch, Placeholder, State } from "./state.js";
 import { kept, placed, vmPlaces, withStatus } from "./view.js";
 
 /** Far above any cloud's largest group, so that a nonsensical size cannot exhaust memory. */
@@ -13,8 +13,10 @@ const MOST_FOUND = 10_000;
 export function fitPlaceholders(
   before: State,
   { arrived, vanished }: { readonly arrived: readonly Vm[]; readonly vanished: readonly Vm[] },
+  /** The latest launch that was running at the previous read. It may have ended since. */
+  launch: Launch | undefined,
 ): State {
-  const state = deliver(undeliver(before, vanished), arrived);
+  const state = deliver(undeliver(before, vanished), arrived, launch);
   if (!state.members) return state;
   return giveUpOnGap(addMissing(removeExcess(state)));
 }
@@ -35,7 +37,7 @@ function rank({ status, error }: Placeholder): number {
   return (error ? 4 : 0) + (status === "sent" ? 0 : 2);
 }
 
-function deliver(state: State, arrived: readonly Vm[]): State {
+function deliver(state: State, arrived: readonly Vm[], launch: Launch | undefined): State {
   const met = [...placed(state), ...unsure(state, "queued")]
     .toSorted((a, b) => rank(a) - rank(b))
     .slice(0, arrived.length);
@@ -43,7 +45,8 @@ function deliver(state: State, arrived: readonly Vm[]): State {
     const { key, uid } = arrived[at] as Vm;
     return { key, uid, placeholder: { id, request, status } };
   });
-  const spares = sparesOf(state, met.at(-1)?.request, arrived.slice(met.length));
+  const owner = met.at(-1)?.request ?? launch?.requests.at(-1);
+  const spares = sparesOf(state, owner, arrived.slice(met.length));
   return {
     ...dropPlaceholders(state, met),
     delivered: [...state.delivered, ...delivered, ...spares],
@@ -51,8 +54,11 @@ function deliver(state: State, arrived: readonly Vm[]): State {
 }
 
 /** A cloud that overprovisions may keep a spare VM in place of another, so the request has them all. */
-function sparesOf(state: State, met: string | undefined, vms: readonly Vm[]): State["delivered"] {
-  const request = met ?? state.launches.at(-1)?.requests.at(-1);
+function sparesOf(
+  state: State,
+  request: string | undefined,
+  vms: readonly Vm[],
+): State["delivered"] {
   if (!state.definition.overprovisions || request === undefined) return [];
   return vms.map(({ key, uid }, at) => {
     const id = placeholderId(state, `${request}.spare`, state.delivered.length + at);

@@ -86,7 +86,7 @@ export function observe(
     state = launchEnded(state, launch, error, clock);
   }
   state = forget(state, now);
-  if (isSized(state)) state = fitPlaceholders(state, { arrived, vanished });
+  if (isSized(state)) state = fitPlaceholders(state, { arrived, vanished }, before.launches.at(-1));
   state = reopen(requeueFailedStarts(blame(state)), clock);
   return {
     ...followDeletes(before, state, statuses, clock),

@@ -28,6 +28,12 @@ export function hasExpired({ expires }: { readonly expires: string }): boolean {
   return Date.parse(expires) <= Date.now();
 }
 
+/** Whether a removal had sent the delete of the Node's VM by this time. */
+export function wasDeletedBy(node: Node, time: number): boolean {
+  const mark = readRemovalMark(node);
+  return mark?.state === "deleting" && Date.parse(mark.expires) - LEASE_MS <= time;
+}
+
 /** Stores the mark under a new lease, or removes it. */
 export function storeRemovalMark(mark: Omit<RemovalMark, "expires"> | undefined): Annotations {
   const expires = new Date(Date.now() + LEASE_MS).toISOString();

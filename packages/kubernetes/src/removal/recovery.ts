@@ -64,6 +64,11 @@ export class Recovery {
     await this.undoAbandoned(nodes.filter((node) => readRemovalMark(node)?.state === "deleting"));
   }
 
+  /** For a Node that has outlasted its deleted VM, and is now a new VM's. */
+  undoDeleted(node: Node): Promise<void> {
+    return this.#undo(node, "which a new VM has taken over");
+  }
+
   #stays(node: Node): boolean {
     const found = this.#provider.resolve(node);
     if (!found.group || found.group.stale || !found.instance) return false;
@@ -81,7 +86,7 @@ export class Recovery {
   }
 
   /** Only if the mark is as it was listed: its run may have woken, or another taken over. */
-  async #undo(listed: Node): Promise<void> {
+  async #undo(listed: Node, why = "whose removal an earlier run left unfinished"): Promise<void> {
     const { name } = listed.metadata;
     const same = (node: Node): boolean =>
       JSON.stringify(readRemovalMark(node)) === JSON.stringify(readRemovalMark(listed));
@@ -93,7 +98,7 @@ export class Recovery {
         { fieldManager: FIELD_MANAGERS.removal, signal: this.#signal },
       );
       if (!changed || node.spec?.unschedulable || !listed.spec?.unschedulable) return;
-      const message = `Uncordoned ${name}, whose removal an earlier run left unfinished.`;
+      const message = `Uncordoned ${name}, ${why}.`;
       this.#reporter.logger.info({}, message);
       await this.#reporter.record(name, "Normal", "RemovalUndone", message);
     } catch (error) {

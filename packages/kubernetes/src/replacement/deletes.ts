@@ -50,12 +50,13 @@ export async function refreshUntil(
   { provider, signal }: Run,
   timeoutMs: number,
   isDone: (signal: AbortSignal) => boolean | Promise<boolean>,
+  { full = false } = {},
 ): Promise<boolean> {
   try {
     await withTimeLimit(signal, timeoutMs || undefined, async (limited) => {
       for (let round = 1; !(await isDone(limited)); round++) {
         await sleep(pauseMs(round), limited);
-        await provider.refresh({ signal: limited });
+        await provider.refresh({ signal: limited, full });
       }
     });
     return true;

@@ -3,19 +3,24 @@ import { hasCode } from "@nodegroups/core/driver";
 import {
   isPlaceholderId,
   mayHideIncrease,
+  mayRemoveSpares,
   messageOf,
   plural,
   roughDuration,
   sleep,
 } from "@nodegroups/core/internal";
 import { isTransient } from "../api/client.js";
-import { listNodes } from "../api/nodes.js";
+import { isReady, listNodes, readyCondition } from "../api/nodes.js";
 import type { Node } from "../api/objects.js";
+import { isOutOfService } from "../fencing/marks.js";
+import { unfence } from "../fencing/unfence.js";
 import { waitForNodes } from "../joining/wait.js";
+import { wasDeletedBy } from "../marks/removal.js";
 import { isOurProtection } from "../marks/replacement.js";
 import { SCALE_DOWN_DISABLED } from "../removal/protection.js";
 import { isVmOff, whyUnusable } from "./guards.js";
-import { type AnyGroup, pauseMs, type Run, reasonOf, stays, vmOf } from "./run.js";
+import { refreshMembers } from "./members.js";
+import { type AnyGroup, pauseMs, type Run, reasonOf, vmOf } from "./run.js";
 import { assignVms, type Swap } from "./swap.js";
 
 /** The new nodes of one wave, from the increase until pods can move to them. */
@@ -60,10 +65,10 @@ export class NewNodes {
 
   /** Reads the group and the cluster, and finds each swap's new VM and Node. */
   async observe(run = this.#run, { sinceWithdrawal = false } = {}): Promise<readonly Node[]> {
-    const { provider, client, signal } = run;
+    const { client, signal } = run;
     // Only a read of the members settles a doubt, and a plain refresh may skip that.
     const full = this.inDoubt && this.#swaps.some(({ newVm }) => !newVm);
-    await provider.refresh({ signal, full });
+    await refreshMembers(run, this.#group, full);
     const brought = this.#refusal && !this.#write ? [] : this.#write?.instances();
     await assignVms(run, this.#swaps, sinceWithdrawal ? undefined : brought);
     const nodes = await listNodes(client, { signal });
@@ -150,14 +155,11 @@ export class NewNodes {
       return;
     }
     if (newVm.error) return keep(`The cloud did not deliver a new VM: ${newVm.error.message}`);
-    // A set that overprovisions may remove any of its new VMs, even one that has joined.
-    const brought = this.#write?.instances().filter(stays) ?? [];
-    if (brought.length > this.#swaps.length && !isLate) return;
+    if (mayRemoveSpares(this.#group) && !isLate) return;
     const named = (name: string | undefined): Node | undefined =>
       nodes.find(({ metadata }) => metadata.name === name);
     const node = named(swap.newNode);
-    // A VM that was parked, or that reuses an id, can find its name's earlier Node still cordoned.
-    if (node) await this.#run.recovery.undoAbandoned([node]);
+    if (node) await this.#reclaim(swap, node);
     const why = node && (await whyUnusable(this.#run, swap, node, named(swap.name)));
     swap.isUsable = node !== undefined && !why;
     if (swap.isUsable || !isLate) return;
@@ -165,6 +167,19 @@ export class NewNodes {
     if (node) keep(`${after} the new node ${swap.newNode} ${why}.`);
     else if (isVm(newVm)) keep(`${after} the new VM ${newVm.name ?? newVm.id} has not joined.`);
     else keep(`${after} the cloud has not delivered a new VM.`);
+  }
+
+  /** A VM that was parked, or that reuses an id, can find its name's earlier Node still cordoned. */
+  async #reclaim({ mark, newVm }: Swap, node: Node): Promise<void> {
+    const { cluster, recovery, signal } = this.#run;
+    const askedAt = Date.parse(mark.askedAt);
+    // The earlier VM's last report may still say Ready. Heartbeats are in whole seconds.
+    const hasReported = Date.parse(readyCondition(node)?.lastHeartbeatTime ?? "") + 1000 > askedAt;
+    const isUp = newVm?.state === "running" && isReady(node) && hasReported;
+    if (isUp && wasDeletedBy(node, askedAt)) {
+      if (isOutOfService(node)) await unfence(cluster, node.metadata.name, { signal });
+      await recovery.undoDeleted(node);
+    } else await recovery.undoAbandoned([node]);
   }
 
   /** The new node is empty until the drain, so the autoscaler would remove it. */

@@ -6,6 +6,7 @@ import { fence } from "../fencing/fence.js";
 import { isOutOfService } from "../fencing/marks.js";
 import { deleteVms, refreshUntil } from "./deletes.js";
 import { isBeingScaledDown, isOff, isVmOff, strandedPod } from "./guards.js";
+import { refreshMembers } from "./members.js";
 import { type AnyGroup, findNode, listed, type Run, sentences, stays, vmOf } from "./run.js";
 import type { MovedPods } from "./soak.js";
 import { type Swap, store } from "./swap.js";
@@ -31,7 +32,7 @@ export class OldNodes {
     if (this.#open().length === 0) return;
     await run.leases.renew();
     const nodes = await listNodes(client, { signal });
-    await provider.refresh({ signal });
+    await refreshMembers(run, this.#group);
     const others = nodes.filter(
       (node) =>
         provider.resolve(node).group?.id === this.#group.id &&
@@ -89,7 +90,7 @@ export class OldNodes {
   /** Leaves without a verdict the swaps whose VMs somebody else is deleting. */
   async #delete(going: readonly Swap[]): Promise<void> {
     const run = this.#run;
-    const { provider, signal, noDrain = false } = run;
+    const { noDrain = false } = run;
     if (going.length === 0) return;
     const names = going.map(({ name }) => name);
     const result = await deleteVms(run, names, {
@@ -99,7 +100,7 @@ export class OldNodes {
         noDrain || (this.#off.has(node.metadata.name) && isOutOfService(node) && !isReady(node)),
     }).catch(async (error: unknown) => {
       // The whole batch is refused if the autoscaler has just removed one of them.
-      await provider.refresh({ signal });
+      await refreshMembers(run, this.#group);
       const left = going.filter((swap) => this.#stays(swap));
       if (left.length === going.length) throw error;
       return this.#delete(left);
@@ -126,7 +127,6 @@ export class OldNodes {
     warnings: readonly string[] = [],
   ): Promise<void> {
     const run = this.#run;
-    const { provider, signal } = run;
     if (outcome === "deleted") {
       const left = leftBehind.length > 0 && `It leaves behind ${leftBehind.join(", ")}.`;
       swap.verdict = { outcome: "replaced", message: sentences(...warnings, left) };
@@ -136,9 +136,9 @@ export class OldNodes {
         message: reason ?? "The cloud is still deleting its VM.",
       };
       swap.isSuspended = true;
-    } else if (!signal.aborted) {
+    } else if (!run.signal.aborted) {
       await run.leases.renew();
-      await provider.refresh({ signal });
+      await refreshMembers(run, this.#group);
       if (!this.#stays(swap)) return;
       const node = await findNode(run, swap.name);
       const advice =

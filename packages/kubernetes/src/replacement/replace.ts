@@ -86,7 +86,8 @@ export async function replaceSelection(
 
   return withSignals([removal.signal, leases.lost], async (signal) => {
     const recovery = new Recovery(client, provider, reporter, signal);
-    const run: Run = { ...parts, ...settings, recovery, signal, startedAt: performance.now() };
+    const own = { recovery, signal, seenRunning: new Map(), startedAt: performance.now() };
+    const run: Run = { ...parts, ...settings, ...own };
     hooks.onStep?.("Listing the cluster's Nodes");
     const plan = await makePlan(run);
     for (const targets of groupBy(plan.targets, ({ group }) => group.id)) {

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import { isReady } from "../api/nodes.js";
 import { readReplacementMark } from "../marks/replacement.js";
 import { checkNoUpgrade, findObstacle, isBeingScaledDown } from "./guards.js";
+import { refreshMembers } from "./members.js";
 import type { Plan } from "./plan.js";
 import {
   type AnyGroup,
@@ -87,7 +88,7 @@ export class Rollout {
   async #nextWave(): Promise<void> {
     const run = this.#run;
     const { group, started } = this.#queue[0] as Target;
-    await run.provider.refresh({ signal: run.signal });
+    await refreshMembers(run, group);
     await checkNoUpgrade(run, group);
     const size = started ? Number.POSITIVE_INFINITY : await this.#waveSize(group);
     const targets: Target[] = [];

@@ -36,6 +36,8 @@ export interface Run extends ReplacementHooks {
   readonly joinTimeMs: number;
   readonly deleteTimeoutMs: number;
   readonly ignoreMaxSize: boolean;
+  /** The ids of the VMs that were running when each group last listed them. */
+  readonly seenRunning: Map<NodeGroup, Set<string>>;
   /** On the monotonic clock. */
   readonly startedAt: number;
   /** The caller's, or another run has taken over. */
