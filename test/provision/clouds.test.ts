@@ -30,6 +30,16 @@ describe.each(KINDS)("%s", (kind) => {
     expect(sim.unnamedRemovals).toEqual([]);
   });
 
+  test("orders no node twice when the failure shows before the VMs that came", async () => {
+    const { sim, add, driver, stockOut } = await startEstate(kind);
+    const groups = [add({ name: "a", size: 1 }), add({ name: "b", size: 1, family: "plenty" })];
+    const { provider } = await manage(driver(), sim, groups, options());
+    const launchFailure = { ...stockOut, deliver: 1 };
+    groups[0].behave({ launchFailure, operationMs: 100, vmsAppear: "completed", lagMs: 700 });
+    const result = await provider.provision({ count: 3, from: [["a"], ["b"]] });
+    expect([result.instances.length, running(sim).length]).toEqual([3, 5]);
+  });
+
   test.each(["timeout", "cancelled"])(
     "on %s, withdraws what has not come and deletes nothing",
     async (code) => {

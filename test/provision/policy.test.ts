@@ -263,14 +263,17 @@ describe("falling back", () => {
     expect(sizes()).toEqual([size + 2, 3]);
   });
 
-  test("orders no node twice when a second launch follows the failed one", async () => {
-    const groups = [zoned("a", "1", partly({ lagMs: 8000, busyDuring: "any" })), zoned("b", "2")];
+  test.each([
+    [{ lagMs: 8000, busyDuring: "any" }, [3, 2]],
+    [{ lagMs: 100_000, operationMs: 40_000 }, [2, 3, 3]],
+  ])("orders no node twice when launches follow a failed one: %j", async (behaviour, counts) => {
+    const groups = [zoned("a", "1", partly(behaviour)), zoned("b", "2")];
     const { provider, later, cloud } = await start(groups);
     await later();
-    const calls = [3, 2].map((count) => provider.provision({ count, from: [["a"], ["b"]] }));
+    const calls = counts.map((count) => provider.provision({ count, from: [["a"], ["b"]] }));
     await finish(Promise.all(calls));
     await later();
-    expect(cloud.vms()).toHaveLength(5);
+    expect(cloud.vms()).toHaveLength(counts.reduce((sum, count) => sum + count));
   });
 
   test.each([

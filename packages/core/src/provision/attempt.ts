@@ -27,7 +27,7 @@ export class Attempt {
   #write: QueuedWrite | undefined;
   /** Its increase was found to have to wait. */
   hasWaited = false;
-  /** When its launch was first seen to have failed. */
+  /** When a launch of the group was last seen to have failed. */
   #failedAt: number | undefined;
   /** The serial of the latest resize whose size a read has shown. */
   #shownResize: number | undefined;
@@ -190,7 +190,8 @@ export class Attempt {
     const showsSize = gate.read.size >= size;
     if (showsSize) this.#shownResize = serial;
     if (!this.instances.some(({ id, error }) => error && isPlaceholderId(id))) return false;
-    if (failedResize) this.#failedAt ??= now;
+    // A later launch may be credited with this one's VMs, and this one with its.
+    if (failedResize) this.#failedAt = failedResize.until - settleMs;
     if (this.#failedAt === undefined || (showsSize && !gate.read.busy)) return false;
     const mayBeTakenBack = !gate.read.busy && this.#shownResize === serial;
     return now - this.#failedAt < Math.min(settleMs, mayBeTakenBack ? TAKEN_BACK_MS : settleMs);
