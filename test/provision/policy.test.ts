@@ -266,6 +266,7 @@ describe("falling back", () => {
   test.each([
     [{ lagMs: 8000, busyDuring: "any" }, [3, 2]],
     [{ lagMs: 100_000, operationMs: 40_000 }, [2, 3, 3]],
+    [{ lagMs: 100_000, launchFailure: { deliver: 1, leavesFailed: true } }, [2, 1]],
   ])("orders no node twice when launches follow a failed one: %j", async (behaviour, counts) => {
     const groups = [zoned("a", "1", partly(behaviour)), zoned("b", "2")];
     const { provider, later, cloud } = await start(groups);
@@ -274,6 +275,17 @@ describe("falling back", () => {
     await finish(Promise.all(calls));
     await later();
     expect(cloud.vms()).toHaveLength(counts.reduce((sum, count) => sum + count));
+  });
+
+  test("does not blame a launch for the failure that a lagging read still shows", async () => {
+    const groups = [zoned("a", "1", partly({ lagMs: 8000 })), zoned("b", "2")];
+    const { provision, later, cloud } = await start(groups, { journal: memoryJournal() });
+    await later();
+    await provision({ count: 3, from: [["a"]] });
+    await vi.advanceTimersByTimeAsync(30_000);
+    await provision({ count: 1, from: [["a"], ["b"]] });
+    await later();
+    expect(cloud.vms()).toHaveLength(3);
   });
 
   test.each([

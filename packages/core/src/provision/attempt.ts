@@ -27,8 +27,8 @@ export class Attempt {
   #write: QueuedWrite | undefined;
   /** Its increase was found to have to wait. */
   hasWaited = false;
-  /** When a launch of the group was last seen to have failed. */
-  #failedAt: number | undefined;
+  /** Once its launch has failed: when the group's last launch was seen to end. */
+  #lagsFrom: number | undefined;
   /** The serial of the latest resize whose size a read has shown. */
   #shownResize: number | undefined;
   /** Which nodes did come is not known yet, because the last read was from before the failure. */
@@ -184,17 +184,18 @@ export class Attempt {
 
   /** To replace nodes that did come, and are only not listed yet, would bring too many. */
   #isAheadOfReads(): boolean {
-    const { failedResize, gate } = this.group.state;
+    const { failedResize, gate, launches } = this.group.state;
     const { now, settleMs } = this.group.client.clock();
     const { size = 0, serial } = gate.sent.at(-1) ?? {};
     const showsSize = gate.read.size >= size;
     if (showsSize) this.#shownResize = serial;
     if (!this.instances.some(({ id, error }) => error && isPlaceholderId(id))) return false;
+    if (failedResize) this.#lagsFrom = failedResize.until - settleMs;
+    if (this.#lagsFrom === undefined || (showsSize && !gate.read.busy)) return false;
     // A later launch may be credited with this one's VMs, and this one with its.
-    if (failedResize) this.#failedAt = failedResize.until - settleMs;
-    if (this.#failedAt === undefined || (showsSize && !gate.read.busy)) return false;
+    if (launches.length > 0) this.#lagsFrom = now;
     const mayBeTakenBack = !gate.read.busy && this.#shownResize === serial;
-    return now - this.#failedAt < Math.min(settleMs, mayBeTakenBack ? TAKEN_BACK_MS : settleMs);
+    return now - this.#lagsFrom < Math.min(settleMs, mayBeTakenBack ? TAKEN_BACK_MS : settleMs);
   }
 
   /** Which VMs stay is not known until the cloud has removed its spare ones. */

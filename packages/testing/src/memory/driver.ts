@@ -103,7 +103,10 @@ export function memoryDriver(
     read: (group, _, call) =>
       read(call, "read", () => {
         const view = engine(group).view();
-        const failure = view.failure && { error: instanceError(view.failure) };
+        const failure = view.failure && {
+          error: instanceError(view.failure),
+          id: `${view.failure.at}`,
+        };
         const members = view.vms.map((vm) => member(vm, machines.get(group.key)));
         const work = { launching: view.busy, mayBeDeleting: true };
         return { group: definition(engine(group), view), members, ...work, failure };
