@@ -2,6 +2,7 @@ import type { Behaviour, SimulatedGroup, SimulatedVm } from "@nodegroups/testing
 
 /** With the longest lag and a read's retries, still under the settling time. */
 export const LATE_MS = 25_000;
+const SAVE_RETRY_MS = 2000;
 
 /**
  * Everything that the model excludes, all of it from "What it cannot close" in docs/safety.md.
@@ -15,7 +16,8 @@ export class Races {
   readonly #cloud: SimulatedGroup;
   #behaviour: Behaviour;
   readonly #lostAt: number[] = [];
-  #planning = 0;
+  #parts = 0;
+  #saveFailedAt = -Infinity;
 
   constructor(cloud: SimulatedGroup, behaviour: Behaviour) {
     this.#cloud = cloud;
@@ -37,8 +39,17 @@ export class Races {
 
   /** A part of a write, from the start of its read to its reply. No client can see a change in there. */
   planned<T>(part: Promise<T>) {
-    this.#planning++;
-    return part.finally(() => this.#planning--);
+    this.#parts++;
+    return part.finally(() => this.#parts--);
+  }
+
+  /** The pause before a save is tried again is such a part too. */
+  saveFailed() {
+    this.#saveFailedAt = Date.now();
+  }
+
+  get #isPlanning() {
+    return this.#parts > 0 || Date.now() - this.#saveFailedAt <= SAVE_RETRY_MS;
   }
 
   get #mayLand() {
@@ -53,7 +64,7 @@ export class Races {
 
   /** A writer outside the journal. This one waits until the group is quiet, and its write shows. */
   resizeFromOutside(size: number) {
-    if (this.#cloud.operations().length > 0 || this.#mayLand || this.#planning > 0) return;
+    if (this.#cloud.operations().length > 0 || this.#mayLand || this.#isPlanning) return;
     this.#cloud.resize(size);
     this.#catchUp();
   }
@@ -71,7 +82,7 @@ export class Races {
 
   /** Once reads may lag, they either hide an eviction or cannot be told from reads that lag. */
   evict(vm: SimulatedVm | undefined) {
-    const hidden = this.#behaviour.lagMs || this.#cloud.writes.length > 0 || this.#planning > 0;
+    const hidden = this.#behaviour.lagMs || this.#cloud.writes.length > 0 || this.#isPlanning;
     if (vm && hidden) {
       this.excusedBelowMin++;
       this.excusedNodes++;

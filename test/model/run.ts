@@ -133,6 +133,7 @@ export class Run {
       load: async (name) => this.#records.get(name),
       save: async (name, text, previous) => {
         const fails = this.#failingSaves > 0 && this.#failingSaves--;
+        if (fails) this.#races.saveFailed();
         if (!alive() || fails === 1) throw new Error("It was not saved");
         if (this.#records.get(name) !== previous) return false;
         this.#records.set(name, text);
