@@ -47,8 +47,10 @@ function deliver(state: State, arrived: readonly Vm[], launch: Launch | undefine
   });
   const owner = met.at(-1)?.request ?? launch?.requests.at(-1);
   const spares = sparesOf(state, owner, arrived.slice(met.length));
+  const { expected } = state;
   return {
     ...dropPlaceholders(state, met),
+    expected: expected && { ...expected, unmet: Math.max(0, expected.unmet - met.length) },
     delivered: [...state.delivered, ...delivered, ...spares],
   };
 }
