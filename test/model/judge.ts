@@ -105,6 +105,12 @@ export class Judge {
     }
   }
 
+  /** Where sizes are relative, a launch that a write cancels must be asked for again. */
+  writing() {
+    const { relativeSizes, preempts } = (this.#cloud as any).behaviour;
+    if (relativeSizes && preempts === "dropped") this.#credit += this.#coming;
+  }
+
   /** A negative count takes back what was refused. */
   asked(nodes: number) {
     this.#credit += nodes;
@@ -119,12 +125,16 @@ export class Judge {
 
   /** A size brings back no capacity that was withdrawn. `awaited` nodes are not shown yet. */
   resizing(size: number, group: Group, awaited: number) {
-    const lowers = size < this.#cloud.size;
+    const { writes, withdrawn } = group.control.backlog();
     const parked = [...this.#parked].filter(({ state }) => state !== "gone").length;
-    if (
-      !lowers &&
-      size > group.instances().length + Math.max(parked, group.parked().length) + awaited
-    )
+    const shown = group.instances().length + Math.max(parked, group.parked().length) + awaited;
+    // Behind a delete, a shortfall of another's may not be shown yet.
+    const asked = writes.reduce(
+      (sum, { what }) => sum + Number(/^add (\d+)/.exec(what)?.[1] ?? 0),
+      0,
+    );
+    const wanted = Math.max(shown, this.#cloud.size - (withdrawn?.nodes ?? 0) + asked);
+    if (size >= this.#cloud.size && size > wanted + this.#races.excusedNodes)
       this.#breach = `a size of ${size} has unwanted places`;
   }
 
@@ -189,9 +199,14 @@ export class Judge {
 
   /** Where sizes are relative, the maximum does not apply to places that nothing will fill. */
   get #gap() {
-    const { behaviour, shortfall, active } = this.#cloud as any;
-    const coming = active.reduce((sum: number, { work }: any) => sum + (work.unlisted ?? 0), 0);
-    return behaviour.relativeSizes ? Math.max(0, shortfall - coming) : 0;
+    const { behaviour, shortfall } = this.#cloud as any;
+    return behaviour.relativeSizes ? Math.max(0, shortfall - this.#coming) : 0;
+  }
+
+  /** Launches that have no VM yet. */
+  get #coming() {
+    const { active } = this.#cloud as any;
+    return active.reduce((sum: number, { work }: any) => sum + (work.unlisted ?? 0), 0);
   }
 
   #wasNamed(vm: SimulatedVm) {

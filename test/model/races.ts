@@ -82,7 +82,8 @@ export class Races {
 
   /** Once reads may lag, they either hide an eviction or cannot be told from reads that lag. */
   evict(vm: SimulatedVm | undefined) {
-    const hidden = this.#behaviour.lagMs || this.#cloud.writes.length > 0 || this.#isPlanning;
+    const hasWritten = this.#cloud.writes.length > 0 || this.#mayLand || this.#isPlanning;
+    const hidden = this.#behaviour.lagMs || hasWritten;
     if (vm && hidden) {
       this.excusedBelowMin++;
       this.excusedNodes++;

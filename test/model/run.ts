@@ -162,6 +162,7 @@ export class Run {
             this.#bug = new assert.AssertionError({ message: "it writes again and again" });
             throw new NodeGroupsError("permission-denied", "That is enough.");
           }
+          this.#judge.writing();
           const unheard = begin();
           return send(signal).catch((error) => {
             if (error.code === "outcome-unknown" || error.status >= 500) {
@@ -185,8 +186,8 @@ export class Run {
       },
       status: (vm, call) => planned(driver.status(vm, call)),
       setSize(group, to, call) {
-        onResize(to.size);
-        return planned(driver.setSize(group, to, watch(call)));
+        const begin = () => void onResize(to.size);
+        return planned(driver.setSize(group, to, watch(call, begin)));
       },
       create: (group, request, call) => planned(driver.create!(group, request, watch(call))),
       deallocate:

@@ -1,5 +1,12 @@
 // Two things about a cloud are unconfirmed, so the gate learns them from each group's own reads.
-import { type Gate, type Learnt, LONG_AGO, type SizeTest } from "./state.js";
+import {
+  finder,
+  type Gate,
+  type Learnt,
+  LONG_AGO,
+  type SizeTest,
+  type TaggedSize,
+} from "./state.js";
 import { isRelative, isSettled, leaving, staying, unshown } from "./terms.js";
 
 /** `after` has just taken in a read. `shows` says whether that began a settling time after a time. */
@@ -31,7 +38,10 @@ function etagCoversSize(gate: Gate): boolean | undefined {
   const beforeDeletes = gate.deletes.flatMap(({ before }) => before ?? []);
   const earlier = [...beforeDeletes, ...(gate.tagged ? [gate.tagged] : [])];
   if (earlier.some((old) => old.etag === etag && old.size !== size)) return false;
-  const followed = beforeDeletes.some((old) => old.etag !== etag && old.size > size);
+  // A smaller drop may hide somebody else's increase, which would explain the new ETag.
+  const leftBy = (old: TaggedSize): number =>
+    old.size - beforeDeletes.filter((one) => one.etag === old.etag).length;
+  const followed = beforeDeletes.some((old) => old.etag !== etag && size <= leftBy(old));
   return gate.learnt.etagCoversSize ?? (followed && unshown(gate).length === 0 ? true : undefined);
 }
 
@@ -39,11 +49,16 @@ function etagCoversSize(gate: Gate): boolean | undefined {
 export function testOfSizes(gate: Gate, size: number, serial: number): SizeTest | undefined {
   const { sizeTest, read } = gate;
   if (!isRelative(gate) || !read.vms || size === 0) return undefined;
-  const sent = { serial, size: Math.max(size, sizeTest?.size ?? 0), succeeded: false };
+  const overlapped = read.launching || gate.launches.length > 0;
+  const sent = { serial, size: Math.max(size, sizeTest?.size ?? 0), overlapped, succeeded: false };
   const gap = gapOf(gate);
   const firm = isSettled(gate) && gate.steadySince === LONG_AGO;
-  if (sizeTest) return { ...sizeTest, ...sent };
-  return gap > 0 ? { ...sent, gap, firm, filled: false } : undefined;
+  const rise = Math.max(0, size - gate.size);
+  if (sizeTest) return { ...sizeTest, ...sent, most: sizeTest.most + rise };
+  const seen = [...staying(gate), ...leaving(gate)];
+  return gap > 0
+    ? { ...sent, gap, firm, seen, most: seen.length + rise, filled: false }
+    : undefined;
 }
 
 /**
@@ -60,10 +75,14 @@ function judgeSizeTest(gate: Gate): Pick<Gate, "sizeTest" | "learnt"> {
   const vms = staying(gate).length;
   const isFull = test.firm && vms >= Math.max(test.size, gate.size);
   if (isFull && gate.steadySince === LONG_AGO) return conclude("absolute");
-  const filled = test.filled || vms > test.size - test.gap;
-  if (isFull || !isSettled(gate)) return { learnt, sizeTest: { ...test, filled } };
+  // A VM that has gone may leave a new gap, which says nothing of the old one.
+  const wasSeen = finder(test.seen);
+  const seen = [...test.seen, ...staying(gate).filter((vm) => !wasSeen(vm))];
+  const filled = test.filled || vms > test.size - test.gap || seen.length > test.most;
+  if (isFull || !isSettled(gate)) return { learnt, sizeTest: { ...test, seen, filled } };
   if (filled) return conclude(test.firm ? undefined : learnt.sizes);
-  return conclude(test.succeeded && gapOf(gate) >= test.gap ? "relative" : learnt.sizes);
+  const stayedEmpty = test.succeeded && !test.overlapped && gapOf(gate) >= test.gap;
+  return conclude(stayedEmpty ? "relative" : learnt.sizes);
 }
 
 /** The places in the size that surely have no VM. */

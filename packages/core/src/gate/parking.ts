@@ -133,18 +133,14 @@ function afterStart(mark: Mark, { isOff, runs, isPast }: Seen, clock: Clock): Ma
   const { write } = mark;
   if (write === "succeeded") return runs || isPast ? [] : mark;
   if (runs) return isPast ? [] : mark;
-  // A start may pass through `stopped`, so only its operation or `deallocated` shows a failure.
-  // But later on, a VM that is off may have run while nobody was reading, and been stopped since.
-  const isRecent = clock.wall - mark.wall < clock.settleMs + SHORTEST_RUN_MS;
-  const hasFailed = write === "failed" ? !isOld(mark, clock) : isOff && isPast && isRecent;
-  if (hasFailed) return moved({ ...mark, write: "unknown" }, "discarded", clock);
+  // Only its operation shows a failure. A VM that is off may have run unseen, and been stopped since.
+  if (write === "failed" && !isOld(mark, clock))
+    return moved({ ...mark, write: "unknown" }, "discarded", clock);
   return isPast && (isOff || isOld(mark, clock)) ? [] : mark;
 }
 
 /** Users report that a deallocate can take half an hour. */
 const LONGEST_WRITE_MS = 3_600_000;
-/** A VM takes about this long to start and to be deallocated again. */
-const SHORTEST_RUN_MS = 120_000;
 
 function isOld(mark: Mark, { wall }: Clock): boolean {
   return wall - mark.wall >= LONGEST_WRITE_MS;

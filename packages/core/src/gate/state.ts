@@ -56,7 +56,13 @@ export interface SizeTest {
   readonly gap: number;
   /** The gap had lasted for a settling time, so it was no effect of a lagging read. */
   readonly firm: boolean;
+  /** Another launch was in flight, which could leave the gap empty under absolute sizes too. */
+  readonly overlapped: boolean;
   readonly succeeded: boolean;
+  /** The VMs that have been listed since, with those that have gone again. */
+  readonly seen: readonly Vm[];
+  /** How many of those there can be if sizes are relative. */
+  readonly most: number;
   /** A read has listed a VM in the gap. */
   readonly filled: boolean;
 }

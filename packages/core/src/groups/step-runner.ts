@@ -9,7 +9,13 @@ import { hasRecentWrites } from "../gate/terms.js";
 import { plural } from "../parse/text.js";
 import { notAMember } from "../reconcile/bounds.js";
 import { assessed, fallBack } from "../reconcile/parking.js";
-import { admit, changeRequest, findRequest, madeProgress } from "../reconcile/requests.js";
+import {
+  admit,
+  changeRequest,
+  findRequest,
+  isStillWanted,
+  madeProgress,
+} from "../reconcile/requests.js";
 import { nextRetry, type Setback } from "../reconcile/retry.js";
 import type { Delete, NamedVm, Request } from "../reconcile/state.js";
 import type { Step, Write } from "../reconcile/steps.js";
@@ -91,9 +97,11 @@ export class StepRunner {
     // A busy pool may be free by now, so a request's first try does not wait for the others.
     const held = client.holds.on(this.#subject);
     if (held && (held.code === "throttled" || request.retry)) throw held;
+    const planned = group.state;
     const sender = new Sender(client, signal, () => {
       this.beforeSend({ isStart: write.kind === "start" });
-      if (!findRequest(group.state, request.id)) throw new Replan("the request was cancelled");
+      if (!isStillWanted(planned, group.state, request, write))
+        throw new Replan("the request was cancelled");
       if (inTime(group.state.gate, client.clock())) return;
       throw new Replan("its read took over a quarter of the settling time, which may need raising");
     });

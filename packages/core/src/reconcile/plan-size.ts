@@ -4,11 +4,20 @@ import { etagProvesSize, floor, mayFollowUnknownWrites, mayResize, mostVms } fro
 import { type Clock, finder, type Gate } from "../gate/state.js";
 import { hasRecentWrites, isRelative, leaving, unanswered, unshown } from "../gate/terms.js";
 import { plural } from "../parse/text.js";
-import { checkMax, maxFor, nodesAfter } from "./bounds.js";
+import { checkMax, FOUND, maxFor, nodesAfter } from "./bounds.js";
 import { planStart, toStart } from "./parking.js";
 import type { Increase, Placeholder, State } from "./state.js";
 import { type Resize, type Step, type Wait, type Write, wait } from "./steps.js";
-import { kept, parked, placed, queued, unwanted, vmPlaces, whyNeverLowered } from "./view.js";
+import {
+  kept,
+  parked,
+  placed,
+  queued,
+  unwanted,
+  vmPlaces,
+  whyNeverLowered,
+  withStatus,
+} from "./view.js";
 
 export function planIncrease(state: State, request: Increase, { now }: Clock): Step | Wait {
   const nodes = queued(state, request);
@@ -56,7 +65,8 @@ function planResize(state: State, nodes: readonly Placeholder[], max: number): R
 
 function resizeFor(state: State, nodes: readonly Placeholder[], max: number): Resize {
   const { gate } = state;
-  const taken = placesTaken(state, max - nodes.length);
+  const counted = placesTaken(state, max - nodes.length);
+  const taken = Math.min(counted, mostPlaces(state));
   const spare = unwanted(state);
   const all = { kind: "resize", adds: nodes, tries: [], drops: [], surplus: 0 } as const;
   if (isRelative(gate)) {
@@ -68,7 +78,7 @@ function resizeFor(state: State, nodes: readonly Placeholder[], max: number): Re
   }
   // The cloud fills every place, so those that cannot be given back come as well.
   const surplus = whyNeverLowered(state) ? Math.max(0, spare.length - nodes.length) : 0;
-  const size = taken - spare.length + nodes.length + surplus;
+  const size = Math.min(taken, counted - spare.length + surplus) + nodes.length;
   return { ...all, size, surplus, drops: spare.slice(surplus) };
 }
 
@@ -79,15 +89,35 @@ function resizeFor(state: State, nodes: readonly Placeholder[], max: number): Re
 function placesTaken(state: State, most: number): number {
   const { gate } = state;
   const counted = countedPlaces(state);
-  const read = gate.size - gate.pendingDeletion.length;
+  // A node whose write had no reply may have its place in that size already.
+  const mayHaveLanded = withStatus(state, "queued").filter(({ unsure }) => unsure === true).length;
+  const read = gate.size - gate.pendingDeletion.length - mayHaveLanded;
   const fits = read - (gate.learnt.sizes || !isRelative(gate) ? unwanted(state).length : 0) <= most;
   return etagProvesSize(gate) && fits ? Math.max(counted, read) : counted;
 }
 
-/** A VM whose delete had no reply may have given up its place already. */
+/** The most that the cloud's size can be. A placeholder may outlast its place, which is not bought again. */
+function mostPlaces(state: State): number {
+  const { gate } = state;
+  const isKept = finder(kept(state));
+  const sizes = unshown(gate);
+  const { answered, serial = 0, size: sent = 0 } = sizes.at(-1) ?? {};
+  const deletedSince = gate.deletes.filter((one) => one.serial > serial && !isKept(one)).length;
+  const size = answered
+    ? sent - deletedSince
+    : Math.max(gate.size, ...sizes.map((one) => one.size ?? 0));
+  // Reads may not show yet that a failed delete gave its place back, which our own nodes may need.
+  const own = placed(state).filter(({ request }) => !request.startsWith(FOUND)).length;
+  const withOwn = Math.min(vmPlaces(state) + own, size + gate.deletes.filter(isKept).length);
+  return Math.max(vmPlaces(state), size, withOwn);
+}
+
+/** A VM whose delete had no reply, or was cancelled, may have given up its place already. */
 function countedPlaces(state: State): number {
   const isKept = finder(kept(state));
-  const lost = state.gate.deletes.filter((one) => one.phase === "unknown" && isKept(one));
+  const lost = state.gate.deletes.filter(
+    (one) => ["unknown", "cancelled"].includes(one.phase) && isKept(one),
+  );
   return vmPlaces(state) + placed(state).length - lost.length;
 }
 

@@ -6,6 +6,7 @@ import { plural } from "../parse/text.js";
 import { checkMax, checkMin, chooseUnmet, sortNamed } from "./bounds.js";
 import { addPlaceholders, changePlaceholders, dropPlaceholders } from "./placeholders.js";
 import type { Decrease, Delete, Increase, Request, RequestBase, State } from "./state.js";
+import type { Write } from "./steps.js";
 import { queued, shown, unwanted, withStatus } from "./view.js";
 
 const DEADLINE_IN_SETTLING_TIMES = 5;
@@ -128,6 +129,20 @@ export function madeProgress(state: State, { id, kind }: Request, clock: Clock):
     return { ...one, deadline, retry: at === place ? undefined : one.retry };
   });
   return { ...state, requests };
+}
+
+/** While its record is being saved, a write's request may be cancelled, or nodes withdrawn. */
+export function isStillWanted(
+  planned: State,
+  state: State,
+  { id }: Request,
+  write: Write,
+): boolean {
+  if (write.kind === "resize" && unwanted(state).length > unwanted(planned).length) return false;
+  const waiting = new Set(withStatus(state, "queued").map((node) => node.id));
+  const sized = write.kind === "resize" ? [...write.adds, ...write.tries] : [];
+  const nodes = "node" in write ? [write.node] : sized;
+  return findRequest(state, id) !== undefined && nodes.every((node) => waiting.has(node.id));
 }
 
 /** Reports the request as made. Throws if memory says that it may not be. */

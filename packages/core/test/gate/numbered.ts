@@ -65,6 +65,7 @@ export function numbered(rules: Rules, options: Options) {
 
   function number(gate: Gate): number {
     const { counter, sent, deletes, read, size, places, arrivedAt, damaged, tagged, learnt } = gate;
+    const seen = gate.sizeTest?.seen.length;
     // `accepted` is only reported.
     const entries = [
       sent.map((e) => [
@@ -93,7 +94,7 @@ export function numbered(rules: Rules, options: Options) {
       [counter, size, places, arrivedAt, damaged?.at, damaged?.waits, gate.lastResize],
       gate.launches,
       [gate.quietSince, gate.firstReadAt, gate.steadySince, tagged?.size, tagged?.etag],
-      [learnt.etagCoversSize, learnt.sizes, ...Object.values(gate.sizeTest ?? {})],
+      [learnt.etagCoversSize, learnt.sizes, ...Object.values({ ...gate.sizeTest, seen })],
     ];
     const key = entries.join("|");
     if (!numbers.has(key)) numbers.set(key, gates.push(gate) - 1);

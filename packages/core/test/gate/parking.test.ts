@@ -43,14 +43,14 @@ const FAULTS: [string, keyof typeof WORLDS, string, string][] = [
   [
     "an old read is no failure to start",
     "lost and late requests",
-    "isOff && isPast && isRecent",
-    "isOff",
+    '(write === "failed" && !isOld(mark, clock))\n    return moved({',
+    "(isOff) return moved({",
   ],
   [
     "nor is a start that passes through stopped",
     "lost and late requests",
-    "isOff && isPast && isRecent",
-    "isPast",
+    '(write === "failed" && !isOld(mark, clock))\n    return moved({',
+    "(isPast) return moved({",
   ],
   [
     "a discarded VM that runs again is kept",
