@@ -37,6 +37,11 @@ export class Races {
     if (this.#mayLand) this.excusedNodes += vms;
   }
 
+  /** To a writer that has not read the group since such a VM came, this is a hidden eviction. */
+  deletingUnseen(vms: number) {
+    this.excusedNodes += vms;
+  }
+
   /** A part of a write, from the start of its read to its reply. No client can see a change in there. */
   planned<T>(part: Promise<T>) {
     this.#parts++;

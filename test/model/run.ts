@@ -143,6 +143,11 @@ export class Run {
     };
   }
 
+  #isUnseenBySome(id: string) {
+    const providers = this.#processes.flatMap((process) => process?.provider ?? []);
+    return providers.some((provider) => !(provider.resolve(id) as any).instance);
+  }
+
   get #isDeleting() {
     const groups = this.#processes.flatMap((process) => process?.provider.nodeGroups() ?? []);
     const writes = groups.flatMap(({ control }) => control.backlog().writes);
@@ -185,8 +190,9 @@ export class Run {
         return reading;
       },
       status: (vm, call) => planned(driver.status(vm, call)),
-      setSize(group, to, call) {
-        const begin = () => void onResize(to.size);
+      setSize: (group, to, call) => {
+        const mayLand = () => to.etag === undefined || to.etag === this.#cloud.etag;
+        const begin = () => void (mayLand() && onResize(to.size));
         return planned(driver.setSize(group, to, watch(call, begin)));
       },
       create: (group, request, call) => planned(driver.create!(group, request, watch(call))),
@@ -204,6 +210,10 @@ export class Run {
         }),
       remove: (group, request, call) => {
         const ids = request.members.map(({ id }) => id);
+        this.#races.deletingUnseen(ids.filter((id) => this.#isUnseenBySome(id)).length);
+        // Another writer's size that is on its way can land after this delete, as a late one can.
+        if ([...this.#records.values()].join().includes('"answered":false'))
+          this.#races.deletingUnseen(ids.length);
         const begin = () => this.#judge.sending(ids, horizon);
         return planned(driver.remove(group, request, watch(call, begin)));
       },

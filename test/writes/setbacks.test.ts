@@ -145,6 +145,27 @@ test.each([SIZED, "vmss-uniform"])(
   },
 );
 
+test("a new VM that another writer deletes before we have read it is not replaced", async () => {
+  const at = await on("memory without ETags", { size: 2, behaviour: { operationMs: 30_000 } });
+  await at.do(at.group.deleteNodes(at.ids().slice(0, 1)));
+  await at.do(at.group.increaseSize(1));
+  const other = await at.another();
+  await at.do(other.nodeGroups()[0]!.deleteNodes([at.cloud.vms().at(-1)!.providerID]));
+  at.cloud.finish();
+  await at.run(3 * SETTLE_MS);
+  expect([at.cloud.vms().length, at.group.targetSize()]).toEqual([1, 1]);
+});
+
+test("another writer's delete is no lost VM, and leaves no gap while the size lags", async () => {
+  const at = await on(SIZED, { size: 3, behaviour: { lagMs: 80_000, lags: "size" } });
+  const other = await at.another();
+  await at.do(other.nodeGroups()[0]!.deleteNodes(at.ids().slice(0, 2)));
+  await at.do(at.provider.refresh({ full: true }));
+  expect([at.group.targetSize(), at.events.filter(({ type }) => type === "instance-lost")]).toEqual(
+    [1, []],
+  );
+});
+
 test("an increase sits out a Retry-After for each of its VMs", async () => {
   const at = await on(UNSIZED, { size: 1 });
   for (const skip of [1, 2]) {

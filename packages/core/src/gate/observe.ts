@@ -87,7 +87,8 @@ function followDeletes(gate: Gate, shows: Shows, { now, wall }: Clock): readonly
     if (!vms) return entry;
     const state = listed(entry)?.state;
     if (!state && shows(existedAt)) {
-      return existedAt === LONG_AGO ? [] : { ...entry, phase: "deleted", at: now, wall };
+      // Unless it ended long ago, reads of the size may not show it yet.
+      return at === LONG_AGO ? [] : { ...entry, phase: "deleted", at: now, wall };
     }
     if (phase === "running") return entry;
     if (state === "deleting") return { ...entry, phase: "unknown", at: now };

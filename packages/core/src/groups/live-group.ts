@@ -1,14 +1,14 @@
 import { readError } from "../calls/failures.js";
 import { endsWithin } from "../calls/time.js";
 import type { CloudClient } from "../client/cloud-client.js";
-import type { Call, DriverGroup, Match, Member } from "../contract/driver.js";
+import type { Call, DriverGroup, Match } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { withOrigin } from "../contract/origins.js";
 import type { DeleteOptions, Group, Instance } from "../contract/provider.js";
-import { finder } from "../gate/state.js";
 import { hasRecentWrites } from "../gate/terms.js";
 import { printable } from "../parse/text.js";
 import { blockingGap } from "../reconcile/bounds.js";
+import { mayBeAnothersWrite } from "../reconcile/changes.js";
 import { retryPendingDeletions } from "../reconcile/observe-deletes.js";
 import { planLowering } from "../reconcile/plan-size.js";
 import { addRequest, newDecrease } from "../reconcile/requests.js";
@@ -205,14 +205,7 @@ export class LiveGroup {
       ? reader.read(listing.group, this.client.call("read", signal))
       : reader.read(listing.group, listing.call, listing.listedAt));
     group.retiredAt = undefined;
-    // Another writer may have parked it, and then it is no VM that has stopped by itself.
-    const isKnown = finder([
-      ...group.state.gate.marks,
-      ...(group.state.members ?? []).filter((vm) => vm.power),
-    ]);
-    const hasStopped = (vm: Member): boolean =>
-      vm.power !== undefined && vm.power !== "starting" && !isKnown(vm);
-    if (group.readAt > 0 && observation.reading.members?.some(hasStopped))
+    if (group.readAt > 0 && mayBeAnothersWrite(group.state, observation.reading))
       await this.#loadJournal(signal);
     if (untouched()) {
       this.#version = listing.version;

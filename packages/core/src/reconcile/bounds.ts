@@ -170,7 +170,14 @@ export function checkMin(
   const doubtful = state.unlisted.filter((vm) => !gate.sent.some(({ key }) => key === vm.key));
   // A delete that was lost, that failed or that waits may yet land.
   const mayLand = gate.deletes.filter(({ phase }) => phase !== "returned");
-  const isGoing = finder([...mayLand, ...toDelete(state.requests), ...vms, ...doubtful]);
+  const unstarted = gate.marks.filter(({ write }) => write !== "running" && write !== "succeeded");
+  const isGoing = finder([
+    ...mayLand,
+    ...unstarted,
+    ...toDelete(state.requests),
+    ...vms,
+    ...doubtful,
+  ]);
   const staying = inService(state).filter((vm) => !vm.failed && !isGoing(vm));
   const coming = surelyComing(state);
   const to = staying.length + coming.filter((one) => !placeholders.includes(one)).length;

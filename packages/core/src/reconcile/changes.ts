@@ -1,3 +1,4 @@
+import type { DriverGroup, Reading } from "../contract/driver.js";
 import { finder } from "../gate/state.js";
 import { hasRun } from "./observe.js";
 import type { State } from "./state.js";
@@ -46,4 +47,20 @@ export function outsideChanges(before: State, after: State): Changes {
     from: explained || isSpare ? to : Math.max(0, to - by),
     to,
   };
+}
+
+/** Whether the reading shows a loss that the journal may explain, as another writer's delete or parking. */
+export function mayBeAnothersWrite(
+  state: State,
+  { group, members }: Reading<DriverGroup>,
+): boolean {
+  const { gate, resizedTo } = state;
+  const [listed, deleteOf, markOf] = [finder(members), finder(gate.deletes), finder(gate.marks)];
+  const hasLeft = allMembers(state).some((vm) => {
+    const { state: now = "deleting", power } = listed(vm) ?? {};
+    const hasStopped =
+      power !== undefined && power !== "starting" && power !== vm.power && !markOf(vm);
+    return !deleteOf(vm) && (now === "deleting" || hasStopped);
+  });
+  return hasLeft || group.size < (resizedTo ?? gate.read.size);
 }

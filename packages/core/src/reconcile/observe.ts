@@ -2,7 +2,7 @@
 import type { DriverGroup, Member, Operation, Outcome, Reading } from "../contract/driver.js";
 import type { InstanceError } from "../contract/provider.js";
 import * as gates from "../gate/observe.js";
-import { type Clock, finder, type Gate } from "../gate/state.js";
+import { type Clock, finder, type Gate, type Vm } from "../gate/state.js";
 import { unshown } from "../gate/terms.js";
 import { type FailedDelete, followDeletes } from "./observe-deletes.js";
 import { blame, launchEnded } from "./observe-launches.js";
@@ -15,7 +15,7 @@ import {
 import { fitPlaceholders } from "./observe-placeholders.js";
 import { reopen } from "./requests.js";
 import type { Departure, State } from "./state.js";
-import { isSized } from "./view.js";
+import { allMembers, isSized } from "./view.js";
 
 const REMEMBER_MS = 10 * 60_000;
 const MOST_REMEMBERED = 32;
@@ -156,25 +156,35 @@ function comingsAndGoings(
   before: State,
   members: readonly Member[],
   now: number,
-): { departed: readonly Departure[]; arrived: readonly Member[]; vanished: readonly Departure[] } {
+): { departed: readonly Departure[]; arrived: readonly Vm[]; vanished: readonly Departure[] } {
   const [listed, known] = [finder(members), finder(before.members)];
   const [departureOf, deleteOf] = [finder(before.departed), finder(before.gate.deletes)];
   // A read from a slower replica can leave a VM out, and its return is no arrival.
   const arrived = members.filter(
     (vm) => !known(vm) && (departureOf(vm)?.cause ?? "launch") === "launch",
   );
+  // Another writer may have deleted a VM that our size brought before any read of ours listed it.
+  const wasSeen = finder<Vm>([
+    ...allMembers(before),
+    ...members,
+    ...before.departed,
+    ...before.delivered,
+  ]);
+  const unseen = before.gate.deletes.filter(
+    (vm) => before.countedResize > 0 && vm.serial > before.countedResize && !wasSeen(vm),
+  );
   const deleted = before.unlisted.filter((vm) => deleteOf(vm)?.phase === "deleted");
-  const left = [...(before.members ?? []), ...deleted]
+  const left = [...(before.members ?? []), ...deleted, ...unseen]
     .filter((vm) => !listed(vm))
     .map((vm): Departure => {
-      const launching = vm.state === "creating" && !vm.failed;
+      const launching = "state" in vm && vm.state === "creating" && !vm.failed;
       const cause = deleteOf(vm)?.serial ? "delete" : launching ? "launch" : "unknown";
       return { key: vm.key, uid: vm.uid, cause, until: now + REMEMBER_MS };
     });
   const earlier = before.departed.filter((gone) => gone.until > now && !listed(gone));
   return {
     departed: [...earlier, ...left].slice(-Math.max(MOST_REMEMBERED, left.length)),
-    arrived,
+    arrived: [...arrived, ...unseen],
     vanished: left.filter(({ cause }) => cause === "launch"),
   };
 }

@@ -52,7 +52,7 @@ export function nextRetry(
   // Each size with no reply uses up the cloud's allowance of writes, and holds others.
   const mostMs = settleMs / (error.code === "outcome-unknown" ? 4 : 20);
   const pauseMs =
-    kind === "race" && tries === 1 ? 0 : error.retryAfterMs || context.backOffMs(tries, mostMs);
+    kind === "race" && !request.retry ? 0 : error.retryAfterMs || context.backOffMs(tries, mostMs);
   const retry = { error, tries, since: earlier?.since ?? now, at: now + pauseMs };
   const inTime = pauseMs === 0 || !isOverdue(request, clock);
   return inTime && mayPass(request, setback, retry, context) ? retry : undefined;

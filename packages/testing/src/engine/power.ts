@@ -42,7 +42,9 @@ export function setPowerOfAll(
 function beginChange(vm: Vm, during: PowerState, after: PowerState): PowerChange {
   const earlier = vm.powerChange;
   if (earlier?.after === after) return earlier;
-  return { before: earlier?.before ?? vm.power, during, after };
+  // If the change is undone, a VM that was being created has booted by then.
+  const before = earlier?.before ?? (vm.power === "starting" ? "running" : vm.power);
+  return { before, during, after };
 }
 
 function complete(
