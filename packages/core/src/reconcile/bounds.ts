@@ -193,6 +193,13 @@ export function checkMin(
 /** The prefix of the request id of a shortfall that was only found. Our own ids are hexadecimal. */
 export const FOUND = "size";
 
+/** The placeholders that a size of ours was sent for. */
+export function ownNodes(state: State): readonly Placeholder[] {
+  return state.placeholders.filter(({ status, unsure, request }) =>
+    status === "queued" ? unsure : status !== "refused" && !request.startsWith(FOUND),
+  );
+}
+
 /**
  * The nodes that we asked for, as far as the size has room for them. A shortfall that was only
  * found may be a size that lags behind a delete of which nothing is known.

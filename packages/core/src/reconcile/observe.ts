@@ -4,6 +4,7 @@ import type { InstanceError } from "../contract/provider.js";
 import * as gates from "../gate/observe.js";
 import { type Clock, finder, type Gate, type Vm } from "../gate/state.js";
 import { unshown } from "../gate/terms.js";
+import { ownNodes } from "./bounds.js";
 import { type FailedDelete, followDeletes } from "./observe-deletes.js";
 import { blame, launchEnded } from "./observe-launches.js";
 import {
@@ -164,6 +165,7 @@ function comingsAndGoings(
     (vm) => !known(vm) && (departureOf(vm)?.cause ?? "launch") === "launch",
   );
   // Another writer may have deleted a VM that our size brought before any read of ours listed it.
+  const isAwaiting = ownNodes(before).length > 0;
   const wasSeen = finder<Vm>([
     ...allMembers(before),
     ...members,
@@ -171,7 +173,7 @@ function comingsAndGoings(
     ...before.delivered,
   ]);
   const unseen = before.gate.deletes.filter(
-    (vm) => before.countedResize > 0 && vm.serial > before.countedResize && !wasSeen(vm),
+    (vm) => isAwaiting && vm.serial > before.countedResize && !wasSeen(vm),
   );
   const deleted = before.unlisted.filter((vm) => deleteOf(vm)?.phase === "deleted");
   const left = [...(before.members ?? []), ...deleted, ...unseen]

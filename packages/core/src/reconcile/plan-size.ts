@@ -4,7 +4,7 @@ import { etagProvesSize, floor, mayFollowUnknownWrites, mayResize, mostVms } fro
 import { type Clock, finder, type Gate } from "../gate/state.js";
 import { hasRecentWrites, isRelative, leaving, unanswered, unshown } from "../gate/terms.js";
 import { plural } from "../parse/text.js";
-import { checkMax, FOUND, maxFor, nodesAfter } from "./bounds.js";
+import { checkMax, maxFor, nodesAfter, ownNodes } from "./bounds.js";
 import { planStart, toStart } from "./parking.js";
 import type { Increase, Placeholder, State } from "./state.js";
 import { type Resize, type Step, type Wait, type Write, wait } from "./steps.js";
@@ -107,7 +107,7 @@ function mostPlaces(state: State): number {
     ? sent - deletedSince
     : Math.max(gate.size, ...sizes.map((one) => one.size ?? 0));
   // Reads may not show yet that a failed delete gave its place back, which our own nodes may need.
-  const own = placed(state).filter(({ request }) => !request.startsWith(FOUND)).length;
+  const own = ownNodes(state).filter(({ status }) => status !== "queued").length;
   const withOwn = Math.min(vmPlaces(state) + own, size + gate.deletes.filter(isKept).length);
   return Math.max(vmPlaces(state), size, withOwn);
 }
