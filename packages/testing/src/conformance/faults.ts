@@ -26,6 +26,7 @@ function unlessInDoubt(error: unknown): void {
 export const faults: readonly Case[] = [
   ...REFUSALS.map(([fault, code]) =>
     under(fault, `throws ${code} on ${fault}, and changes nothing`, async (trial, lift) => {
+      await trial.restart({ settleTimeMs: SHORT_SETTLE_MS });
       await refuses(trial.group.increaseSize(2), code);
       assert.equal(trial.group.targetSize(), SIZE);
       lift();
