@@ -26,7 +26,8 @@ function unlessInDoubt(error: unknown): void {
 export const faults: readonly Case[] = [
   ...REFUSALS.map(([fault, code]) =>
     under(fault, `throws ${code} on ${fault}, and changes nothing`, async (trial, lift) => {
-      await trial.restart({ settleTimeMs: SHORT_SETTLE_MS });
+      // The pauses before a throttled write is given up grow with the settling time.
+      if (code === "throttled") await trial.restart({ settleTimeMs: SHORT_SETTLE_MS });
       await refuses(trial.group.increaseSize(2), code);
       assert.equal(trial.group.targetSize(), SIZE);
       lift();
