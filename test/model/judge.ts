@@ -52,6 +52,8 @@ export class Judge {
     const vms = staying.filter(({ providerID }) => ids.includes(providerID));
     this.#races.deleting(vms.length);
     for (const vm of vms) if (vm.createdAt >= horizon) this.#hidden.add(vm);
+    // A new VM that goes for having a reused id is then replaced.
+    this.#races.deletingUnseen(vms.filter((vm) => !this.#named.has(vm)).length);
     const late = staying.filter(
       (vm) => !vms.includes(vm) && Date.now() - (this.#unheard.get(vm) ?? 0) < LATE_MS,
     );
@@ -73,7 +75,7 @@ export class Judge {
     const unheard = this.sending([id], horizon);
     const vm = this.#cloud.vms().find(({ providerID }) => providerID === id);
     if (vm && !this.#wasNamed(vm)) this.#breach = "a VM that nobody named was stopped";
-    if (vm) this.#parked.add(vm);
+    if (vm && vm.power !== "deallocated") this.#parked.add(vm);
     return unheard;
   }
 
@@ -105,10 +107,10 @@ export class Judge {
     }
   }
 
-  /** Where sizes are relative, a launch that a write cancels must be asked for again. */
+  /** Where sizes may be relative, the nodes of a cancelled launch that did not come are asked for again. */
   writing() {
-    const { relativeSizes, preempts } = (this.#cloud as any).behaviour;
-    if (relativeSizes && preempts === "dropped") this.#credit += this.#coming;
+    const { behaviour, active } = this.#cloud as any;
+    if (behaviour.preempts) for (const { work } of active) this.#credit += work.launches ?? 0;
   }
 
   /** A negative count takes back what was refused. */
@@ -171,9 +173,12 @@ export class Judge {
       "a VM is hidden that is not parked",
     );
     const vms = this.#cloud.vms().filter((vm) => !isHidden(vm));
-    const states = vms.map(({ providerID }) => {
+    const states = vms.map(({ providerID, state: truth }) => {
       const found = provider.resolve(providerID);
       const { state, error } = (found.group && found.instance) || {};
+      // OKE will still remove a VM whose delete failed, and only a writer deletes it again.
+      if (this.#cloud.kind === "node-pool" && truth === "failed" && state === "deleting" && !asked)
+        return "running";
       // A VM that never came up is off, and may be shown as a failed creation.
       return error ? "stopped" : state;
     });

@@ -167,7 +167,7 @@ export class Run {
             this.#bug = new assert.AssertionError({ message: "it writes again and again" });
             throw new NodeGroupsError("permission-denied", "That is enough.");
           }
-          this.#judge.writing();
+          if (this.#setting.mayBeRelative) this.#judge.writing();
           const unheard = begin();
           return send(signal).catch((error) => {
             if (error.code === "outcome-unknown" || error.status >= 500) {
@@ -314,7 +314,7 @@ export class Run {
       await process.caller.increase(by, defer);
     } catch (error: any) {
       const refused = /above its maximum|Refused: quota/.test(error.message);
-      if (refused && !error.message.includes("were accepted")) this.#judge.asked(-by);
+      if (refused && !/were accepted|may or may not/.test(error.message)) this.#judge.asked(-by);
       throw error;
     } finally {
       process.awaited -= by;

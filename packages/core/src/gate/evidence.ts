@@ -1,5 +1,6 @@
 // Two things about a cloud are unconfirmed, so the gate learns them from each group's own reads.
 import {
+  type Delete,
   finder,
   type Gate,
   type Learnt,
@@ -27,6 +28,18 @@ export function learn(
     learnt: believed ? { ...after.learnt, etagCoversSize: etagCoversSize(after) } : after.learnt,
   };
   return { ...gate, ...judgeSizeTest(gate) };
+}
+
+/** Deletes that were sent on one ETag are evidence only together, so none outlasts the others. */
+export function keptTogether(
+  before: readonly Delete[],
+  after: readonly Delete[],
+): readonly Delete[] {
+  const isKept = finder(after);
+  const partial = new Set(before.flatMap((old) => (isKept(old) ? [] : (old.before?.etag ?? []))));
+  return after.map((one) =>
+    one.before && partial.has(one.before.etag) ? { ...one, before: undefined } : one,
+  );
 }
 
 /**

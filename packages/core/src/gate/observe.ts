@@ -1,5 +1,5 @@
 // How polls and reads change what the gate remembers.
-import { learn } from "./evidence.js";
+import { keptTogether, learn } from "./evidence.js";
 import { marksAfterPoll, marksAfterRead } from "./parking.js";
 import {
   type Clock,
@@ -56,7 +56,8 @@ export function observe(gate: Gate, read: Read, clock: Clock): Gate {
   const { now, settleMs } = clock;
   const shows: Shows = (at) => read.startedAt - at >= settleMs;
   const arrivedAt = read.vms?.every(finder(gate.read.vms)) ? gate.arrivedAt : now;
-  const deletes = followDeletes({ ...gate, read, arrivedAt }, shows, clock);
+  const followed = followDeletes({ ...gate, read, arrivedAt }, shows, clock);
+  const deletes = keptTogether(gate.deletes, followed);
   const [listed, deleteOf] = [finder(read.vms), finder(leaving({ ...gate, deletes }))];
 
   // As for an unknown delete: one wait for any write to show, and one for the size to follow.

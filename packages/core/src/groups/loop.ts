@@ -6,6 +6,7 @@ import type { Operation } from "../contract/driver.js";
 import { NodeGroupsError } from "../contract/errors.js";
 import { isMatch } from "../contract/names.js";
 import { finder } from "../gate/state.js";
+import { mayBeAnothersWrite } from "../reconcile/changes.js";
 import { retryPendingDeletions } from "../reconcile/observe-deletes.js";
 import { discardParked } from "../reconcile/parking.js";
 import { plan } from "../reconcile/plan.js";
@@ -157,7 +158,9 @@ export class Loop {
     );
     const isIdle = !hasWork && plan(group.state, client.clock()).do === "idle";
     if (reader.isResting && isIdle && !isWoken && !ended) return false;
-    group.observe(await reader.readFresh(signal, { withCause: !only }));
+    const observation = await reader.readFresh(signal, { withCause: !only });
+    if (mayBeAnothersWrite(group.state, observation.reading)) await group.loadJournal(signal);
+    group.observe(observation);
     this.queue.heardAt = performance.now();
     this.#checkStillSelected();
     group.checkWritable();

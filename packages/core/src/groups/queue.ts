@@ -176,7 +176,12 @@ export class RequestQueue {
         reporter.scaleUpFailed(group, nodes.length, cause);
       const made = request.admitted && !request.deferred ? request.count - nodes.length : 0;
       const said = `${message} ${made} of ${request.count} VMs were accepted.`;
-      this.#end(request)?.reject(made > 0 ? amend(error, { message: said }) : error);
+      // Its nodes may have gone in another request's size, which had no reply.
+      const isInDoubt = code !== "outcome-unknown" && nodes.some(({ unsure }) => unsure === true);
+      const doubt = `${message} An earlier write for it may or may not have taken effect; refresh to see.`;
+      if (isInDoubt)
+        this.#end(request)?.reject(amend(error, { code: "outcome-unknown", message: doubt }));
+      else this.#end(request)?.reject(made > 0 ? amend(error, { message: said }) : error);
     } else if (request.kind === "decrease") {
       if (request.deferred) {
         const lasts = !["unavailable", "throttled", "outcome-unknown"].includes(code);

@@ -1,7 +1,7 @@
 // Which failure explains which missing node.
 import type { InstanceError } from "../contract/provider.js";
 import { type Clock, finder } from "../gate/state.js";
-import { refusePlaceholders } from "./placeholders.js";
+import { changePlaceholders, refusePlaceholders } from "./placeholders.js";
 import type { Launch, Placeholder, State } from "./state.js";
 import { placed, withStatus } from "./view.js";
 
@@ -21,10 +21,14 @@ export function launchEnded(
     // A cloud that takes back the size of a failed scale-up must not hide the failure.
     const undone = size < (sent.at(-1)?.size ?? Number.POSITIVE_INFINITY);
     const next = { ...state, failedResize: error && { error, undone, until } };
-    const tried = withStatus(state, "queued").filter(
-      (one) => one.unsure && launch.requests.includes(one.request),
-    );
-    return error ? refusePlaceholders(next, tried, error, clock) : next;
+    if (!error) return next;
+    // Whether they had a place no longer matters: a node that has failed is not sent again.
+    const tried = (status: Placeholder["status"]): readonly Placeholder[] =>
+      withStatus(state, status).filter(
+        (one) => one.unsure && launch.requests.includes(one.request),
+      );
+    const failed = changePlaceholders(next, tried("sent"), { unsure: false });
+    return refusePlaceholders(failed, tried("queued"), error, clock);
   }
   const others = state.unlisted.filter((vm) => vm.key !== key);
   const unlisted = state.unlisted.find((vm) => vm.key === key);

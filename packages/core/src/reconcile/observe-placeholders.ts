@@ -31,9 +31,13 @@ function undeliver(state: State, vanished: readonly Vm[]): State {
   return addFound(next, vanished.length - ours.length, "sent");
 }
 
-/** A VM meets a waiting request first, then cancels a withdrawal, and then a failure. */
-function rank({ status, error }: Placeholder): number {
+/**
+ * A VM meets a waiting request first, then cancels a withdrawal, and then a failure. A node of
+ * ours that would otherwise be sent again goes before a shortfall that was only found.
+ */
+function rank({ status, error, request }: Placeholder): number {
   if (status === "queued") return 1;
+  if (status === "sent" && !error && request.startsWith(FOUND)) return 0.25;
   return (error ? 4 : 0) + (status === "sent" ? 0 : 2);
 }
 
@@ -115,7 +119,10 @@ function addMissing(state: State): State {
   if (missing <= 0) return state;
 
   const landed = unsure(state, "queued").slice(0, missing);
-  const next = changePlaceholders(state, landed, { status: "sent" });
+  const next = changePlaceholders(state, landed, {
+    status: "sent",
+    unsure: gate.deletes.length + gate.pendingDeletion.length > 0,
+  });
   // Where sizes may be relative, nothing will fill a gap that no launch is at work on.
   const isGap = isRelative(gate) && !gate.read.busy && !failure && !state.failedResize;
   return addFound(next, missing - landed.length, isGap ? "unwanted" : "sent");
