@@ -10,6 +10,7 @@ import { mayBeRunning } from "../gate/terms.js";
 import type { JournalRecord, Notes } from "../journal/record.js";
 import { JournalStore } from "../journal/store.js";
 import { type Observation, observe } from "../reconcile/observe.js";
+import { neverResend } from "../reconcile/requests.js";
 import { newState, type State } from "../reconcile/state.js";
 import { instancesByKey, parkedInstances, targetSize } from "../reconcile/view.js";
 import { parkingOf } from "./parking-policy.js";
@@ -150,7 +151,10 @@ export class TrackedGroup {
       return operation ? { serial, operation: { ...operation, reference }, attempts: 0 } : [];
     });
     const { expected } = record;
-    this.update({ ...this.#state, gate, expected, vmWrites: [...vmWrites, ...followed] });
+    // Another writer's size may have withdrawn a node of ours, which must not be sent for again.
+    const wasResized = gate.lastResize !== this.#state.gate.lastResize;
+    const state = wasResized ? neverResend(this.#state) : this.#state;
+    this.update({ ...state, gate, expected, vmWrites: [...vmWrites, ...followed] });
   }
 
   /** Makes `gate` the group's, once the journal has it. False if another writer has saved since. */

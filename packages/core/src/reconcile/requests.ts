@@ -223,7 +223,11 @@ export function deleteAgain(
 
 /** Leaves only what the cloud has accepted, and these requests. A read finds any shortfall again. */
 export function forgetRequests(state: State, keep: (request: Request) => boolean): State {
-  const sure = changePlaceholders(state, withStatus(state, "sent"), { unsure: false });
-  const ended = state.requests.filter((one) => !keep(one)).reduce(endRequest, sure);
+  const ended = state.requests.filter((one) => !keep(one)).reduce(endRequest, neverResend(state));
   return { ...dropPlaceholders(ended, withStatus(state, "unwanted", "refused")), offTarget: [] };
+}
+
+/** The nodes that were sent for are not queued again, even if they turn out to have no place. */
+export function neverResend(state: State): State {
+  return changePlaceholders(state, withStatus(state, "sent"), { unsure: false });
 }
