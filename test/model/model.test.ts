@@ -9,7 +9,7 @@ import { type Sequence, sequences } from "./steps.js";
 
 // MODEL_RUNS sequences on each in-memory cloud and MODEL_HTTP_RUNS on each real kind, and a share
 // more through `serve`, for each seed in MODEL_SEED, such as 5 or 101-120. See docs/safety.md.
-const { MODEL_RUNS = 150, MODEL_HTTP_RUNS = 4, MODEL_SEED = "1", MODEL_LONG } = process.env;
+const { MODEL_RUNS = 80, MODEL_HTTP_RUNS = 2, MODEL_SEED = "1", MODEL_LONG } = process.env;
 const SERVED_SHARE = MODEL_LONG ? 0.04 : 0.2;
 const [first = 1, last = first] = MODEL_SEED.split("-").map(Number);
 

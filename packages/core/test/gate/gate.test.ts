@@ -2,13 +2,17 @@ import { expect, test } from "vitest";
 import { FAULTS } from "./faults.js";
 import { loadRules, withFault } from "./rules.js";
 import { search } from "./search.js";
-import { WORLDS } from "./worlds.js";
+import { LARGE, WORLDS } from "./worlds.js";
 
 const gate = await loadRules();
 
-// Long mode: GATE_WORLD is a world in JSON, such as {"writes":3,"faults":1}.
+// GATE_WORLD is `all`, or one world in JSON, such as {"writes":3,"faults":1}.
 const { GATE_WORLD } = process.env;
-const worlds = Object.entries(GATE_WORLD ? { [GATE_WORLD]: JSON.parse(GATE_WORLD) } : WORLDS);
+const chosen =
+  GATE_WORLD && GATE_WORLD !== "all" ? { [GATE_WORLD]: JSON.parse(GATE_WORLD) } : WORLDS;
+const worlds = Object.entries(chosen).filter(
+  ([name]) => GATE_WORLD || !LARGE.includes(name as never),
+);
 
 test.for(worlds)("no history does harm: %s", { timeout: 0 }, ([, world]) => {
   const { harm, states } = search(gate, world);

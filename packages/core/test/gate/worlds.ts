@@ -151,3 +151,20 @@ export const WORLDS = {
   "a parked VM": { parked: true, settled: true, gap: 1, max: 3 },
   "the floor drops in the end": { opens: true, faults: 1, cancels: 1, vms: "r", max: 1 },
 } satisfies Record<string, Partial<World>>;
+
+/** These take three minutes together, so only the long mode searches them to the end. */
+export const LARGE: readonly (keyof typeof WORLDS)[] = [
+  "three writes",
+  "three writes and a fault",
+  "three writes and a fault, no ETags",
+  "a false size of 0",
+  "relative sizes",
+  "relative sizes that deletes leave alone",
+  "two writers",
+  "two writers that delete",
+  "two writers that pause",
+  "an ETag that follows the size, three writes",
+  "an ETag that does not follow the size",
+  "a launch behind a delete",
+  "a gap that stays",
+];
