@@ -108,9 +108,21 @@ export class Judge {
   }
 
   /** Where sizes may be relative, the nodes of a cancelled launch that did not come are asked for again. */
-  writing() {
-    const { behaviour, active } = this.#cloud as any;
-    if (behaviour.preempts) for (const { work } of active) this.#credit += work.launches ?? 0;
+  allowRelaunches() {
+    const cloud = this.#cloud as any;
+    const begin = cloud.begin.bind(cloud);
+    cloud.begin = (next: unknown) => {
+      if (cloud.behaviour.preempts)
+        for (const { work } of cloud.active) this.#credit += work.launches ?? 0;
+      return begin(next);
+    };
+  }
+
+  /** A deallocate that the cloud turned down has parked nothing. */
+  notParked(id: string) {
+    for (const vm of this.#parked)
+      if (vm.providerID === id && vm.power === "running" && !this.#starting.has(vm))
+        this.#parked.delete(vm);
   }
 
   /** A negative count takes back what was refused. */

@@ -34,7 +34,7 @@ export class Races {
   }
 
   deleting(vms: number) {
-    if (this.#mayLand) this.excusedNodes += vms;
+    if (this.mayLand) this.excusedNodes += vms;
   }
 
   /** To a writer that has not read the group since such a VM came, this is a hidden eviction. */
@@ -57,19 +57,19 @@ export class Races {
     return this.#parts > 0 || Date.now() - this.#saveFailedAt <= SAVE_RETRY_MS;
   }
 
-  get #mayLand() {
+  get mayLand() {
     return Date.now() - (this.#lostAt.at(-1) ?? 0) <= LATE_MS;
   }
 
   /** A restart with no journal while reads lag. It comes only once every write shows. */
   async forget(pass: (ms: number) => Promise<void>) {
-    if (this.#mayLand) await pass(LATE_MS + 1);
+    if (this.mayLand) await pass(LATE_MS + 1);
     this.#catchUp();
   }
 
   /** A writer outside the journal. This one waits until the group is quiet, and its write shows. */
   resizeFromOutside(size: number) {
-    if (this.#cloud.operations().length > 0 || this.#mayLand || this.#isPlanning) return;
+    if (this.#cloud.operations().length > 0 || this.mayLand || this.#isPlanning) return;
     this.#cloud.resize(size);
     this.#catchUp();
   }
@@ -87,7 +87,7 @@ export class Races {
 
   /** Once reads may lag, they either hide an eviction or cannot be told from reads that lag. */
   evict(vm: SimulatedVm | undefined) {
-    const hasWritten = this.#cloud.writes.length > 0 || this.#mayLand || this.#isPlanning;
+    const hasWritten = this.#cloud.writes.length > 0 || this.mayLand || this.#isPlanning;
     const hidden = this.#behaviour.lagMs || hasWritten;
     if (vm && hidden) {
       this.excusedBelowMin++;

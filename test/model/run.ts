@@ -64,6 +64,7 @@ export class Run {
     this.#cloud = setting.stage.addGroup({ name: `g${serial++}`, size: min + above, behaviour });
     this.#races = new Races(this.#cloud, behaviour);
     this.#judge = new Judge(this.#cloud, this.#races, { min, max: this.#max });
+    if (setting.mayBeRelative) this.#judge.allowRelaunches();
   }
 
   async play() {
@@ -167,7 +168,6 @@ export class Run {
             this.#bug = new assert.AssertionError({ message: "it writes again and again" });
             throw new NodeGroupsError("permission-denied", "That is enough.");
           }
-          if (this.#setting.mayBeRelative) this.#judge.writing();
           const unheard = begin();
           return send(signal).catch((error) => {
             if (error.code === "outcome-unknown" || error.status >= 500) {
@@ -200,7 +200,10 @@ export class Run {
         driver.deallocate &&
         ((group, member, call) => {
           const begin = () => this.#judge.parking(member.id, horizon);
-          return planned(driver.deallocate!(group, member, watch(call, begin)));
+          return planned(driver.deallocate!(group, member, watch(call, begin))).catch((error) => {
+            if (error.status === 429 && !this.#races.mayLand) this.#judge.notParked(member.id);
+            throw error;
+          });
         }),
       start:
         driver.start &&
