@@ -131,7 +131,7 @@ export function search(rules: Rules, changes: Partial<World>) {
       if (s.left.writes === 1 && s.cloud.vms[vm] !== "d" && s.late.length === 0 && !world.pauses)
         continue;
       const earlier = deletes.find((entry) => entry.key === key);
-      for (const token of new Set([fresh, earlier?.phase === "open" ? earlier.token : fresh])) {
+      for (const token of new Set([fresh, earlier?.phase === "unknown" ? earlier.token : fresh])) {
         ask(gates.remove(before, vm, vm, token), { vm, token }, `delete ${vm}`);
       }
     }
