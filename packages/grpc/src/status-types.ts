@@ -1,4 +1,4 @@
-import type { ErrorCode, Headroom, HistoryEntry, Instance } from "@nodegroups/core";
+import type { Backlog, ErrorCode, Headroom, HistoryEntry, Instance } from "@nodegroups/core";
 
 /** What a server knows. */
 export interface ServerStatus {
@@ -37,16 +37,9 @@ export interface GroupStatus {
    * What the cloud has not accepted yet. A write is `in-flight` on its first try, `held` while it
    * and its caller wait, and `deferred` once it has been answered OK.
    */
-  readonly writes: readonly {
-    readonly what: string;
-    readonly state: "in-flight" | "held" | "deferred";
-    readonly ageMs: number;
-    readonly reason?: string | undefined;
-  }[];
+  readonly writes: Backlog["writes"];
   /** Capacity that is off the target, and still in the cloud's size. With `never`, it stays. */
-  readonly withdrawn?:
-    | { readonly nodes: number; readonly never: boolean; readonly reason: string }
-    | undefined;
+  readonly withdrawn?: Backlog["withdrawn"];
   /** Absent if the group is left out, or headroom is turned off. */
   readonly headroom?: Headroom | undefined;
   /** Its recent writes and failures, newest first. */

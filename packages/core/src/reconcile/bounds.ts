@@ -193,10 +193,14 @@ export function checkMin(
 /** The prefix of the request id of a shortfall that was only found. Our own ids are hexadecimal. */
 export const FOUND = "size";
 
+export function wasFound({ request }: Placeholder): boolean {
+  return request.startsWith(FOUND);
+}
+
 /** The placeholders that a size of ours was sent for. */
 export function ownNodes(state: State): readonly Placeholder[] {
-  return state.placeholders.filter(({ status, unsure, request }) =>
-    status === "queued" ? unsure : status !== "refused" && !request.startsWith(FOUND),
+  return state.placeholders.filter((one) =>
+    one.status === "queued" ? one.unsure : one.status !== "refused" && !wasFound(one),
   );
 }
 
@@ -208,7 +212,7 @@ function surelyComing(state: State): readonly Placeholder[] {
   const { gate } = state;
   const sent = withStatus(state, "sent").filter(({ error }) => !error);
   if (state.placeholders.some(({ unsure }) => unsure)) return [];
-  const wanted = sent.filter(({ request }) => !request.startsWith(FOUND));
+  const wanted = sent.filter((one) => !wasFound(one));
   const stays = kept(state);
   const { size = gate.size, answered } = unshown(gate).at(-1) ?? {};
   const room = (answered ? size : Math.min(size, gate.size)) - stays.length;

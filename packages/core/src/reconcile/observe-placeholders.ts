@@ -1,7 +1,7 @@
 // Keeps one placeholder for each node that a group with a size is short of.
 import { finder, type Vm } from "../gate/state.js";
 import { hasRecentWrites, isRelative, isSettled, leaving, unshown } from "../gate/terms.js";
-import { FOUND } from "./bounds.js";
+import { FOUND, wasFound } from "./bounds.js";
 import { placeholderId } from "./placeholder-ids.js";
 import { addPlaceholders, changePlaceholders, dropPlaceholders } from "./placeholders.js";
 import type { Launch, Placeholder, State } from "./state.js";
@@ -35,9 +35,10 @@ function undeliver(state: State, vanished: readonly Vm[]): State {
  * A VM meets a waiting request first, then cancels a withdrawal, and then a failure. A node of
  * ours that would otherwise be sent again goes before a shortfall that was only found.
  */
-function rank({ status, error, request }: Placeholder): number {
+function rank(node: Placeholder): number {
+  const { status, error } = node;
   if (status === "queued") return 1;
-  if (status === "sent" && !error && request.startsWith(FOUND)) return 0.25;
+  if (status === "sent" && !error && wasFound(node)) return 0.25;
   return (error ? 4 : 0) + (status === "sent" ? 0 : 2);
 }
 
